@@ -1,0 +1,142 @@
+/* The options, set-up and progress of every command that evaluates a project. */
+#include "app/cli/cli.h"
+
+#include "core/document/project.h"
+#include "core/graph/edit.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static char **assignments;
+static char *device;
+static int memory_mib = G_MININT;
+static volatile sig_atomic_t interrupted;
+
+/* Values are taken as file names so that GLib passes their bytes on in any locale. */
+const GOptionEntry cli_evaluation_options[] = {
+    {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &assignments,
+     N_("Change a parameter for this run; may repeat"), "NODE.PARAM=VALUE"},
+    {"device", 0, 0, G_OPTION_ARG_FILENAME, &device,
+     N_("The Vulkan device: its number, or part of its name"), "DEVICE"},
+    {"memory", 0, 0, G_OPTION_ARG_INT, &memory_mib, N_("The budget of GPU memory"), "MIB"},
+    {0},
+};
+
+bool cli_require(const char *value, const char *option, GError **error)
+{
+    if (!value || !*value)
+        g_set_error(error, CLI_USAGE, _("%s is missing."), option);
+    return value && *value;
+}
+
+TarnGraph *cli_read_project(const char *path, GError **error)
+{
+    for (char **assignment = assignments; assignment && *assignment; assignment++) {
+        if (!g_regex_match_simple("^[^=.]+\\.[^=]+=", *assignment, G_REGEX_RAW, 0)) {
+            g_set_error(error, CLI_USAGE, _("--set %s must have the form NODE.PARAM=VALUE."),
+                        *assignment);
+            return NULL;
+        }
+    }
+    g_autoptr(TarnGraph) stored = tarn_project_read(path, error);
+    if (!stored)
+        return NULL;
+    g_autoptr(TarnGraph) graph = tarn_graph_copy(stored);
+    for (char **assignment = assignments; assignment && *assignment; assignment++) {
+        if (!tarn_edit_assign(graph, *assignment, error)) {
+            g_prefix_error(error, "--set %s: ", *assignment);
+            return NULL;
+        }
+    }
+    return tarn_graph_seal(g_steal_pointer(&graph));
+}
+
+bool cli_parse_pair(const char *text, int least, int most, int pair[2])
+{
+    g_auto(GStrv) parts = g_strsplit_set(text, "xX", 2);
+    pair[0] = pair[1] = 0;
+    for (int i = 0; parts[i]; i++) {
+        gint64 number = 0;
+        if (!g_ascii_string_to_signed(parts[i], 10, least, most, &number, NULL))
+            return false;
+        pair[i] = (int)number;
+    }
+    return parts[0] != NULL;
+}
+
+bool cli_parse_size(const char *size, const TarnWorld *world, TarnGrid *grid, GError **error)
+{
+    int sides[2];
+    if (size && !cli_parse_pair(size, TARN_MIN_SAMPLES, TARN_MAX_SAMPLES, sides)) {
+        g_set_error(error, CLI_USAGE,
+                    _("--size is “%s”, but must be N or WxH, each from %d to %d."), size,
+                    TARN_MIN_SAMPLES, TARN_MAX_SAMPLES);
+        return false;
+    }
+    if (!size)
+        *grid = world->samples;
+    else
+        *grid = sides[1] ? (TarnGrid){sides[0], sides[1]} : tarn_world_sized(world, sides[0]);
+    return true;
+}
+
+TarnPortName cli_parse_port(const char *text)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ".", 2);
+    return (TarnPortName){g_intern_string(parts[0] ? parts[0] : ""),
+                          parts[0] ? g_intern_string(parts[1]) : NULL};
+}
+
+TarnEngine *cli_open_engine(GError **error)
+{
+    if (memory_mib != G_MININT && memory_mib < 1) {
+        g_set_error(error, CLI_USAGE, _("--memory is %d, but must be at least 1 MiB."), memory_mib);
+        return NULL;
+    }
+    return tarn_engine_new(&(TarnGpuOptions){device, (uint64_t)MAX(memory_mib, 0) << 20}, error);
+}
+
+static bool show_progress(double fraction, const TarnNode *node, void *on_terminal)
+{
+    static double shown_ms;
+    if (on_terminal && tarn_now_ms() - shown_ms > 100) {
+        shown_ms = tarn_now_ms();
+        fprintf(stderr, "\r\033[K%3.0f%%  %s", 100 * fraction, node->id);
+    }
+    return !interrupted;
+}
+
+/* The first signal ends the work in good order, with no scratch left; a second ends it at once. */
+static void on_signal(int number)
+{
+    interrupted = 1;
+    signal(number, SIG_DFL);
+}
+
+CliSession *cli_session_new(const char *project, const char *size, GError **error)
+{
+    g_autoptr(CliSession) session = g_new0(CliSession, 1);
+    g_autoptr(TarnGraph) graph = cli_read_project(project, error);
+    if (!graph || !cli_parse_size(size, &graph->world, &session->grid, error) ||
+        !(session->engine = cli_open_engine(error)))
+        return NULL;
+    session->shelf = tarn_shelf_new();
+    session->snapshot = tarn_snapshot_new(graph, session->shelf);
+    session->options.progress = show_progress;
+    session->options.progress_data = GINT_TO_POINTER(isatty(STDERR_FILENO));
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
+    return g_steal_pointer(&session);
+}
+
+void cli_session_free(CliSession *session)
+{
+    if (session->options.progress_data)
+        fputs("\r\033[K", stderr);
+    g_clear_pointer(&session->engine, tarn_engine_free);
+    g_clear_pointer(&session->snapshot, tarn_snapshot_free);
+    g_clear_pointer(&session->shelf, tarn_shelf_free);
+    g_free(session);
+}

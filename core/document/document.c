@@ -1,0 +1,232 @@
+#include "core/document/document.h"
+
+#include "core/base/new_file.h"
+#include "core/document/project.h"
+#include "core/graph/edit.h"
+
+enum { MAX_STEPS = 1000 };
+
+typedef struct {
+    TarnGraph *graph;
+    char *label;
+} Step;
+
+struct TarnDocument {
+    GArray *steps;
+    int current;
+    TarnGraph *saved; /* what needs no saving; NULL if even step 0 does */
+    char *path;
+    TarnKey file_stamp;
+
+    bool in_gesture;
+    Step gesture; /* the gesture's result so far, which joins the steps when it ends */
+
+    TarnWorkingCopy *working_copy;
+    GError *recovery_problem;
+
+    TarnDocumentChanged changed;
+    void *changed_data;
+};
+
+static void clear_step(void *data)
+{
+    Step *step = data;
+    g_clear_pointer(&step->graph, tarn_graph_unref);
+    g_clear_pointer(&step->label, g_free);
+}
+
+const TarnGraph *tarn_document_graph(const TarnDocument *document)
+{
+    return document->gesture.graph ? document->gesture.graph
+                                   : g_array_index(document->steps, Step, document->current).graph;
+}
+
+bool tarn_document_is_unsaved(const TarnDocument *document)
+{
+    return tarn_document_graph(document) != document->saved;
+}
+
+static void announce(TarnDocument *document)
+{
+    if (!document->in_gesture) {
+        g_clear_error(&document->recovery_problem);
+        if (!document->working_copy)
+            document->working_copy = tarn_working_copy_new(&document->recovery_problem);
+        if (document->working_copy)
+            tarn_working_copy_update(document->working_copy, tarn_document_graph(document),
+                                     document->path, tarn_document_is_unsaved(document),
+                                     &document->recovery_problem);
+    }
+    if (document->changed)
+        document->changed(document->changed_data);
+}
+
+static TarnDocument *create(const TarnGraph *sealed, const char *path, bool saved)
+{
+    TarnDocument *document = g_new0(TarnDocument, 1);
+    document->steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    g_array_set_clear_func(document->steps, clear_step);
+    Step first = {tarn_graph_ref(sealed), g_strdup(_("Opened"))};
+    g_array_append_val(document->steps, first);
+    document->saved = saved ? tarn_graph_ref(sealed) : NULL;
+    document->path = path ? g_canonicalize_filename(path, NULL) : NULL;
+    document->file_stamp = path ? tarn_file_stamp(path) : (TarnKey){0};
+    announce(document);
+    return document;
+}
+
+TarnDocument *tarn_document_new(const TarnGraph *sealed)
+{
+    return create(sealed, NULL, true);
+}
+
+TarnDocument *tarn_document_open(const char *path, GError **error)
+{
+    g_autoptr(TarnGraph) graph = tarn_project_read(path, error);
+    return graph ? create(graph, path, true) : NULL;
+}
+
+TarnDocument *tarn_document_recover(const TarnRecovery *recovery, GError **error)
+{
+    g_autoptr(TarnGraph) graph = tarn_recovery_read(recovery, error);
+    if (!graph)
+        return NULL;
+    TarnDocument *document = create(graph, recovery->project_path, false);
+    if (!document->recovery_problem)
+        tarn_recovery_discard(recovery);
+    return document;
+}
+
+void tarn_document_free(TarnDocument *document)
+{
+    g_clear_pointer(&document->working_copy, tarn_working_copy_free);
+    g_clear_error(&document->recovery_problem);
+    g_clear_pointer(&document->saved, tarn_graph_unref);
+    clear_step(&document->gesture);
+    g_array_unref(document->steps);
+    g_free(document->path);
+    g_free(document);
+}
+
+void tarn_document_watch(TarnDocument *document, TarnDocumentChanged changed, void *data)
+{
+    document->changed = changed;
+    document->changed_data = data;
+}
+
+const char *tarn_document_path(const TarnDocument *document)
+{
+    return document->path;
+}
+
+const char *tarn_document_recovery_problem(const TarnDocument *document)
+{
+    return document->recovery_problem ? document->recovery_problem->message : NULL;
+}
+
+TarnGraph *tarn_document_draft(const TarnDocument *document)
+{
+    return tarn_graph_copy(tarn_document_graph(document));
+}
+
+static void push(TarnDocument *document, Step step)
+{
+    if (tarn_graph_equal(step.graph, tarn_document_graph(document))) {
+        clear_step(&step);
+        return;
+    }
+    g_array_set_size(document->steps, (guint)document->current + 1);
+    g_array_append_val(document->steps, step);
+    if (document->steps->len > MAX_STEPS)
+        g_array_remove_index(document->steps, 0);
+    document->current = (int)document->steps->len - 1;
+}
+
+void tarn_document_commit(TarnDocument *document, TarnGraph *draft, const char *label)
+{
+    if (tarn_graph_equal(draft, tarn_document_graph(document)))
+        return;
+    Step step = {tarn_graph_ref(tarn_graph_seal(draft)), g_strdup(label)};
+    if (document->in_gesture) {
+        clear_step(&document->gesture);
+        document->gesture = step;
+    } else {
+        push(document, step);
+    }
+    announce(document);
+}
+
+void tarn_document_begin_gesture(TarnDocument *document)
+{
+    tarn_document_end_gesture(document, true);
+    document->in_gesture = true;
+}
+
+void tarn_document_end_gesture(TarnDocument *document, bool keep)
+{
+    if (!document->in_gesture)
+        return;
+    Step result = document->gesture;
+    document->gesture = (Step){0};
+    document->in_gesture = false;
+    if (!result.graph)
+        return;
+    if (keep)
+        push(document, result);
+    else
+        clear_step(&result);
+    announce(document);
+}
+
+bool tarn_document_in_gesture(const TarnDocument *document)
+{
+    return document->in_gesture;
+}
+
+int tarn_document_step(const TarnDocument *document)
+{
+    return document->current;
+}
+
+int tarn_document_step_count(const TarnDocument *document)
+{
+    return (int)document->steps->len;
+}
+
+const char *tarn_document_step_label(const TarnDocument *document, int step)
+{
+    return g_array_index(document->steps, Step, step).label;
+}
+
+void tarn_document_go_to_step(TarnDocument *document, int step)
+{
+    tarn_document_end_gesture(document, true);
+    document->current = CLAMP(step, 0, tarn_document_step_count(document) - 1);
+    announce(document);
+}
+
+bool tarn_document_save(TarnDocument *document, const char *path, GError **error)
+{
+    tarn_document_end_gesture(document, true);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    g_autoptr(TarnGraph) rebased = tarn_document_draft(document);
+    tarn_edit_rebase(rebased, folder);
+    if (!tarn_project_write(rebased, absolute, error))
+        return false;
+    g_clear_pointer(&document->saved, tarn_graph_unref);
+    document->saved = tarn_graph_ref(tarn_document_graph(document));
+    document->file_stamp = tarn_file_stamp(absolute);
+    g_free(document->path);
+    document->path = g_steal_pointer(&absolute);
+    announce(document);
+    return true;
+}
+
+bool tarn_document_changed_on_disk(const TarnDocument *document)
+{
+    if (!document->path || !g_file_test(document->path, G_FILE_TEST_EXISTS))
+        return false;
+    TarnKey stamp = tarn_file_stamp(document->path);
+    return !tarn_key_equal(&stamp, &document->file_stamp);
+}

@@ -1,0 +1,51 @@
+/* An open project: its history of graphs, its file and its working copy. Main thread only.
+ *
+ *     g_autoptr(TarnGraph) draft = tarn_document_draft(document);
+ *     if (tarn_edit_connect(draft, ..., &error))
+ *         tarn_document_commit(document, draft, _("Connect"));
+ */
+#pragma once
+
+#include "core/document/recovery.h"
+
+typedef struct TarnDocument TarnDocument;
+
+/* Called when the graph, the history or the saved state has changed. */
+typedef void (*TarnDocumentChanged)(void *data);
+
+TarnDocument *tarn_document_new(const TarnGraph *sealed); /* with no file yet */
+TarnDocument *tarn_document_open(const char *path, GError **error);
+TarnDocument *tarn_document_recover(const TarnRecovery *recovery, GError **error);
+void tarn_document_free(TarnDocument *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnDocument, tarn_document_free)
+
+void tarn_document_watch(TarnDocument *document, TarnDocumentChanged changed, void *data);
+
+const TarnGraph *tarn_document_graph(const TarnDocument *document);
+const char *tarn_document_path(const TarnDocument *document); /* absolute, or NULL */
+bool tarn_document_is_unsaved(const TarnDocument *document);
+
+/* Why edits are not reaching the working copy, or NULL while they are. */
+const char *tarn_document_recovery_problem(const TarnDocument *document);
+
+TarnGraph *tarn_document_draft(const TarnDocument *document);
+
+/* Seals the draft and makes it one undo step, unless it changes nothing. */
+void tarn_document_commit(TarnDocument *document, TarnGraph *draft, const char *label);
+
+/* All commits between these make one step. Without keep, they are taken back. */
+void tarn_document_begin_gesture(TarnDocument *document);
+void tarn_document_end_gesture(TarnDocument *document, bool keep);
+bool tarn_document_in_gesture(const TarnDocument *document);
+
+/* Step 0 is the project as it was opened. Undo goes to the step before the current one. */
+int tarn_document_step(const TarnDocument *document);
+int tarn_document_step_count(const TarnDocument *document);
+const char *tarn_document_step_label(const TarnDocument *document, int step);
+void tarn_document_go_to_step(TarnDocument *document, int step); /* clamped */
+
+/* Linked files stay linked when path is in another folder. */
+bool tarn_document_save(TarnDocument *document, const char *path, GError **error);
+
+/* Whether something else has written the file since it was opened or saved here. */
+bool tarn_document_changed_on_disk(const TarnDocument *document);

@@ -1,0 +1,12 @@
+/* The JSON form of a project: for scripts, version control and the clipboard. */
+#pragma once
+
+#include "core/graph/graph.h"
+
+/* The graph is not sealed. length may be -1. */
+TarnGraph *tarn_json_form_parse(const char *text, gssize length, GError **error);
+
+/* One line for each node, in the project's order, with members in their type's order. */
+char *tarn_json_form_print(const TarnGraph *graph);
+
+GVariant *tarn_georeference_value(const TarnGeoreference *place);

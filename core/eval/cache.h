@@ -1,0 +1,16 @@
+/* Results on the device, found by their recipe's key and a rectangle. */
+#pragma once
+
+#include "core/eval/stage.h"
+
+typedef struct TarnCache TarnCache;
+
+TarnCache *tarn_cache_new(void);
+void tarn_cache_free(TarnCache *cache);
+
+/* A borrowed field that holds at least rect. Its image is NULL if there is none. */
+TarnField tarn_cache_find(TarnCache *cache, TarnKey key, TarnRect rect);
+void tarn_cache_add(TarnCache *cache, TarnKey key, TarnField field);
+
+/* Drops the least recently used entry that nothing else holds. False if there is none. */
+bool tarn_cache_evict(TarnCache *cache);

@@ -1,0 +1,286 @@
+/* A request that fits the budget runs as one plan. Any other first gets its global stages, each
+ * from inputs that are pieced together if need be, and then runs in tiles. */
+#include "core/eval/engine.h"
+
+#include "core/eval/execute.h"
+
+#include <string.h>
+
+enum { SMALLEST_TILE = 16 };
+
+struct TarnEngine {
+    char *device;
+    uint64_t budget_bytes;
+    TarnGpu *gpu;
+    TarnCache *cache;
+    uint64_t stages_run;
+};
+
+/* Planes over a rectangle, and where they go: to the host, into fields, or nowhere. */
+typedef struct {
+    const TarnPlane *planes;
+    int count;
+    TarnRect rect;
+    float *const *host;
+    size_t stride;
+    const TarnField *fields;
+} Order;
+
+TarnEngine *tarn_engine_new(const TarnGpuOptions *options, GError **error)
+{
+    TarnGpu *gpu = tarn_gpu_new(options, error);
+    if (!gpu)
+        return NULL;
+    TarnEngine *engine = g_new(TarnEngine, 1);
+    *engine = (TarnEngine){g_strdup(options->device), options->budget_bytes, gpu, tarn_cache_new()};
+    return engine;
+}
+
+void tarn_engine_free(TarnEngine *engine)
+{
+    tarn_cache_free(engine->cache);
+    tarn_gpu_free(engine->gpu);
+    g_free(engine->device);
+    g_free(engine);
+}
+
+TarnGpu *tarn_engine_gpu(const TarnEngine *engine)
+{
+    return engine->gpu;
+}
+
+uint64_t tarn_engine_stages_run(const TarnEngine *engine)
+{
+    return engine->stages_run;
+}
+
+void tarn_engine_clear_cache(TarnEngine *engine)
+{
+    tarn_cache_free(engine->cache);
+    engine->cache = tarn_cache_new();
+}
+
+static TarnField look_up(void *cache, TarnKey key, TarnRect rect)
+{
+    return tarn_cache_find(cache, key, rect);
+}
+
+static TarnPlan *plan_order(const Job *job, const Order *order, TarnRect rect)
+{
+    return tarn_plan_new(job->recipe, order->planes, order->count, rect, look_up, job->cache);
+}
+
+static bool fits(const Job *job, const TarnPlan *plan, uint64_t held_bytes)
+{
+    return plan->peak_bytes + held_bytes <= tarn_gpu_budget_bytes(job->gpu) &&
+           plan->longest_side <= tarn_gpu_info(job->gpu)->max_image_side;
+}
+
+static void fail_for_memory(Job *job, uint64_t needed_bytes)
+{
+    g_set_error(&job->error, TARN_GPU_ERROR, TARN_GPU_ERROR_MEMORY,
+                _("This needs about %.0f MiB of GPU memory even in small tiles, but the budget is "
+                  "%.0f MiB. Raise it with --memory, or lower the nodes' “grid”."),
+                (double)(needed_bytes >> 20) + 1, (double)(tarn_gpu_budget_bytes(job->gpu) >> 20));
+}
+
+static void deliver(Job *job, const Order *order, const TarnPlan *plan, TarnRect rect)
+{
+    g_autofree TarnField *made = g_new0(TarnField, (size_t)order->count);
+    job_execute(job, plan, order->planes, order->count, rect, made);
+    int x = rect.x - order->rect.x;
+    int y = rect.y - order->rect.y;
+    for (int i = 0; i < order->count; i++) {
+        if (!job->error && order->host)
+            tarn_image_download(made[i].image, field_part(made[i], rect),
+                                order->host[i] + (size_t)y * order->stride + x, order->stride);
+        else if (!job->error && order->fields)
+            tarn_image_copy(made[i].image, field_part(made[i], rect), order->fields[i].image, x, y);
+        field_clear(&made[i]);
+    }
+}
+
+/* Halves a rectangle until it fits. A plan holds on to whole cache entries, however little of them
+ * it reads, so those that are not essential go before the tiles get very small. */
+static void deliver_in_pieces(Job *job, const Order *order, TarnRect rect, uint64_t held_bytes)
+{
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(TarnRect));
+    g_array_append_val(pieces, rect);
+    while (pieces->len && !job->error) {
+        TarnRect piece = g_array_index(pieces, TarnRect, pieces->len - 1);
+        g_autoptr(TarnPlan) plan = plan_order(job, order, piece);
+        int longer = MAX(piece.width, piece.height);
+        if (fits(job, plan, held_bytes)) {
+            g_array_set_size(pieces, pieces->len - 1);
+            deliver(job, order, plan, piece);
+        } else if (longer > 8 * SMALLEST_TILE ||
+                   (!tarn_cache_evict(job->cache) && longer > SMALLEST_TILE)) {
+            TarnGrid half = piece.width > piece.height ? (TarnGrid){(longer + 1) / 2, piece.height}
+                                                       : (TarnGrid){piece.width, (longer + 1) / 2};
+            TarnRect halves[] = {tarn_rect_tile(piece, half, 1), tarn_rect_tile(piece, half, 0)};
+            g_array_append_vals(g_array_set_size(pieces, pieces->len - 1), halves, 2);
+        } else if (longer <= SMALLEST_TILE && !tarn_cache_evict(job->cache)) {
+            g_autoptr(TarnPlan) bare = plan_order(job, order, piece);
+            if (!fits(job, bare, held_bytes))
+                fail_for_memory(job, bare->peak_bytes + held_bytes);
+        }
+    }
+}
+
+/* Whole planes that are kept from eviction while a request is under way. */
+typedef struct {
+    GArray *fields;
+    uint64_t bytes;
+} Held;
+
+static void hold(Held *held, TarnField field)
+{
+    g_array_append_val(held->fields, field);
+    held->bytes += tarn_plan_field_bytes(field.rect);
+}
+
+static void piece_together(Job *job, TarnPlane plane, TarnRect rect, Held *held)
+{
+    TarnKey key = tarn_recipe_plane_key(job->recipe, plane);
+    TarnField field = tarn_cache_find(job->cache, key, rect);
+    if (field.image) {
+        tarn_image_ref(field.image);
+        g_array_append_val(held->fields, field);
+        return;
+    }
+    if (!(field = job_new_field(job, rect, TARN_IMAGE_FLOAT)).image)
+        return;
+    hold(held, field);
+    deliver_in_pieces(job, &(Order){&plane, 1, rect, .fields = &field}, rect, held->bytes);
+    if (!job->error)
+        tarn_cache_add(job->cache, key, field);
+}
+
+static GArray *new_field_list(void)
+{
+    GArray *fields = g_array_new(FALSE, TRUE, sizeof(TarnField));
+    g_array_set_clear_func(fields, (GDestroyNotify)field_clear);
+    return fields;
+}
+
+static void run_global_stage(Job *job, int index, GArray *outputs)
+{
+    const TarnStage *stage = tarn_recipe_stage(job->recipe, index);
+    TarnPlane planes[TARN_MAX_STAGE_OUTPUTS];
+    for (int i = 0; i < stage->spec.outputs; i++)
+        planes[i] = (TarnPlane){index, i};
+    Order order = {planes, stage->spec.outputs, tarn_grid_rect(stage->spec.grid)};
+    g_autoptr(TarnPlan) plan = plan_order(job, &order, order.rect);
+    g_autoptr(GArray) inputs = new_field_list();
+    if (!fits(job, plan, 0)) {
+        Held held = {inputs};
+        for (int i = 0; i < stage->input_count && !job->error; i++)
+            if (!tarn_recipe_stage(job->recipe, stage->spec.inputs[i].plane.stage)->constant)
+                piece_together(job, stage->spec.inputs[i].plane,
+                               tarn_plan_input_rect(job->recipe, stage, i, order.rect), &held);
+        tarn_plan_free(plan);
+        plan = plan_order(job, &order, order.rect);
+    }
+    if (!job->error && !fits(job, plan, 0))
+        fail_for_memory(job, plan->peak_bytes);
+    guint first = outputs->len;
+    g_array_set_size(outputs, first + (guint)order.count);
+    job_execute(job, plan, planes, order.count, order.rect,
+                &g_array_index(outputs, TarnField, first));
+}
+
+/* Holds the global results that the rest of the request will read, and lets go of the others. */
+static void hold_what_is_read(const Job *job, const Order *order, GArray **held)
+{
+    g_autoptr(TarnPlan) plan = plan_order(job, order, order->rect);
+    GArray *read = new_field_list();
+    for (int i = 1; i < plan->count; i++)
+        for (int k = 0; k < TARN_MAX_STAGE_OUTPUTS; k++) {
+            TarnField field = plan->steps[i].found[k];
+            if (field.image && tarn_recipe_stage(job->recipe, i)->spec.whole) {
+                tarn_image_ref(field.image);
+                g_array_append_val(read, field);
+            }
+        }
+    g_array_unref(*held);
+    *held = read;
+}
+
+static void run_in_tiles(Job *job, const Order *order, const TarnPlan *whole)
+{
+    g_autoptr(GArray) held = new_field_list();
+    hold_what_is_read(job, order, &held);
+    for (int i = 1; i < whole->count && !job->error; i++) {
+        if (tarn_recipe_stage(job->recipe, i)->spec.whole &&
+            !tarn_rect_is_empty(whole->steps[i].rect)) {
+            run_global_stage(job, i, held);
+            hold_what_is_read(job, order, &held);
+        }
+    }
+    int side = job->request->tile > 0 ? job->request->tile : TARN_MAX_SAMPLES;
+    TarnGrid tile = {MIN(side, TARN_MAX_SAMPLES), MIN(side, TARN_MAX_SAMPLES)};
+    for (size_t i = 0; i < tarn_rect_tile_count(order->rect, tile) && !job->error; i++)
+        deliver_in_pieces(job, order, tarn_rect_tile(order->rect, tile, i), 0);
+}
+
+static Order order_for(const TarnRecipe *recipe, const TarnRequest *request)
+{
+    TarnRect rect =
+        tarn_rect_is_empty(request->rect) ? tarn_grid_rect(recipe->grid) : request->rect;
+    return (Order){(const TarnPlane *)(void *)recipe->targets->data, (int)recipe->targets->len,
+                   rect, request->results, request->stride ? request->stride : (size_t)rect.width};
+}
+
+static bool attempt(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
+                    GError **error)
+{
+    Job job = {engine->gpu, engine->cache, recipe, request};
+    Order order = order_for(recipe, request);
+    g_autoptr(TarnPlan) plan = plan_order(&job, &order, order.rect);
+    job.work_total = plan->work;
+    if (request->tile <= 0 && fits(&job, plan, 0))
+        deliver(&job, &order, plan, order.rect);
+    else
+        run_in_tiles(&job, &order, plan);
+    engine->stages_run += job.stages_run;
+
+    /* Even after a failure, since recorded downloads and meters point into the caller's memory. */
+    if (!tarn_gpu_wait(engine->gpu, error)) {
+        g_clear_error(&job.error);
+        return false;
+    }
+    if (job.error)
+        g_propagate_error(error, job.error);
+    return !job.error;
+}
+
+static bool reopen_device(TarnEngine *engine, GError **error)
+{
+    tarn_engine_clear_cache(engine);
+    TarnGpu *gpu = tarn_gpu_new(&(TarnGpuOptions){engine->device, engine->budget_bytes}, error);
+    if (!gpu)
+        return false;
+    tarn_gpu_free(engine->gpu);
+    engine->gpu = gpu;
+    return true;
+}
+
+bool tarn_engine_run(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
+                     GError **error)
+{
+    g_autoptr(GError) first = NULL;
+    if (attempt(engine, recipe, request, &first))
+        return true;
+    if (tarn_gpu_has_failed(engine->gpu))
+        return reopen_device(engine, error) && attempt(engine, recipe, request, error);
+    g_propagate_error(error, g_steal_pointer(&first));
+    return false;
+}
+
+double tarn_engine_estimate(TarnEngine *engine, const TarnRecipe *recipe)
+{
+    Order order = order_for(recipe, &(TarnRequest){0});
+    g_autoptr(TarnPlan) plan =
+        plan_order(&(Job){.cache = engine->cache, .recipe = recipe}, &order, order.rect);
+    return plan->work;
+}

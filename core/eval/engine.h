@@ -1,0 +1,41 @@
+/* Runs recipes on a device, with one cache under one memory budget. It belongs to one thread. */
+#pragma once
+
+#include "core/eval/recipe.h"
+
+typedef struct TarnEngine TarnEngine;
+
+/* Hears how far a request is, from 0 to 1, and which node is at work. False cancels. */
+typedef bool (*TarnProgress)(double fraction, const TarnNode *node, void *data);
+
+typedef struct {
+    TarnRect rect; /* empty means the whole grid */
+
+    /* Where each of the recipe's targets goes: rect's samples, row by row. NULL leaves the
+     * results on the device. */
+    float *const *results;
+    size_t stride; /* samples from row to row; 0 means rect's width */
+
+    int tile;     /* forces tiles of this many samples a side */
+    bool one_off; /* caches only the global stages, which other rectangles will need too */
+    TarnProgress progress;
+    void *progress_data;
+    double *node_ms; /* by node index, or NULL: the time of each stage that runs is added */
+} TarnRequest;
+
+TarnEngine *tarn_engine_new(const TarnGpuOptions *options, GError **error);
+void tarn_engine_free(TarnEngine *engine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnEngine, tarn_engine_free)
+
+TarnGpu *tarn_engine_gpu(const TarnEngine *engine);
+void tarn_engine_clear_cache(TarnEngine *engine);
+
+/* How many stages have run so far. */
+uint64_t tarn_engine_stages_run(const TarnEngine *engine);
+
+/* Splits the request if it would not fit the budget. After a lost device it tries once more. */
+bool tarn_engine_run(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
+                     GError **error);
+
+/* The work that the whole grid would take now, in samples copied; 0 if it is all cached. */
+double tarn_engine_estimate(TarnEngine *engine, const TarnRecipe *recipe);

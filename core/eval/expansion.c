@@ -1,0 +1,247 @@
+/* Turning a node into stages: its own, then the blend that makes it a layer. */
+#include "core/eval/expansion.h"
+
+#include "core/graph/analysis.h"
+
+#include <string.h>
+
+Expansion *drafting_demand(Drafting *drafting, int node, TarnGrid grid)
+{
+    if (!drafting->expansions[node])
+        drafting->expansions[node] = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *known = drafting->expansions[node];
+    for (guint i = 0; i < known->len; i++)
+        if (tarn_grid_equal(((Expansion *)known->pdata[i])->public.grid, grid))
+            return known->pdata[i];
+    const TarnGraph *graph = drafting->snapshot->graph;
+    Expansion *expansion = g_new(Expansion, 1);
+    *expansion = (Expansion){.public = {tarn_graph_at(graph, node), &graph->world,
+                                        drafting->snapshot->states[node].resource, grid},
+                             .drafting = drafting,
+                             .node = node};
+    g_ptr_array_add(known, expansion);
+    return expansion;
+}
+
+static Draft *add_draft(TarnExpansion *expansion, TarnPlane *plane)
+{
+    Expansion *self = (Expansion *)expansion;
+    GArray *drafts = self->drafting->drafts;
+    *plane = (TarnPlane){(int)drafts->len};
+    g_array_set_size(drafts, drafts->len + 1);
+    Draft *draft = &g_array_index(drafts, Draft, plane->stage);
+    draft->stage.node = self->node;
+    return draft;
+}
+
+TarnGrid tarn_plane_grid(const TarnExpansion *expansion, TarnPlane plane)
+{
+    GArray *drafts = ((const Expansion *)expansion)->drafting->drafts;
+    return g_array_index(drafts, Draft, plane.stage).stage.spec.grid;
+}
+
+TarnPlane tarn_expand_stage(TarnExpansion *expansion, const TarnStageSpec *spec)
+{
+    g_assert(spec->args.size <= TARN_MAX_STAGE_ARGS && spec->outputs <= TARN_MAX_STAGE_OUTPUTS);
+    TarnPlane plane;
+    TarnStage *stage = &add_draft(expansion, &plane)->stage;
+    stage->spec = *spec;
+    stage->spec.outputs = MAX(spec->outputs, 1);
+    stage->spec.cost = spec->cost > 0 ? spec->cost : 1;
+    stage->spec.args.data = NULL;
+    if (spec->args.size)
+        memcpy(stage->args, spec->args.data, spec->args.size);
+    while (stage->input_count < TARN_MAX_STAGE_INPUTS &&
+           spec->inputs[stage->input_count].plane.stage)
+        stage->spec.whole |=
+            tarn_footprint_is_global(&spec->inputs[stage->input_count++].footprint);
+    stage->result = stage->spec.whole || spec->run;
+    return plane;
+}
+
+TarnPlane tarn_expand_constant(TarnExpansion *expansion, float value, TarnGrid grid)
+{
+    TarnPlane plane =
+        tarn_expand_stage(expansion, &(TarnStageSpec){"constant", .grid = grid,
+                                                      .args = TARN_ARGS(value), .generic = true});
+    g_array_index(((Expansion *)expansion)->drafting->drafts, Draft, plane.stage).stage.constant =
+        true;
+    return plane;
+}
+
+bool tarn_expand_is_wired(const TarnExpansion *expansion, const char *port)
+{
+    return tarn_node_link(expansion->node, port) != NULL;
+}
+
+bool tarn_expand_is_alpha(const TarnExpansion *expansion)
+{
+    return ((const Expansion *)expansion)->channel == 3;
+}
+
+static TarnPlane clamp_to_range(TarnExpansion *expansion, TarnPlane plane, const char *key)
+{
+    const TarnParam *param = tarn_type_param(expansion->node->type, key);
+    float range[] = {(float)param->range[0], (float)param->range[1]};
+    return tarn_expand_stage(
+        expansion,
+        &(TarnStageSpec){"core/clamp", .grid = tarn_plane_grid(expansion, plane),
+                         .inputs = {{plane}}, .args = TARN_ARGS(range), .generic = true});
+}
+
+TarnPlane tarn_expand_channel(TarnExpansion *expansion, const char *port, int channel,
+                              TarnGrid grid)
+{
+    Drafting *drafting = ((Expansion *)expansion)->drafting;
+    const TarnGraph *graph = drafting->snapshot->graph;
+    const TarnPort *input = tarn_type_input(expansion->node->type, port);
+    const TarnLink *link = tarn_node_link(expansion->node, port);
+    if (!link) {
+        float value = input->drives ? (float)tarn_expand_param(expansion, port) : input->unwired;
+        return tarn_expand_constant(expansion, value, grid);
+    }
+    if (tarn_graph_output_type(graph, link->from, link->from_port) == TARN_DATA_FIELD) {
+        if (channel == 3)
+            return tarn_expand_constant(expansion, 1, grid);
+        channel = 0;
+    }
+    int source = tarn_graph_index(graph, link->from);
+    TarnPlane plane;
+    Draft *draft = add_draft(expansion, &plane);
+    draft->stage.spec.grid = grid;
+    draft->source = drafting_demand(drafting, source, grid);
+    draft->source_output =
+        tarn_type_output_index(tarn_graph_at(graph, source)->type, link->from_port);
+    draft->source_channel = channel;
+    return input->drives ? clamp_to_range(expansion, plane, port) : plane;
+}
+
+TarnPlane tarn_expand_input(TarnExpansion *expansion, const char *port, TarnGrid grid)
+{
+    bool follows = tarn_type_input(expansion->node->type, port)->type == TARN_DATA_ANY;
+    return tarn_expand_channel(expansion, port, follows ? ((Expansion *)expansion)->channel : 0,
+                               grid);
+}
+
+void tarn_expand_output_channel(TarnExpansion *expansion, const char *port, int channel,
+                                TarnPlane plane)
+{
+    int output = tarn_type_output_index(expansion->node->type, port);
+    g_assert(output >= 0 && output < MAX_NODE_OUTPUTS);
+    g_assert(tarn_grid_equal(tarn_plane_grid(expansion, plane), expansion->grid));
+    ((Expansion *)expansion)->outputs[output][channel] = plane;
+}
+
+void tarn_expand_output(TarnExpansion *expansion, const char *port, TarnPlane plane)
+{
+    tarn_expand_output_channel(expansion, port, ((Expansion *)expansion)->channel, plane);
+}
+
+void tarn_expand_coverage(TarnExpansion *expansion, TarnPlane plane)
+{
+    ((Expansion *)expansion)->coverage = plane;
+}
+
+static bool kernel_reads(const TarnNodeType *type, const TarnPort *port)
+{
+    if (!tarn_type_is_layer(type))
+        return true;
+    return g_str_equal(port->key, "in") ? type->role == TARN_ROLE_FILTER
+                                        : !g_str_equal(port->key, "mask");
+}
+
+static void expand_single_kernel(TarnExpansion *expansion)
+{
+    const TarnNodeType *type = expansion->node->type;
+    TarnStageSpec spec = {type->kernel, .grid = expansion->grid, .cost = type->cost};
+    int count = 0;
+    for (const TarnPort *port = type->inputs; port->key; port++) {
+        for (int c = 0; kernel_reads(type, port) && c < tarn_data_type_planes(port->type); c++) {
+            spec.inputs[count].plane = port->type == TARN_DATA_COLOUR
+                                           ? tarn_expand_channel(expansion, port->key, c, spec.grid)
+                                           : tarn_expand_input(expansion, port->key, spec.grid);
+            spec.inputs[count++].footprint =
+                port->footprint ? port->footprint(expansion) : (TarnFootprint){0};
+        }
+    }
+    for (const TarnPort *port = type->outputs; port->key; port++)
+        spec.outputs += tarn_data_type_planes(port->type);
+    TarnPlane plane = tarn_expand_stage(expansion, &spec);
+    for (const TarnPort *port = type->outputs; port->key; port++)
+        for (int c = 0; c < tarn_data_type_planes(port->type); c++, plane.output++)
+            tarn_expand_output_channel(expansion, port->key, ((Expansion *)expansion)->channel + c,
+                                       plane);
+}
+
+static void blend_as_layer(Expansion *self, int planes)
+{
+    TarnExpansion *expansion = &self->public;
+    const TarnNode *node = expansion->node;
+    bool beneath = tarn_expand_is_wired(expansion, "in");
+    bool colour = planes > 1;
+    struct {
+        int32_t mode;
+        float opacity, softness;
+        int32_t covers; /* a colour's alpha says where it hides what lies beneath */
+    } args = {beneath ? tarn_node_choice(node, "blend") : 0,
+              (float)tarn_node_number(node, "opacity"),
+              (float)tarn_node_number(node, "blend_softness"),
+              colour && node->type->role != TARN_ROLE_FILTER};
+    if (args.mode == 0 && args.opacity == 1 && !tarn_expand_is_wired(expansion, "mask") &&
+        !self->coverage.stage && !(args.covers && beneath))
+        return;
+
+    TarnStageSpec spec = {colour ? "core/blend_colour" : "core/blend",
+                          .grid = expansion->grid,
+                          .outputs = planes,
+                          .args = TARN_ARGS(args),
+                          .cost = 2.0f * (float)planes,
+                          .generic = true};
+    spec.inputs[0].plane = tarn_expand_input(expansion, "mask", spec.grid);
+    spec.inputs[1].plane =
+        self->coverage.stage ? self->coverage : tarn_expand_constant(expansion, 1, spec.grid);
+    for (int c = 0; c < planes; c++) {
+        spec.inputs[2 + c].plane = tarn_expand_channel(expansion, "in", c, spec.grid);
+        spec.inputs[2 + planes + c].plane = self->outputs[0][c];
+    }
+    TarnPlane blended = tarn_expand_stage(expansion, &spec);
+    for (int c = 0; c < planes; c++)
+        self->outputs[0][c] = tarn_plane_sibling(blended, c);
+}
+
+static void zero_unset_outputs(Expansion *self)
+{
+    const TarnNode *node = self->public.node;
+    for (int i = 0; i < node->type->output_count; i++) {
+        TarnDataType type = tarn_graph_output_type(self->drafting->snapshot->graph, node->id,
+                                                   node->type->outputs[i].key);
+        for (int c = 0; c < tarn_data_type_planes(type); c++)
+            if (!self->outputs[i][c].stage)
+                self->outputs[i][c] = tarn_expand_constant(&self->public, 0, self->public.grid);
+    }
+}
+
+void expansion_expand(Expansion *expansion)
+{
+    TarnExpansion *public = &expansion->public;
+    const TarnNodeType *type = public->node->type;
+    Drafting *drafting = expansion->drafting;
+    int planes = tarn_data_type_planes(
+        tarn_graph_output_type(drafting->snapshot->graph, public->node->id, NULL));
+    bool bypassed = tarn_node_is_bypassed(public->node);
+    expansion->first_draft = drafting->drafts->len;
+
+    int calls = bypassed || type->outputs[0].type == TARN_DATA_ANY ? planes : 1;
+    for (int c = 0; c < calls; c++) {
+        expansion->channel = c;
+        if (bypassed)
+            expansion->outputs[0][c] = tarn_expand_channel(public, "in", c, public->grid);
+        else
+            (type->expand ? type->expand : expand_single_kernel)(public);
+    }
+    expansion->channel = 0;
+    zero_unset_outputs(expansion);
+    if (!bypassed && tarn_type_is_layer(type))
+        blend_as_layer(expansion, planes);
+    expansion->end_draft = drafting->drafts->len;
+}

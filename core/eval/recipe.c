@@ -1,0 +1,151 @@
+/* Readers are expanded before what they read, since only they know which grids they want. Then the
+ * drafts are keyed in the other direction, and those with equal keys become one stage. */
+#include "core/eval/recipe.h"
+
+#include "core/eval/expansion.h"
+#include "core/graph/analysis.h"
+
+#include <string.h>
+
+TarnKey tarn_recipe_plane_key(const TarnRecipe *recipe, TarnPlane plane)
+{
+    TarnKey key = tarn_recipe_stage(recipe, plane.stage)->key;
+    key.low += (uint64_t)plane.output;
+    return key;
+}
+
+static TarnKey stage_key(const TarnRecipe *recipe, const TarnStage *stage)
+{
+    const TarnGraph *graph = recipe->snapshot->graph;
+    const TarnResource *resource = recipe->snapshot->states[stage->node].resource;
+    struct {
+        TarnKey node, resource, inputs[TARN_MAX_STAGE_INPUTS];
+        double world[3];
+        TarnGrid grid;
+        uint8_t args[TARN_MAX_STAGE_ARGS];
+    } parts = {.world = {graph->world.size_m[0], graph->world.size_m[1], graph->world.sea_level_m},
+               .grid = stage->spec.grid};
+    if (!stage->spec.generic) {
+        parts.node = tarn_graph_at(graph, stage->node)->key;
+        parts.resource = resource ? resource->digest : (TarnKey){0};
+    }
+    for (int i = 0; i < stage->input_count; i++)
+        parts.inputs[i] = tarn_recipe_plane_key(recipe, stage->spec.inputs[i].plane);
+    memcpy(parts.args, stage->args, sizeof parts.args);
+    return tarn_key_add(tarn_key_add_text((TarnKey){0}, stage->spec.name), &parts, sizeof parts);
+}
+
+static TarnPlane final_plane(const Drafting *drafting, TarnPlane drafted)
+{
+    TarnPlane plane = g_array_index(drafting->drafts, Draft, drafted.stage).final;
+    plane.output += drafted.output;
+    return plane;
+}
+
+static void finish_draft(TarnRecipe *recipe, const Drafting *drafting, Draft *draft,
+                         GHashTable *known)
+{
+    if (draft->source) {
+        draft->final = final_plane(
+            drafting, draft->source->outputs[draft->source_output][draft->source_channel]);
+        return;
+    }
+    TarnStage *stage = &draft->stage;
+    for (int i = 0; i < stage->input_count; i++)
+        stage->spec.inputs[i].plane = final_plane(drafting, stage->spec.inputs[i].plane);
+    stage->key = stage_key(recipe, stage);
+    draft->final.stage = GPOINTER_TO_INT(g_hash_table_lookup(known, &stage->key));
+    if (!draft->final.stage) {
+        draft->final.stage = (int)recipe->stages->len;
+        g_array_append_val(recipe->stages, *stage);
+        g_hash_table_insert(known, &stage->key, GINT_TO_POINTER(draft->final.stage));
+    }
+}
+
+static void finish_expansion(TarnRecipe *recipe, const Expansion *expansion, GHashTable *known)
+{
+    const Drafting *drafting = expansion->drafting;
+    for (guint i = expansion->first_draft; i < expansion->end_draft; i++)
+        finish_draft(recipe, drafting, &g_array_index(drafting->drafts, Draft, i), known);
+    for (int output = 0; output < MAX_NODE_OUTPUTS; output++)
+        for (int c = 0; c < 4; c++) {
+            int stage = final_plane(drafting, expansion->outputs[output][c]).stage;
+            g_array_index(recipe->stages, TarnStage, stage).result = true;
+        }
+}
+
+static void add_targets(TarnRecipe *recipe, Drafting *drafting, TarnPortName name)
+{
+    const TarnGraph *graph = recipe->snapshot->graph;
+    const Expansion *expansion =
+        drafting_demand(drafting, tarn_graph_index(graph, name.node), recipe->grid);
+    int output = tarn_type_output_index(expansion->public.node->type, name.port);
+    for (int c = 0; c < tarn_data_type_planes(tarn_graph_output_type(graph, name.node, name.port));
+         c++) {
+        TarnPlane plane = final_plane(drafting, expansion->outputs[output][c]);
+        g_array_append_val(recipe->targets, plane);
+    }
+}
+
+TarnRecipe *tarn_recipe_new(const TarnSnapshot *snapshot, const TarnPortName *ports, int count,
+                            TarnGrid grid, GError **error)
+{
+    const TarnGraph *graph = snapshot->graph;
+    for (int i = 0; i < count; i++)
+        if (!tarn_snapshot_check(snapshot, ports[i].node, error) ||
+            tarn_node_require_output(tarn_graph_find(graph, ports[i].node), ports[i].port, error) <
+                0)
+            return NULL;
+
+    int nodes = tarn_graph_count(graph);
+    const int *order = graph->analysis->order;
+    g_autoptr(GArray) drafts = g_array_sized_new(FALSE, TRUE, sizeof(Draft), 128);
+    g_autofree GPtrArray **expansions = g_new0(GPtrArray *, (size_t)nodes + 1);
+    Drafting drafting = {snapshot, g_array_set_size(drafts, 1), expansions};
+    for (int i = 0; i < count; i++)
+        drafting_demand(&drafting, tarn_graph_index(graph, ports[i].node), grid);
+    for (int i = nodes; i-- > 0;)
+        for (guint k = 0; expansions[order[i]] && k < expansions[order[i]]->len; k++)
+            expansion_expand(expansions[order[i]]->pdata[k]);
+
+    TarnRecipe *recipe = g_new(TarnRecipe, 1);
+    *recipe =
+        (TarnRecipe){snapshot, grid, g_array_sized_new(FALSE, TRUE, sizeof(TarnStage), drafts->len),
+                     g_array_new(FALSE, FALSE, sizeof(TarnPlane))};
+    g_array_set_size(recipe->stages, 1);
+    g_autoptr(GHashTable) known = g_hash_table_new(tarn_key_hash, tarn_key_equal);
+    for (int i = 0; i < nodes; i++)
+        for (guint k = 0; expansions[order[i]] && k < expansions[order[i]]->len; k++)
+            finish_expansion(recipe, expansions[order[i]]->pdata[k], known);
+    for (int i = 0; i < count; i++)
+        add_targets(recipe, &drafting, ports[i]);
+    for (int i = 0; i < nodes; i++)
+        g_clear_pointer(&expansions[i], g_ptr_array_unref);
+    return recipe;
+}
+
+void tarn_recipe_free(TarnRecipe *recipe)
+{
+    g_array_unref(recipe->stages);
+    g_array_unref(recipe->targets);
+    g_free(recipe);
+}
+
+TarnRect tarn_recipe_spread(const TarnRecipe *recipe, int stage, TarnRect rect, TarnPlane target)
+{
+    g_autofree TarnRect *reached = g_new0(TarnRect, recipe->stages->len);
+    reached[stage] = rect;
+    for (int i = stage + 1; i <= target.stage; i++) {
+        const TarnStage *reader = tarn_recipe_stage(recipe, i);
+        for (int k = 0; k < reader->input_count; k++) {
+            const TarnStageInput *input = &reader->spec.inputs[k];
+            if (tarn_rect_is_empty(reached[input->plane.stage]))
+                continue;
+            TarnGrid grid = tarn_recipe_stage(recipe, input->plane.stage)->spec.grid;
+            reached[i] = tarn_rect_union(
+                reached[i], tarn_footprint_spreads(&input->footprint, reached[input->plane.stage],
+                                                   reader->spec.grid, grid));
+        }
+    }
+    return reached[target.stage];
+}

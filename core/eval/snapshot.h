@@ -1,0 +1,26 @@
+/* A sealed graph with its files loaded: all that planning needs, and immutable. */
+#pragma once
+
+#include "core/eval/resource.h"
+
+typedef struct {
+    TarnResource *resource;
+    char *problem; /* its own fault, or NULL */
+    int blocker;   /* the index of the node whose fault stops it, which may be itself; or -1 */
+} TarnNodeState;
+
+typedef struct {
+    TarnGraph *graph;
+    TarnNodeState *states; /* by node index */
+} TarnSnapshot;
+
+/* Reads files, so it may take a while. */
+TarnSnapshot *tarn_snapshot_new(const TarnGraph *sealed, TarnShelf *shelf);
+void tarn_snapshot_free(TarnSnapshot *snapshot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnSnapshot, tarn_snapshot_free)
+
+/* Fails with the fault that stops this node, and the id of the node that has it. */
+bool tarn_snapshot_check(const TarnSnapshot *snapshot, const char *id, GError **error);
+
+/* All of a node's own faults, as strings, where its state has only the first. */
+GPtrArray *tarn_snapshot_problems(const TarnSnapshot *snapshot, int index);

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/io/codec.h"
+
+#include <gdal.h>
+#include <ogr_srs_api.h>
+
+typedef void Dataset;
+typedef void Crs;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, GDALClose)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crs, OSRRelease)
+
+void gdal_begin(void);          /* before each call into the module, on its thread */
+bool gdal_fail(GError **error); /* with GDAL's last message */
+Crs *gdal_parse_crs(const char *text, GError **error);
+
+/* GDAL's transform for a grid over a world, whose samples lie at the pixels' centres. */
+void gdal_world_transform(const TarnWorld *world, TarnGrid grid, double transform[6]);
+
+bool gdal_read(const char *path, const TarnWorld *onto, TarnAllocate allocate, TarnRaster *raster,
+               GError **error);
+
+/* Sets *warped to a view of source that fits onto, or else has true ground metres; or leaves it
+ * NULL if source will do as it is. */
+bool gdal_reproject(Dataset *source, const TarnWorld *onto, Dataset **warped, GError **error);

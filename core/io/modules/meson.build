@@ -1,0 +1,29 @@
+# Loaded on first use, so that the programs start quickly and run without these libraries.
+module_folder = get_option('libdir') / 'tarn'
+modules = []
+
+gdal = dependency('gdal', required: get_option('gdal'), include_type: 'system')
+if gdal.found()
+  modules += shared_module(
+    'tarn-gdal',
+    files('gdal.c', 'gdal_read.c', 'gdal_reproject.c'),
+    include_directories: root,
+    dependencies: [gdal, gmodule, maths],
+    c_args: strict_flags,
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: module_folder,
+  )
+endif
+
+openexr = dependency('OpenEXR', required: get_option('exr'), include_type: 'system')
+if openexr.found()
+  modules += shared_module(
+    'tarn-exr',
+    files('exr.cpp'),
+    include_directories: root,
+    dependencies: [openexr, gmodule],
+    install: true,
+    install_dir: module_folder,
+  )
+endif

@@ -1,0 +1,27 @@
+#include "nodes/node.h"
+
+TarnPlane tarn_terrain_at_scale(TarnExpansion *expansion)
+{
+    double sigma_m = tarn_expand_param(expansion, "scale_m") / 2;
+    double step_m = tarn_world_step_m(expansion->world, expansion->grid, 0);
+    /* A 3 × 3 stencil smooths a little by itself, and the more the coarser the grid. */
+    double variance = sigma_m * sigma_m - 0.4 * step_m * step_m;
+    return tarn_expand_blurred_input(expansion, "terrain", sqrt(MAX(variance, 0)));
+}
+
+void tarn_expand_outputs(TarnExpansion *expansion, TarnPlane first)
+{
+    const TarnNodeType *type = expansion->node->type;
+    for (int i = 0; i < type->output_count; i++)
+        tarn_expand_output(expansion, type->outputs[i].key, tarn_plane_sibling(first, i));
+}
+
+void tarn_expand_analyser(TarnExpansion *expansion)
+{
+    const TarnNodeType *type = expansion->node->type;
+    TarnStageSpec spec = {
+        type->kernel, .grid = expansion->grid,
+        .inputs = {{tarn_terrain_at_scale(expansion), tarn_footprint_local(1, 1)}},
+        .outputs = type->output_count, .cost = 3};
+    tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
+}

@@ -1,0 +1,65 @@
+/* What a node type's file includes. */
+#pragma once
+
+#include "core/eval/resample.h"
+
+#include <math.h>
+
+#define SEED_PARAM                                                                                 \
+    {                                                                                              \
+        "seed", N_("Seed"), N_("Each number gives another variation."), TARN_PARAM_SEED,           \
+            .initial = 1                                                                           \
+    }
+
+#define INVERT_PARAM                                                                               \
+    {                                                                                              \
+        "invert", N_("Invert"), N_("Swaps what is selected and what is not."), TARN_PARAM_TOGGLE   \
+    }
+
+#define SCALE_PARAM(usual)                                                                         \
+    {                                                                                              \
+        "scale_m", N_("Scale"),                                                                    \
+            N_("Ignores features smaller than this, so that the result is the same at any size. "  \
+               "At 0 it "                                                                          \
+               "reads adjacent samples."),                                                         \
+            .unit = "m", .initial = (usual), .range = {0, 1e5}, .slider = {                        \
+                0,                                                                                 \
+                500                                                                                \
+            }                                                                                      \
+    }
+
+/* The fields of an input that is a number or a height, and so can be any value. */
+#define ANY_VALUE .range = {-1e7, 1e7}
+
+#define HEIGHT_OUTPUT                                                                              \
+    {                                                                                              \
+        "out", N_("Height"), N_("The terrain."), .meaning = TARN_MEANS_HEIGHT, .unit = "m"         \
+    }
+#define MASK_OUTPUT                                                                                \
+    {                                                                                              \
+        "out", N_("Mask"), N_("1 where selected, 0 elsewhere."), .meaning = TARN_MEANS_MASK        \
+    }
+#define COLOUR_OUTPUT                                                                              \
+    {                                                                                              \
+        "out", N_("Colour"), N_("The colour."), TARN_DATA_COLOUR                                   \
+    }
+#define SAME_OUTPUT                                                                                \
+    {                                                                                              \
+        "out", N_("Out"), N_("The result: a field or a colour, like its input."), TARN_DATA_ANY    \
+    }
+#define FIELD_OUTPUT                                                                               \
+    {                                                                                              \
+        "out", N_("Out"), N_("The result, in its input's unit.")                                   \
+    }
+
+#define PORTS(...) ((const TarnPort[]){__VA_ARGS__, {0}})
+#define CHOICES(...) TARN_PARAM_CHOICE, .choices = ((const TarnChoice[]){__VA_ARGS__, {0}})
+
+/* An analyser's `terrain`, smoothed to its `scale_m`. */
+TarnPlane tarn_terrain_at_scale(TarnExpansion *expansion);
+
+/* The expand function of an analyser whose kernel reads that terrain over 3 × 3 samples. */
+void tarn_expand_analyser(TarnExpansion *expansion);
+
+/* Sets each of the type's outputs, which are fields, from a stage's outputs in order. */
+void tarn_expand_outputs(TarnExpansion *expansion, TarnPlane first);

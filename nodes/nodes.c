@@ -1,0 +1,20 @@
+#include "nodes/nodes.h"
+
+/* In the order in which the window offers them. */
+#define EACH_TYPE(X)                                                                               \
+    X(noise)                                                                                       \
+    X(blur) X(levels) X(combine) X(slope) X(height_range) X(gradient_map) X(import) X(output)
+
+#define DECLARE(key) extern const TarnNodeType tarn_##key##_type;
+#define ADDRESS(key) &tarn_##key##_type,
+
+EACH_TYPE(DECLARE)
+
+void tarn_nodes_register(void)
+{
+    static const TarnNodeType *const types[] = {EACH_TYPE(ADDRESS)};
+    if (tarn_registry_find(types[0]->key, 0))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+        tarn_registry_add(types[i]);
+}

@@ -1,0 +1,12 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "common/kernel.glsl"
+
+ARGS { float weight, unused, offset; } args;
+INPUT(0, source)
+OUTPUT(1, result)
+
+void compute(ivec2 at)
+{
+    put_result(at, source(at) * args.weight + args.offset);
+}

@@ -1,0 +1,82 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "common/kernel.glsl"
+#include "common/noise.glsl"
+#include "params/noise.glsl"
+
+OUTPUT(0, result)
+
+vec3 basis(vec2 point, vec2 period, uint seed)
+{
+    switch (params.basis) {
+    case BASIS_SIMPLEX: return simplex_noise(point, period, seed);
+    case BASIS_VALUE: return value_noise(point, period, seed);
+    case BASIS_CELLULAR: return cellular_noise(point, period, seed);
+    default: return gradient_noise(point, period, seed);
+    }
+}
+
+// A whole number of cells across the world; an even one suits every basis.
+vec2 cells_across(vec2 feature_m)
+{
+    return 2 * max(round(pass.world_m / feature_m / 2), 1);
+}
+
+vec2 warp_m(vec2 point_m)
+{
+    uint seed = scramble(params.seed ^ 0x68bc21ebu);
+    if (!params.seamless)
+        return fractal_pair(point_m, params.feature_m, 3, seed);
+    vec2 period = cells_across(vec2(params.feature_m)), point = point_m / pass.world_m * period;
+    return vec2(gradient_noise(point + 0.3, period, seed).x, gradient_noise(point + 0.7, period, ~seed).x);
+}
+
+// What an octave adds. The coarser octaves leave their mark in weight and slope.
+float shape(vec3 octave, inout float weight, inout vec2 slope)
+{
+    if (params.form == FORM_BILLOW)
+        return 1.8 * abs(octave.x) - 0.55;
+    if (params.form == FORM_RIDGED) { // Musgrave's: detail gathers on the crests
+        float crest = max(1 - 1.2 * abs(octave.x), 0), added = (1.5 * crest * crest - 0.6) * weight;
+        weight *= saturate(0.25 + 1.5 * crest * crest);
+        return added;
+    }
+    if (params.form == FORM_DAMPED) {
+        float added = octave.x / (1 + 0.5 * dot(slope, slope));
+        slope += octave.yz;
+        return added;
+    }
+    return octave.x;
+}
+
+void compute(ivec2 at)
+{
+    vec2 point_m = position_m(at);
+    if (params.warp > 0)
+        point_m += 0.5 * params.warp * params.feature_m * warp_m(point_m);
+    vec2 feature_m = params.feature_m * vec2(1, params.stretch);
+    vec2 north = bearing(params.angle_deg);
+    vec2 point = vec2(dot(point_m, vec2(north.y, -north.x)), dot(point_m, north)) / feature_m;
+
+    uint seed = params.seed;
+    float sum = 0, amplitude = 1, weight = 1;
+    vec2 slope = vec2(0);
+    for (int i = 0; i < params.octaves; i++) {
+        float fade = i == 0 ? 1 : octave_fade(feature_m.x);
+        if (fade == 0)
+            break;
+        seed = scramble(seed + 0x9e3779b9u);
+        point = NEXT_OCTAVE * point;
+        slope = NEXT_OCTAVE * slope;
+        vec2 period = params.seamless ? cells_across(feature_m) : vec2(0);
+        vec2 lattice = params.seamless ? point_m / pass.world_m * period : point;
+        sum += amplitude * fade * shape(basis(lattice + unit_pair(seed), period, seed), weight, slope);
+        point *= params.lacunarity;
+        feature_m /= params.lacunarity;
+        amplitude *= params.roughness;
+    }
+    // The same spread at any roughness, and eased so that it never leaves the range.
+    float spread = 1.1 * sum * sqrt(1 - 0.9 * params.roughness * params.roughness);
+    float eased = spread * inversesqrt(sqrt(1 + spread * spread * spread * spread));
+    put_result(at, params.base_m + params.height_m * (0.5 + 0.5 * eased));
+}
