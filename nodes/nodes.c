@@ -1,9 +1,6 @@
 #include "nodes/nodes.h"
 
-/* In the order in which the window offers them. */
-#define EACH_TYPE(X)                                                                               \
-    X(noise)                                                                                       \
-    X(blur) X(levels) X(combine) X(slope) X(height_range) X(gradient_map) X(import) X(output)
+#include "nodes/type_list.h"
 
 #define DECLARE(key) extern const TarnNodeType tarn_##key##_type;
 #define ADDRESS(key) &tarn_##key##_type,

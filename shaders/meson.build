@@ -1,17 +1,7 @@
-kernel_names = [
-  'colour/gradient_map',
-  'core/blend',
-  'core/blend_colour',
-  'core/clamp',
-  'core/gaussian',
-  'core/resample',
-  'core/scale',
-  'core/sum',
-  'filters/levels',
-  'generators/noise',
-  'masks/height_range',
-  'masks/slope',
-]
+kernel_names = []
+foreach family : ['core', 'view', 'generators', 'landforms', 'filters', 'erosion', 'water', 'masks', 'colour']
+  subdir(family)
+endforeach
 
 glslang = find_program('glslangValidator', 'glslang')
 

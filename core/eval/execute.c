@@ -140,6 +140,12 @@ void tarn_run_pass(TarnRun *run, const TarnPass *pass)
     }
 }
 
+void tarn_run_copy(TarnRun *run, TarnField from, TarnField to)
+{
+    if (tarn_run_goes_on(run))
+        tarn_image_copy(from.image, field_part(from, to.rect), to.image, 0, 0);
+}
+
 void *tarn_run_read(TarnRun *run, TarnField field, TarnRect rect)
 {
     Run *self = (Run *)run;

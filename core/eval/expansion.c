@@ -1,6 +1,7 @@
 /* Turning a node into stages: its own, then the blend that makes it a layer. */
 #include "core/eval/expansion.h"
 
+#include "core/eval/resample.h"
 #include "core/graph/analysis.h"
 
 #include <string.h>
@@ -79,16 +80,6 @@ bool tarn_expand_is_alpha(const TarnExpansion *expansion)
     return ((const Expansion *)expansion)->channel == 3;
 }
 
-static TarnPlane clamp_to_range(TarnExpansion *expansion, TarnPlane plane, const char *key)
-{
-    const TarnParam *param = tarn_type_param(expansion->node->type, key);
-    float range[] = {(float)param->range[0], (float)param->range[1]};
-    return tarn_expand_stage(
-        expansion,
-        &(TarnStageSpec){"core/clamp", .grid = tarn_plane_grid(expansion, plane),
-                         .inputs = {{plane}}, .args = TARN_ARGS(range), .generic = true});
-}
-
 TarnPlane tarn_expand_channel(TarnExpansion *expansion, const char *port, int channel,
                               TarnGrid grid)
 {
@@ -113,7 +104,8 @@ TarnPlane tarn_expand_channel(TarnExpansion *expansion, const char *port, int ch
     draft->source_output =
         tarn_type_output_index(tarn_graph_at(graph, source)->type, link->from_port);
     draft->source_channel = channel;
-    return input->drives ? clamp_to_range(expansion, plane, port) : plane;
+    const TarnParam *driven = input->drives ? tarn_type_param(expansion->node->type, port) : NULL;
+    return driven ? tarn_expand_clamp(expansion, plane, driven->range[0], driven->range[1]) : plane;
 }
 
 TarnPlane tarn_expand_input(TarnExpansion *expansion, const char *port, TarnGrid grid)

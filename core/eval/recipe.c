@@ -22,9 +22,11 @@ static TarnKey stage_key(const TarnRecipe *recipe, const TarnStage *stage)
         TarnKey node, resource, inputs[TARN_MAX_STAGE_INPUTS];
         double world[3];
         TarnGrid grid;
+        int64_t whole;
         uint8_t args[TARN_MAX_STAGE_ARGS];
     } parts = {.world = {graph->world.size_m[0], graph->world.size_m[1], graph->world.sea_level_m},
-               .grid = stage->spec.grid};
+               .grid = stage->spec.grid,
+               .whole = stage->spec.whole};
     if (!stage->spec.generic) {
         parts.node = tarn_graph_at(graph, stage->node)->key;
         parts.resource = resource ? resource->digest : (TarnKey){0};

@@ -109,3 +109,12 @@ TarnPlane tarn_expand_sum(TarnExpansion *expansion, TarnPlane a, double a_weight
                                               .inputs = {{a}, {b_weight == 0 ? (TarnPlane){0} : b}},
                                               .args = TARN_ARGS(args), .generic = true});
 }
+
+TarnPlane tarn_expand_clamp(TarnExpansion *expansion, TarnPlane plane, double low, double high)
+{
+    float range[] = {(float)low, (float)high};
+    return tarn_expand_stage(
+        expansion,
+        &(TarnStageSpec){"core/clamp", .grid = tarn_plane_grid(expansion, plane),
+                         .inputs = {{plane}}, .args = TARN_ARGS(range), .generic = true});
+}

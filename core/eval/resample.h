@@ -1,5 +1,5 @@
-/* Stages that carry a plane to another grid, or blur it. Positions come from integer ratios, so a
- * tile gets the same values as the whole. */
+/* Stages that many nodes need: resampling, blurring and arithmetic. Positions come from integer
+ * ratios, so a tile gets the same values as the whole. */
 #pragma once
 
 #include "core/eval/stage.h"
@@ -29,3 +29,5 @@ TarnPlane tarn_expand_blurred_input(TarnExpansion *expansion, const char *port, 
 /* a * a_weight + b * b_weight + offset, on a's grid. */
 TarnPlane tarn_expand_sum(TarnExpansion *expansion, TarnPlane a, double a_weight, TarnPlane b,
                           double b_weight, double offset);
+
+TarnPlane tarn_expand_clamp(TarnExpansion *expansion, TarnPlane plane, double low, double high);

@@ -110,6 +110,9 @@ typedef struct {
 void tarn_run_pass(TarnRun *run, const TarnPass *pass);
 bool tarn_run_goes_on(TarnRun *run);
 
+/* Fills all of to from a field that covers it. */
+void tarn_run_copy(TarnRun *run, TarnField from, TarnField to);
+
 /* Working memory, freed when the stage ends. */
 TarnField tarn_run_scratch(TarnRun *run, TarnRect rect, TarnImageFormat format);
 TarnBuffer *tarn_run_buffer(TarnRun *run, size_t words);

@@ -1,0 +1,6 @@
+node_types += {
+  'colour': [
+    'gradient_map',
+  ],
+}
+node_sources += files('palettes.c')

@@ -1,0 +1,7 @@
+node_types += {
+  'erosion': [
+    'erosion',
+    'thermal',
+  ],
+}
+node_sources += files('fluvial.c', 'pyramid.c', 'slide.c')

@@ -1,0 +1,6 @@
+node_types += {
+  'files': [
+    'import',
+    'output',
+  ],
+}

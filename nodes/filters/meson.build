@@ -1,0 +1,7 @@
+node_types += {
+  'filters': [
+    'blur',
+    'levels',
+    'combine',
+  ],
+}

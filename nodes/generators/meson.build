@@ -1,0 +1,5 @@
+node_types += {
+  'generators': [
+    'noise',
+  ],
+}

@@ -1,0 +1,4 @@
+node_types += {
+  'landforms': [
+  ],
+}

@@ -1,0 +1,6 @@
+node_types += {
+  'masks': [
+    'slope',
+    'height_range',
+  ],
+}

@@ -1,0 +1,5 @@
+node_types += {
+  'water': [
+  ],
+}
+node_sources += files('drainage.c', 'flow_tree.c')

@@ -1,0 +1,9 @@
+kernel_names += [
+  'core/blend',
+  'core/blend_colour',
+  'core/clamp',
+  'core/gaussian',
+  'core/resample',
+  'core/scale',
+  'core/sum',
+]

@@ -1,0 +1,16 @@
+kernel_names += [
+  'erosion/aggrade',
+  'erosion/cut',
+  'erosion/inflow',
+  'erosion/lift',
+  'erosion/outflow',
+  'erosion/refine',
+  'erosion/restore',
+  'erosion/settle',
+  'erosion/slide',
+  'erosion/slide_end',
+  'erosion/slide_start',
+  'erosion/stream_power',
+  'erosion/wear',
+  'erosion/weather',
+]

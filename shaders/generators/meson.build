@@ -1,0 +1,3 @@
+kernel_names += [
+  'generators/noise',
+]

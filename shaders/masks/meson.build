@@ -1,0 +1,4 @@
+kernel_names += [
+  'masks/height_range',
+  'masks/slope',
+]

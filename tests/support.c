@@ -1,0 +1,255 @@
+#include "tests/support.h"
+
+#include "core/document/json_form.h"
+
+#include <ftw.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char *scratch;
+static pid_t owner;
+static TarnEngine *engine;
+static TestSurface surfaces[256];
+
+void test_fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    print_error("%s\n", message);
+    g_free(message);
+    fail();
+    abort();
+}
+
+void test_assert_near(double value, double expected, double tolerance, const char *text,
+                      const char *file, int line)
+{
+    if (!(fabs(value - expected) <= tolerance))
+        test_fail("%s:%d: %s is %.9g, not within %.3g of %.9g", file, line, text, value, tolerance,
+                  expected);
+}
+
+void test_assert_contains(const char *text, const char *part)
+{
+    if (!text || !strstr(text, part))
+        test_fail("\"%s\" lacks \"%s\"", text ? text : "(nothing)", part);
+}
+
+static void run_surface(TarnRun *run)
+{
+    TestSurface surface = surfaces[(int)tarn_node_number(run->node, "which")];
+    TarnRect rect = run->rect;
+    g_autofree float *samples = g_new(float, tarn_rect_count(rect));
+    float *sample = samples;
+    for (int row = rect.y; row < rect.y + rect.height; row++)
+        for (int column = rect.x; column < rect.x + rect.width; column++)
+            *sample++ = (float)surface(column * tarn_world_step_m(run->world, run->grid, 0),
+                                       (run->grid.height - 1 - row) *
+                                           tarn_world_step_m(run->world, run->grid, 1));
+    tarn_run_write(run, run->outputs[0], rect, samples, (size_t)rect.width);
+}
+
+static void expand_surface(TarnExpansion *expansion)
+{
+    tarn_expand_output(
+        expansion, "out",
+        tarn_expand_stage(expansion, &(TarnStageSpec){"surface", run_surface, expansion->grid}));
+}
+
+static const TarnNodeType surface_type = {
+    "_surface", .label = "Surface",
+    .outputs = (const TarnPort[]){{"out", .meaning = TARN_MEANS_HEIGHT}, {0}},
+    .params = (const TarnParam[]){{"which", .type = TARN_PARAM_INTEGER, .range = {0, 255}}, {0}},
+    .expand = expand_surface};
+
+int test_surface(TestSurface surface)
+{
+    int which = 0;
+    while (surfaces[which] && surfaces[which] != surface)
+        which++;
+    surfaces[which] = surface;
+    return which;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    return remove(path);
+}
+
+static void clean_up(void)
+{
+    if (getpid() == owner)
+        nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+void test_init(void)
+{
+    scratch = g_dir_make_tmp("tarn-test-XXXXXX", NULL);
+    g_assert(scratch && g_chdir(scratch) == 0);
+    owner = getpid();
+    atexit(clean_up);
+    static const char *const homes[] = {"XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"};
+    for (size_t i = 0; i < G_N_ELEMENTS(homes); i++)
+        g_setenv(homes[i], scratch, TRUE);
+    g_setenv("LC_ALL", "C.UTF-8", TRUE);
+    g_unsetenv("LANGUAGE");
+    if (!g_getenv("TARN_TEST_NO_VALIDATION"))
+        g_setenv("TARN_VALIDATE", "1", TRUE);
+    g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
+    tarn_base_init();
+    tarn_nodes_register();
+    tarn_registry_add(&surface_type);
+    if (g_getenv("TARN_TEST_ONLY"))
+        cmocka_set_test_filter(g_getenv("TARN_TEST_ONLY"));
+}
+
+TarnEngine *test_engine(void)
+{
+    g_autoptr(GError) error = NULL;
+    if (!engine)
+        engine = tarn_engine_new(&(TarnGpuOptions){.budget_bytes = (uint64_t)512 << 20}, &error);
+    assert_no_error(error);
+    return engine;
+}
+
+TarnGraph *test_graph(double east_m, double north_m, const char *nodes_format, ...)
+{
+    va_list arguments;
+    va_start(arguments, nodes_format);
+    g_autofree char *nodes = g_strdup_vprintf(nodes_format, arguments);
+    va_end(arguments);
+    g_autofree char *json =
+        g_strdup_printf("{\"tarn\": 1, \"world\": {\"size_m\": [%.17g, %.17g]}, \"nodes\": [%s]}",
+                        east_m, north_m, nodes);
+    g_autoptr(GError) error = NULL;
+    TarnGraph *graph = tarn_json_form_parse(json, -1, &error);
+    assert_no_error(error);
+    return tarn_graph_seal(graph);
+}
+
+void test_set(TarnGraph **graph, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *assignment = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(GError) error = NULL;
+    TarnGraph *copy = tarn_graph_copy(*graph);
+    tarn_edit_assign(copy, assignment, &error);
+    assert_no_error(error);
+    tarn_graph_unref(*graph);
+    *graph = tarn_graph_seal(copy);
+}
+
+TestField *test_try_evaluate(TarnEngine *on, const TarnGraph *graph, const char *port,
+                             TarnGrid grid, TarnRequest request, GError **error)
+{
+    g_auto(GStrv) name = g_strsplit(port, ".", 2);
+    g_autoptr(TarnShelf) shelf = tarn_shelf_new();
+    g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(graph, shelf);
+    g_autoptr(TarnRecipe) recipe =
+        tarn_recipe_new(snapshot, &(TarnPortName){name[0], name[1]}, 1, grid, error);
+    if (!recipe)
+        return NULL;
+    g_autoptr(TestField) field = g_new(TestField, 1);
+    *field = (TestField){
+        tarn_rect_is_empty(request.rect) ? grid
+                                         : (TarnGrid){request.rect.width, request.rect.height},
+        {tarn_world_step_m(&graph->world, grid, 0), tarn_world_step_m(&graph->world, grid, 1)},
+        (int)recipe->targets->len};
+    field->samples = g_new0(float, test_count(field));
+    float *planes[4];
+    for (int i = 0; i < field->planes; i++)
+        planes[i] = field->samples + (size_t)i * tarn_grid_count(field->grid);
+    request.results = planes;
+    return tarn_engine_run(on, recipe, &request, error) ? g_steal_pointer(&field) : NULL;
+}
+
+TestField *test_evaluate(const TarnGraph *graph, const char *port, int width, int height)
+{
+    g_autoptr(GError) error = NULL;
+    TestField *field = test_try_evaluate(test_engine(), graph, port, (TarnGrid){width, height},
+                                         (TarnRequest){0}, &error);
+    if (!field)
+        test_fail("%s", error->message);
+    return field;
+}
+
+void test_field_free(TestField *field)
+{
+    g_free(field->samples);
+    g_free(field);
+}
+
+double test_at_m(const TestField *field, double x, double y)
+{
+    return test_at(field, (int)lround(x / field->step_m[0]),
+                   field->grid.height - 1 - (int)lround(y / field->step_m[1]));
+}
+
+TestSummary test_summary(const TestField *field)
+{
+    TestSummary summary = {INFINITY, -INFINITY};
+    double count = (double)test_count(field);
+    for (size_t i = 0; i < test_count(field); i++) {
+        double value = field->samples[i];
+        int column = (int)(i % (size_t)field->grid.width);
+        int row = (int)(i / (size_t)field->grid.width) % field->grid.height;
+        double share = (column % (field->grid.width - 1) ? 1 : 0.5) *
+                       (row % (field->grid.height - 1) ? 1 : 0.5);
+        summary.least = MIN(summary.least, value);
+        summary.most = MAX(summary.most, value);
+        summary.mean += value / count;
+        summary.volume += value * share * field->step_m[0] * field->step_m[1];
+    }
+    for (size_t i = 0; i < test_count(field); i++)
+        summary.deviation += pow(field->samples[i] - summary.mean, 2) / count;
+    summary.deviation = sqrt(summary.deviation);
+    return summary;
+}
+
+double test_correlation(const TestField *a, const TestField *b)
+{
+    TestSummary first = test_summary(a);
+    TestSummary second = test_summary(b);
+    double sum = 0;
+    for (size_t i = 0; i < test_count(a); i++)
+        sum += (a->samples[i] - first.mean) * (b->samples[i] - second.mean);
+    return sum / (double)test_count(a) / first.deviation / second.deviation;
+}
+
+TestField *test_difference(const TestField *a, const TestField *b)
+{
+    TestField *difference = g_memdup2(a, sizeof *a);
+    difference->samples = g_new0(float, test_count(a));
+    for (size_t i = 0; i < test_count(a); i++)
+        difference->samples[i] = a->samples[i] - b->samples[i];
+    return difference;
+}
+
+bool test_identical(const TestField *a, const TestField *b)
+{
+    return test_count(a) == test_count(b) &&
+           memcmp(a->samples, b->samples, test_count(a) * sizeof(float)) == 0;
+}
+
+char *test_data_path(const char *name)
+{
+    const char *folder = g_getenv("TARN_TEST_DATA");
+    g_autofree char *path = g_build_filename(folder ? folder : "", name, NULL);
+    if (!folder || !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        print_message("Skipped: %s is not in TARN_TEST_DATA.\n", name);
+        g_clear_pointer(&path, g_free);
+        skip();
+    }
+    return g_steal_pointer(&path);
+}
+
+void test_write_file(const char *path, const char *text)
+{
+    assert_true(g_file_set_contents(path, text, -1, NULL));
+}

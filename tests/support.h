@@ -1,0 +1,92 @@
+/* What the test suites share. Whatever these functions cannot do fails the test. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <math.h>
+
+#include "core/eval/engine.h"
+#include "core/graph/edit.h"
+#include "nodes/nodes.h"
+
+/* Call first. Makes Vulkan validation errors and GLib's warnings fatal, and moves the working
+ * directory and the user's folders into a temporary one. */
+void test_init(void);
+
+/* The suite's own engine. Without a Vulkan device the suite fails. */
+TarnEngine *test_engine(void);
+
+/* As cmocka's, with the error's message shown. */
+#define assert_no_error(error)                                                                     \
+    do {                                                                                           \
+        if (error)                                                                                 \
+            test_fail("%s", (error)->message);                                                     \
+    } while (0)
+
+#define assert_near(value, expected, tolerance)                                                    \
+    test_assert_near((value), (expected), (tolerance), #value, __FILE__, __LINE__)
+#define assert_between(value, low, high)                                                           \
+    assert_near((value), ((low) + (high)) / 2.0, ((high) - (low)) / 2.0)
+
+void test_assert_near(double value, double expected, double tolerance, const char *text,
+                      const char *file, int line);
+void test_assert_contains(const char *text, const char *part);
+G_GNUC_NORETURN void test_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* A sealed graph from the members of the JSON form's "nodes" list, in a world of this size. */
+TarnGraph *test_graph(double east_m, double north_m, const char *nodes_format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Replaces *graph by a copy with "NODE.PARAM=VALUE" applied. */
+void test_set(TarnGraph **graph, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Returns a number for the node {"type": "_surface", "params": {"which": number}}, a generator
+ * that gives this function of metres east and north. */
+typedef double (*TestSurface)(double x, double y);
+int test_surface(TestSurface surface);
+
+typedef struct {
+    TarnGrid grid;
+    double step_m[2];
+    int planes;
+    float *samples; /* plane after plane */
+} TestField;
+
+/* port is NODE[.PORT]. */
+TestField *test_evaluate(const TarnGraph *graph, const char *port, int width, int height);
+TestField *test_try_evaluate(TarnEngine *engine, const TarnGraph *graph, const char *port,
+                             TarnGrid grid, TarnRequest request, GError **error);
+void test_field_free(TestField *field);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestField, test_field_free)
+
+static inline size_t test_count(const TestField *field)
+{
+    return tarn_grid_count(field->grid) * (size_t)field->planes;
+}
+
+static inline double test_at(const TestField *field, int column, int row)
+{
+    return field->samples[(size_t)row * (size_t)field->grid.width + (size_t)column];
+}
+
+/* The sample nearest to a place in metres. */
+double test_at_m(const TestField *field, double x, double y);
+
+typedef struct {
+    double least, most, mean, deviation;
+    double volume; /* over the world, where a sample on its edge stands for half a cell */
+} TestSummary;
+
+TestSummary test_summary(const TestField *field);
+double test_correlation(const TestField *a, const TestField *b);
+TestField *test_difference(const TestField *a, const TestField *b);
+bool test_identical(const TestField *a, const TestField *b);
+
+/* The path of a file in the optional folder of real data; skips the test if it is absent. */
+char *test_data_path(const char *name);
+
+void test_write_file(const char *path, const char *text);

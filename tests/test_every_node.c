@@ -1,0 +1,288 @@
+/* What must hold for every registered node type. A new type is tested without a word here. */
+#include "tests/support.h"
+
+#include "core/graph/analysis.h"
+
+/* Simulations run on a small grid, so that a modest request reaches their local levels too. */
+enum { SMALL_GRID = 33, LARGEST_TESTED_GRID = 129 };
+
+static const TarnGrid odd_size = {101, 77};
+
+static void change(TarnGraph **graph, const char *key, GVariant *value)
+{
+    g_autoptr(GError) error = NULL;
+    TarnGraph *copy = tarn_graph_copy(*graph);
+    tarn_edit_set_param(copy, "it", key, value, &error);
+    assert_no_error(error);
+    tarn_graph_unref(*graph);
+    *graph = tarn_graph_seal(copy);
+}
+
+static void write_heightmap(const char *path, int salt)
+{
+    uint16_t samples[20 * 20];
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++)
+        samples[i] =
+            (uint16_t)(30000 + 9000 * sin((double)(i % 20) / 3 + salt) * cos((double)i / 70));
+    assert_true(g_file_set_contents(path, (char *)samples, sizeof samples, NULL));
+}
+
+/* The node, called "it". With every, its optional inputs are wired too. */
+static TarnGraph *wire_up(const TarnNodeType *type, bool every, bool colour)
+{
+    g_autoptr(TarnGraph) base = test_graph(
+        5000, 3800,
+        JSON({"id": "land", "type": "noise", "params": {"feature_m": 1500, "height_m": 1400, "base_m": -350, "octaves": 5}},
+             {"id": "patches", "type": "noise", "params": {"seed": 5, "feature_m": 900, "height_m": 1, "octaves": 3}},
+             {"id": "paint", "type": "gradient_map", "inputs": {"terrain": "land"}}));
+    TarnGraph *graph = tarn_graph_copy(base);
+    assert_true(tarn_graph_add(graph, tarn_node_new("it", type->key, type->version), NULL));
+    g_autoptr(GError) error = NULL;
+    for (const TarnPort *port = type->inputs; port->key; port++) {
+        bool main = g_str_equal(port->key, "in") || g_str_equal(port->key, "terrain");
+        const char *source = main ? "land" : "patches";
+        if (port->type == TARN_DATA_COLOUR || (port->type == TARN_DATA_ANY && colour))
+            source = "paint";
+        if (every || !(port->optional || port->drives))
+            tarn_edit_connect(graph, source, NULL, "it", port->key, &error);
+        assert_no_error(error);
+    }
+    tarn_graph_seal(graph);
+    write_heightmap("first.r16", 0);
+    for (const TarnParam *param = type->params; param->key; param++) {
+        if (param->type == TARN_PARAM_FILE)
+            change(&graph, param->key, g_variant_new_string("first.r16"));
+        if (g_str_equal(param->key, "grid"))
+            change(&graph, param->key, tarn_value_number(MAX(SMALL_GRID, param->range[0])));
+    }
+    return graph;
+}
+
+static TestField *evaluate(const TarnGraph *graph, int output, TarnGrid grid, TarnRequest request,
+                           GError **error)
+{
+    const TarnNodeType *type = tarn_graph_find(graph, "it")->type;
+    g_autofree char *port = g_strconcat("it.", type->outputs[output].key, NULL);
+    return test_try_evaluate(test_engine(), graph, port, grid, request, error);
+}
+
+static void assert_finite(const TarnGraph *graph, TarnGrid grid, const char *what)
+{
+    const TarnNodeType *type = tarn_graph_find(graph, "it")->type;
+    for (int output = 0; output < type->output_count; output++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(TestField) field = evaluate(graph, output, grid, (TarnRequest){0}, &error);
+        /* A node that reads a file may find that the settings do not suit it, and say so. */
+        if (!field && type->load && !g_str_equal(what, "defaults"))
+            return;
+        if (!field)
+            test_fail("%s with %s: %s", type->key, what, error->message);
+        for (size_t i = 0; i < test_count(field); i++)
+            if (!isfinite(field->samples[i]))
+                test_fail("%s.%s is %g at sample %zu of %d × %d, with %s", type->key,
+                          type->outputs[output].key, field->samples[i], i, grid.width, grid.height,
+                          what);
+    }
+}
+
+/* The values at the ends of a parameter's range; for other kinds, each choice or another value. */
+static GPtrArray *extremes(const TarnParam *param)
+{
+    static const char *const others[TARN_PARAM_TABLE + 1] = {
+        [TARN_PARAM_SEED] = "[0, 4294967295]",
+        [TARN_PARAM_TOGGLE] = "[false, true]",
+        [TARN_PARAM_TEXT] = "[\"\", \"0.5\"]",
+        [TARN_PARAM_FILE] = "[\"second.r16\"]",
+        [TARN_PARAM_POSITION] = "[[-1e9, -1e9], [1e9, 1e9], [2500, 1900]]",
+        [TARN_PARAM_COLOUR] = "[\"#000000\", \"#ffffff\"]",
+        [TARN_PARAM_CURVE] = "[[[0, 1], [0, 0]], [[0, 0], [0.5, 1], [0.5, 0], [1, 1]]]",
+        [TARN_PARAM_GRADIENT] = "[[[1, \"#000000\"], [1, \"#ffffff\"]]]",
+        [TARN_PARAM_TABLE] = "[[], [{\"id\": \"a\"}, {\"id\": \"b\"}]]",
+    };
+    write_heightmap("second.r16", 1);
+    GPtrArray *values = g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
+    g_autoptr(GVariant) list =
+        others[param->type] ? tarn_json_parse(others[param->type], -1, NULL) : NULL;
+    for (size_t i = 0; i < tarn_value_length(list); i++)
+        g_ptr_array_add(values, g_variant_ref(tarn_list_get(list, i)));
+    for (const TarnChoice *choice = param->choices; choice && choice->key; choice++)
+        g_ptr_array_add(values, g_variant_ref_sink(g_variant_new_string(choice->key)));
+    for (int end = 0; end < 2 && param->type <= TARN_PARAM_INTEGER; end++) {
+        double value = g_str_equal(param->key, "grid") ? MIN(param->range[end], LARGEST_TESTED_GRID)
+                                                       : param->range[end];
+        g_ptr_array_add(values, g_variant_ref_sink(tarn_value_number(value)));
+    }
+    return values;
+}
+
+/* A copy of the graph in which the parameter matters. */
+static TarnGraph *showing(const TarnGraph *graph, const TarnParam *param)
+{
+    TarnGraph *shown = tarn_graph_ref(graph);
+    if (param->shown_if) {
+        g_auto(GStrv) words = g_strsplit_set(param->shown_if, "=|", -1);
+        test_set(&shown, "it.%s=%s", words[0], words[1]);
+    }
+    return shown;
+}
+
+static void is_finite_at_the_ends(const TarnNodeType *type)
+{
+    g_autoptr(TarnGraph) plain = wire_up(type, false, false);
+    g_autoptr(TarnGraph) wired = wire_up(type, true, false);
+    assert_finite(wired, odd_size, "defaults");
+    static const TarnGrid sizes[] = {{2, 2}, {3, 40}, {64, 64}, {47, 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+        assert_finite(plain, sizes[i], "defaults");
+    for (int i = 0; i < type->own_param_count; i++) {
+        g_autoptr(GPtrArray) values = extremes(&type->params[i]);
+        g_autoptr(TarnGraph) graph = showing(plain, &type->params[i]);
+        for (guint k = 0; k < values->len; k++) {
+            change(&graph, type->params[i].key, values->pdata[k]);
+            g_autofree char *json = tarn_json_print(values->pdata[k]);
+            g_autofree char *what = g_strdup_printf("%s=%s", type->params[i].key, json);
+            assert_finite(graph, (TarnGrid){41, 30}, what);
+        }
+    }
+}
+
+static void assert_tiles_equal_the_whole(const TarnGraph *graph, const char *what)
+{
+    const TarnNodeType *type = tarn_graph_find(graph, "it")->type;
+    g_autoptr(GPtrArray) wholes = g_ptr_array_new_with_free_func((GDestroyNotify)test_field_free);
+    /* The second run is whole again, and shows that two runs are equal. */
+    static const int tiles[] = {0, 0, 37};
+    for (size_t run = 0; run < G_N_ELEMENTS(tiles); run++) {
+        tarn_engine_clear_cache(test_engine());
+        for (int output = 0; output < type->output_count; output++) {
+            g_autoptr(GError) error = NULL;
+            g_autoptr(TestField) field =
+                evaluate(graph, output, odd_size, (TarnRequest){.tile = tiles[run]}, &error);
+            if (!field && type->load && !g_str_equal(what, "defaults"))
+                return;
+            assert_no_error(error);
+            if (run == 0)
+                g_ptr_array_add(wholes, g_steal_pointer(&field));
+            else if (!test_identical(field, wholes->pdata[output]))
+                test_fail("%s.%s differs %s, with %s", type->key, type->outputs[output].key,
+                          tiles[run] ? "in tiles" : "between runs", what);
+        }
+    }
+}
+
+static void is_repeatable_and_tiles(const TarnNodeType *type)
+{
+    g_autoptr(TarnGraph) wired = wire_up(type, true, false);
+    assert_tiles_equal_the_whole(wired, "defaults");
+    if (type->outputs[0].type == TARN_DATA_ANY && type->role != TARN_ROLE_RASTER) {
+        g_autoptr(TarnGraph) coloured = wire_up(type, true, true);
+        assert_int_equal(tarn_graph_output_type(coloured, "it", NULL), TARN_DATA_COLOUR);
+        assert_tiles_equal_the_whole(coloured, "colour");
+    }
+    for (int i = 0; i < type->own_param_count; i++) {
+        const TarnParam *param = &type->params[i];
+        g_autoptr(TarnGraph) graph = showing(wired, param);
+        for (const TarnChoice *choice = param->choices; choice && choice->key; choice++) {
+            change(&graph, param->key, g_variant_new_string(choice->key));
+            assert_tiles_equal_the_whole(graph, choice->key);
+        }
+    }
+}
+
+/* Of all its outputs together. Zero if it cannot be evaluated. */
+static TarnKey key_of(const TarnGraph *graph)
+{
+    const TarnNodeType *type = tarn_graph_find(graph, "it")->type;
+    g_autoptr(TarnShelf) shelf = tarn_shelf_new();
+    g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(graph, shelf);
+    TarnKey key = {0};
+    for (const TarnPort *port = type->outputs; port->key; port++) {
+        g_autoptr(TarnRecipe) recipe = tarn_recipe_new(snapshot, &(TarnPortName){"it", port->key},
+                                                       1, (TarnGrid){257, 196}, NULL);
+        for (guint i = 0; recipe && i < recipe->targets->len; i++) {
+            TarnKey part = tarn_recipe_plane_key(recipe, tarn_recipe_target(recipe, i));
+            key = tarn_key_add(key, &part, sizeof part);
+        }
+    }
+    return key;
+}
+
+static bool changes_the_key(const TarnGraph *base, const TarnParam *param)
+{
+    g_autoptr(TarnGraph) graph = showing(base, param);
+    TarnKey before = key_of(graph);
+    g_autoptr(GPtrArray) values = extremes(param);
+    for (guint k = 0; k < values->len; k++) {
+        change(&graph, param->key, values->pdata[k]);
+        TarnKey after = key_of(graph);
+        if (!tarn_key_equal(&before, &after))
+            return true;
+    }
+    return false;
+}
+
+static void has_a_key_that_covers_each_parameter(const TarnNodeType *type)
+{
+    g_autoptr(TarnGraph) wired = wire_up(type, true, false);
+    g_autoptr(TarnGraph) plain = wire_up(type, false, false); /* where no wire drives a number */
+    /* An output passes its input on untouched; its role only says how that is written. */
+    for (const TarnParam *param = type->params; param->key && type->role != TARN_ROLE_RASTER;
+         param++)
+        if (!changes_the_key(wired, param) && !changes_the_key(plain, param))
+            test_fail("%s.%s does not change the key", type->key, param->key);
+}
+
+static void is_described(const TarnNodeType *type)
+{
+    assert_true(type->label && type->help && type->family);
+    for (const TarnParam *param = type->params; param->key; param++) {
+        g_autoptr(GError) error = NULL;
+        assert_true(param->label && param->help && tarn_param_default(param));
+        assert_ptr_equal(tarn_type_param(type, param->key), param);
+        tarn_param_check(param, tarn_param_default(param), &error);
+        assert_no_error(error);
+        if (param->slider[0] != param->slider[1])
+            assert_true(param->slider[0] >= param->range[0] && param->slider[1] <= param->range[1]);
+        if (param->logarithmic)
+            assert_true(MAX(param->slider[0], param->range[0]) > 0);
+    }
+    for (const TarnPort *port = type->inputs; port->key; port++)
+        assert_true(port->label && port->help);
+    for (const TarnPort *port = type->outputs; port && port->key; port++)
+        assert_true(port->label && port->help);
+    for (const TarnPreset *preset = type->presets; preset && preset->key; preset++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(GVariant) values = tarn_json_parse(preset->json, -1, &error);
+        g_autoptr(TarnGraph) graph = tarn_graph_new();
+        assert_no_error(error);
+        tarn_edit_apply_preset(graph, tarn_edit_add_node(graph, type->key, NULL, NULL), values,
+                               &error);
+        assert_no_error(error);
+    }
+}
+
+static void test_type(void **state)
+{
+    const TarnNodeType *type = *state;
+    is_described(type);
+    if (type->output_count == 0)
+        return;
+    has_a_key_that_covers_each_parameter(type);
+    is_finite_at_the_ends(type);
+    is_repeatable_and_tiles(type);
+}
+
+int main(void)
+{
+    test_init();
+    GPtrArray *types = tarn_registry_every_version();
+    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(struct CMUnitTest));
+    for (guint i = 0; i < types->len; i++) {
+        TarnNodeType *type = types->pdata[i];
+        struct CMUnitTest test = {type->key, test_type, .initial_state = type};
+        if (!tarn_type_is_internal(type))
+            g_array_append_val(tests, test);
+    }
+    return _cmocka_run_group_tests("every node", (struct CMUnitTest *)(void *)tests->data,
+                                   tests->len, NULL, NULL);
+}
