@@ -37,6 +37,11 @@ core_sources = files(
   'node/param_block.c',
   'node/registry.c',
   'node/type.c',
+  'view/evaluator.c',
+  'view/light.c',
+  'view/picture.c',
+  'view/preview.c',
+  'view/scene.c',
 )
 
 core_library = static_library(

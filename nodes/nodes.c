@@ -1,5 +1,6 @@
 #include "nodes/nodes.h"
 
+#include "core/view/scene.h"
 #include "nodes/type_list.h"
 
 #define DECLARE(key) extern const TarnNodeType tarn_##key##_type;
@@ -14,4 +15,5 @@ void tarn_nodes_register(void)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
         tarn_registry_add(types[i]);
+    tarn_view_register();
 }

@@ -54,3 +54,10 @@ engine = declare_dependency(
   link_whole: static_library('tarn-kernels', kernel_resources, dependencies: gio),
   dependencies: nodes,
 )
+
+viewport_shaders = gnome.compile_resources(
+  'viewport-shaders',
+  'viewport/viewport.gresource.xml',
+  source_dir: 'viewport',
+  c_name: 'tarn_viewport',
+)

@@ -14,6 +14,16 @@ TarnKey tarn_recipe_plane_key(const TarnRecipe *recipe, TarnPlane plane)
     return key;
 }
 
+TarnKey tarn_recipe_key(const TarnRecipe *recipe)
+{
+    TarnKey key = {0};
+    for (guint i = 0; i < recipe->targets->len; i++) {
+        TarnKey plane = tarn_recipe_plane_key(recipe, tarn_recipe_target(recipe, i));
+        key = tarn_key_add(key, &plane, sizeof plane);
+    }
+    return key;
+}
+
 static TarnKey stage_key(const TarnRecipe *recipe, const TarnStage *stage)
 {
     const TarnGraph *graph = recipe->snapshot->graph;

@@ -42,6 +42,7 @@ static inline TarnPlane tarn_recipe_target(const TarnRecipe *recipe, guint index
     return g_array_index(recipe->targets, TarnPlane, index);
 }
 
+TarnKey tarn_recipe_key(const TarnRecipe *recipe); /* of all its targets */
 TarnKey tarn_recipe_plane_key(const TarnRecipe *recipe, TarnPlane plane);
 
 /* The rectangle of a target that a change within rect of a stage's outputs can reach. */

@@ -1,2 +1,1 @@
-kernel_names += [
-]
+kernel_names += ['view/skylight', 'view/sunlight']

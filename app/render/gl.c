@@ -1,0 +1,117 @@
+#include "app/render/gl.h"
+
+#include <gio/gio.h>
+
+static GBytes *shader_text(const char *name)
+{
+    g_autofree char *path = g_strconcat("/tarn/viewport/", name, NULL);
+    return g_resources_lookup_data(path, 0, NULL);
+}
+
+static bool attach_shader(GLuint program, GLenum kind, const char *name, const char *defines,
+                          GError **error)
+{
+    g_autoptr(GBytes) common = shader_text("common.glsl");
+    g_autoptr(GBytes) own = shader_text(name);
+    const char *parts[] = {
+        epoxy_is_desktop_gl() ? "#version 330 core\n"
+                              : "#version 300 es\nprecision highp float;\nprecision highp "
+                                "int;\nprecision highp sampler2D;\n",
+        defines, g_bytes_get_data(common, NULL), "#line 1\n", g_bytes_get_data(own, NULL)};
+    GLuint shader = glCreateShader(kind);
+    glShaderSource(shader, G_N_ELEMENTS(parts), parts, NULL);
+    glCompileShader(shader);
+    GLint compiled = 0;
+    char log[1024] = "";
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled ||
+           tarn_fail(error, _("The OpenGL driver refused the shader %s: %s"), name, log);
+}
+
+GLuint gl_program_new(const char *vertex, const char *fragment, const char *defines, GError **error)
+{
+    GLuint program = glCreateProgram();
+    if (attach_shader(program, GL_VERTEX_SHADER, vertex, defines, error) &&
+        attach_shader(program, GL_FRAGMENT_SHADER, fragment, defines, error)) {
+        glLinkProgram(program);
+        GLint linked = 0;
+        char log[1024] = "";
+        glGetProgramiv(program, GL_LINK_STATUS, &linked);
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        if (linked)
+            return program;
+        tarn_fail(error, _("The OpenGL driver refused the shader %s: %s"), fragment, log);
+    }
+    glDeleteProgram(program);
+    return 0;
+}
+
+void gl_texture_fill(GLuint *texture, TextureKind kind, int width, int height, const void *data)
+{
+    static const struct {
+        GLint stored;
+        GLenum channels, type;
+    } formats[] = {{GL_R32F, GL_RED, GL_FLOAT},
+                   {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+                   {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT}};
+    if (!*texture)
+        glGenTextures(1, texture);
+    glBindTexture(GL_TEXTURE_2D, *texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, formats[kind].stored, width, height, 0, formats[kind].channels,
+                 formats[kind].type, data);
+    bool filtered = kind != TEXTURE_FLOATS; /* OpenGL ES need not filter floats */
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    filtered ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filtered ? GL_LINEAR : GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    if (filtered && data)
+        glGenerateMipmap(GL_TEXTURE_2D);
+}
+
+static GLuint attach_storage(GLenum attachment, GLenum format, int width, int height, int samples)
+{
+    GLuint storage = 0;
+    glGenRenderbuffers(1, &storage);
+    glBindRenderbuffer(GL_RENDERBUFFER, storage);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, width, height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, storage);
+    return storage;
+}
+
+void gl_target_bind(GlTarget *target, int width, int height, int samples)
+{
+    if (target->width != width || target->height != height) {
+        gl_target_clear(target);
+        glGenFramebuffers(1, &target->framebuffer);
+        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+        target->colour = attach_storage(GL_COLOR_ATTACHMENT0, GL_RGBA8, width, height, samples);
+        target->depth =
+            attach_storage(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, width, height, samples);
+        target->width = width;
+        target->height = height;
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glViewport(0, 0, width, height);
+}
+
+void gl_target_clear(GlTarget *target)
+{
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteRenderbuffers(1, &target->colour);
+    glDeleteRenderbuffers(1, &target->depth);
+    *target = (GlTarget){0};
+}
+
+void gl_target_copy(const GlTarget *from, GLuint to, int width, int height)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(0, 0, from->width, from->height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                      from->width == width ? GL_NEAREST : GL_LINEAR);
+    glBindFramebuffer(GL_FRAMEBUFFER, to);
+    glViewport(0, 0, width, height);
+}

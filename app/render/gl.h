@@ -1,0 +1,27 @@
+/* Programs, textures and framebuffers. */
+#pragma once
+
+#include "core/base/base.h"
+
+#include <epoxy/gl.h>
+
+/* From files in shaders/viewport, each after common.glsl. Returns 0 on failure. */
+GLuint gl_program_new(const char *vertex, const char *fragment, const char *defines,
+                      GError **error);
+
+typedef enum { TEXTURE_FLOATS, TEXTURE_BYTES, TEXTURE_HALVES } TextureKind;
+
+/* Makes *texture if it is 0, and leaves it bound. data may be NULL. All but floats get mipmaps. */
+void gl_texture_fill(GLuint *texture, TextureKind kind, int width, int height, const void *data);
+
+/* Somewhere to draw, with depth. */
+typedef struct {
+    GLuint framebuffer, colour, depth;
+    int width, height;
+} GlTarget;
+
+void gl_target_bind(GlTarget *target, int width, int height, int samples);
+void gl_target_clear(GlTarget *target);
+
+/* Stretches one framebuffer's picture over another, which it leaves bound. */
+void gl_target_copy(const GlTarget *from, GLuint to, int width, int height);

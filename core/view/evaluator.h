@@ -1,0 +1,62 @@
+/* The thread that owns the device. The main thread posts what it wants to see, the newest wish
+ * wins, and results come back as events on the main loop. No call here waits for evaluation.
+ *
+ * The viewed node goes first, coarse to fine; then thumbnails; then a build. */
+#pragma once
+
+#include "core/view/scene.h"
+
+typedef struct TarnEvaluator TarnEvaluator;
+
+typedef struct {
+    TarnView view;
+    int size;           /* of the finest preview */
+    bool dragging;      /* more wishes are on their way, so refine only after a pause */
+    TarnRect detail;    /* a part of the world's own grid to show in full, or empty */
+    TarnPortName probe; /* a port whose values the inspector wants, or no node */
+} TarnWish;
+
+typedef enum {
+    TARN_EVENT_DEVICE,    /* text: its name */
+    TARN_EVENT_FAILURE,   /* text: why nothing can be shown */
+    TARN_EVENT_PROBLEMS,  /* table: node id to its fault; "" where only another's blocks it */
+    TARN_EVENT_SCENE,     /* scene, ms since the wish, and table: node id to a double of ms */
+    TARN_EVENT_DETAIL,    /* scene */
+    TARN_EVENT_PROBE,     /* node, picture */
+    TARN_EVENT_THUMBNAIL, /* node, picture */
+    TARN_EVENT_BUILT,     /* manifest, or else text: why not; neither if it was cancelled */
+} TarnEventKind;
+
+/* Borrowed for the length of the call. */
+typedef struct {
+    TarnEventKind kind;
+    char *text;
+    GHashTable *table;
+    TarnScene *scene;
+    const char *node;
+    TarnPicture *picture;
+    GVariant *manifest;
+    double ms;
+} TarnEvent;
+
+typedef void (*TarnEventHandler)(const TarnEvent *event, void *data);
+
+typedef struct {
+    bool previewing, building;
+    const char *node; /* the id of the node at work, or NULL */
+    double fraction, build_fraction;
+    uint64_t used_bytes, budget_bytes;
+} TarnEvaluatorStatus;
+
+TarnEvaluator *tarn_evaluator_new(const TarnGpuOptions *options, TarnEventHandler handler,
+                                  void *data);
+void tarn_evaluator_free(TarnEvaluator *evaluator); /* cancels, and waits for the thread to end */
+
+void tarn_evaluator_show(TarnEvaluator *evaluator, const TarnGraph *sealed, const TarnWish *wish);
+void tarn_evaluator_build(TarnEvaluator *evaluator, const TarnGraph *sealed, const char *folder,
+                          TarnGrid grid);
+
+/* Stops the build if there is one, and otherwise the preview. */
+void tarn_evaluator_cancel(TarnEvaluator *evaluator);
+
+TarnEvaluatorStatus tarn_evaluator_status(TarnEvaluator *evaluator);

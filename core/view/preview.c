@@ -1,0 +1,202 @@
+/* What the evaluator's thread does for one wish. */
+#include "core/view/worker.h"
+
+#include "core/graph/analysis.h"
+
+enum { COARSEST_STEPS = 128, PROBE_SIZE = 129 };
+
+/* How long the first picture of an edit may take, how long a drag's pause is, and how long a drag
+ * waits for a picture before it gives that one up. */
+static const double drag_frame_ms = 50, click_frame_ms = 250, pause_ms = 250, patience_ms = 3000;
+
+static TarnRequest request_for(Worker *worker)
+{
+    return (TarnRequest){.progress = worker_preview_progress, .progress_data = worker};
+}
+
+static bool give_up(Worker *worker, const GError *error)
+{
+    if (!g_error_matches(error, TARN_ERROR, TARN_ERROR_CANCELLED))
+        worker_send(worker, (TarnEvent){TARN_EVENT_FAILURE, g_strdup(error->message)});
+    return false;
+}
+
+static void send_problems(Worker *worker, const TarnSnapshot *snapshot)
+{
+    GHashTable *problems = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {
+        const TarnNodeState *state = &snapshot->states[i];
+        if (state->blocker >= 0)
+            g_hash_table_insert(problems, (char *)tarn_graph_at(snapshot->graph, i)->id,
+                                g_strdup(state->problem ? state->problem : ""));
+    }
+    worker_send(worker, (TarnEvent){TARN_EVENT_PROBLEMS, .table = problems});
+}
+
+static GHashTable *times_by_node(const TarnGraph *graph, const double *node_ms)
+{
+    GHashTable *times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (int i = 0; i < tarn_graph_count(graph); i++)
+        if (node_ms[i] > 0)
+            g_hash_table_insert(times, (char *)tarn_graph_at(graph, i)->id,
+                                g_memdup2(&node_ms[i], sizeof *node_ms));
+    return times;
+}
+
+/* The finest size after shown that is ready within limit_ms, or else simply the next. */
+static int next_size(Worker *worker, TarnStaging *staging, int shown, int finest, double limit_ms)
+{
+    const TarnWorld *world = &tarn_staging_snapshot(staging)->graph->world;
+    int size = finest;
+    for (;;) {
+        int steps = COARSEST_STEPS;
+        while (2 * steps + 1 < size * 0.7)
+            steps *= 2;
+        if (steps + 1 <= shown || steps + 1 >= size ||
+            tarn_staging_estimate(staging, worker->engine, tarn_world_sized(world, size),
+                                  worker->scene) <= limit_ms * worker->work_per_ms)
+            return size;
+        size = steps + 1;
+    }
+}
+
+static bool show_scenes(Worker *worker, const Posting *posting, TarnStaging *staging)
+{
+    const TarnGraph *graph = tarn_staging_snapshot(staging)->graph;
+    g_autofree double *node_ms = g_new0(double, (size_t)tarn_graph_count(graph));
+    TarnRequest request = request_for(worker);
+    request.node_ms = node_ms;
+    bool dragging = posting->wish.dragging;
+    worker->patient_until_ms = dragging ? tarn_now_ms() + patience_ms : 0;
+    for (int size = 0; size < posting->wish.size;) {
+        size = next_size(worker, staging, size, posting->wish.size,
+                         dragging && !size ? drag_frame_ms : click_frame_ms);
+        TarnGrid grid = tarn_world_sized(&graph->world, size);
+        double work = tarn_staging_estimate(staging, worker->engine, grid, worker->scene);
+        double start_ms = tarn_now_ms();
+        g_autoptr(GError) error = NULL;
+        TarnScene *scene =
+            tarn_staging_make_scene(staging, worker->engine, grid, &request, worker->scene, &error);
+        if (!scene)
+            return give_up(worker, error);
+        /* Slowly, since a kernel's first run also compiles it. */
+        double took_ms = tarn_now_ms() - start_ms;
+        if (took_ms > 5 && work > 0)
+            worker->work_per_ms =
+                CLAMP(work / took_ms, worker->work_per_ms * 0.8, worker->work_per_ms * 1.5);
+        g_clear_pointer(&worker->scene, tarn_scene_unref);
+        worker->scene = tarn_scene_ref(scene);
+        worker_send(worker, (TarnEvent){TARN_EVENT_SCENE, .scene = scene,
+                                        .table = times_by_node(graph, node_ms),
+                                        .ms = tarn_now_ms() - posting->posted_ms});
+        if (worker_is_overtaken(worker, worker->patient_until_ms > 0 ? pause_ms : 0))
+            return false;
+        worker->patient_until_ms = 0;
+    }
+    return true;
+}
+
+static bool show_detail(Worker *worker, const Posting *posting, TarnStaging *staging)
+{
+    TarnRequest request = request_for(worker);
+    TarnGrid grid = posting->graph->world.samples;
+    request.rect = tarn_rect_intersect(posting->wish.detail, tarn_grid_rect(grid));
+    if (MIN(request.rect.width, request.rect.height) < 2)
+        return true;
+    g_autoptr(GError) error = NULL;
+    TarnScene *scene =
+        tarn_staging_make_scene(staging, worker->engine, grid, &request, worker->detail, &error);
+    if (!scene)
+        return give_up(worker, error);
+    g_clear_pointer(&worker->detail, tarn_scene_unref);
+    worker->detail = tarn_scene_ref(scene);
+    worker_send(worker, (TarnEvent){TARN_EVENT_DETAIL, .scene = scene});
+    return true;
+}
+
+/* NULL if it is cancelled or fails; the scene has told of any failure that matters. */
+static GPtrArray *evaluate_small(Worker *worker, const TarnRecipe *recipe)
+{
+    g_autoptr(GPtrArray) planes = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < recipe->targets->len; i++)
+        g_ptr_array_add(planes, g_new(float, tarn_grid_count(recipe->grid)));
+    TarnRequest request = request_for(worker);
+    request.results = (float **)planes->pdata;
+    return tarn_engine_run(worker->engine, recipe, &request, NULL) ? g_steal_pointer(&planes)
+                                                                   : NULL;
+}
+
+static void show_probe(Worker *worker, const TarnSnapshot *snapshot, TarnPortName port)
+{
+    TarnGrid grid = worker->scene->height->grid;
+    g_autoptr(TarnRecipe) recipe =
+        port.node ? tarn_recipe_new(snapshot, &port, 1, grid, NULL) : NULL;
+    /* Slopes change with the size, so take the scene's if that is quick. */
+    if (recipe && (tarn_grid_longer(grid) > 2049 || tarn_engine_estimate(worker->engine, recipe) >
+                                                        click_frame_ms * worker->work_per_ms)) {
+        tarn_recipe_free(recipe);
+        recipe = tarn_recipe_new(snapshot, &port, 1,
+                                 tarn_world_grid(&snapshot->graph->world, PROBE_SIZE), NULL);
+    }
+    g_autoptr(GPtrArray) planes = recipe ? evaluate_small(worker, recipe) : NULL;
+    if (!planes)
+        return;
+    TarnPicture *picture =
+        tarn_picture_new((TarnKey){0}, recipe->grid, tarn_grid_rect(recipe->grid));
+    tarn_picture_take_values(picture, g_steal_pointer(&planes->pdata[0]));
+    worker_send(worker, (TarnEvent){TARN_EVENT_PROBE, .node = port.node, .picture = picture});
+}
+
+static void paint_thumbnail(TarnPicture *picture, const TarnWorld *world, TarnMeaning meaning,
+                            float **planes, int count)
+{
+    if (count > 1) {
+        tarn_picture_pack(picture, planes, count);
+        return;
+    }
+    tarn_picture_take_values(picture, g_steal_pointer(&planes[0]));
+    if (meaning == TARN_MEANS_HEIGHT)
+        picture->rgba = tarn_picture_shade(picture, world, NULL);
+    else
+        tarn_picture_paint_grey(picture, meaning);
+}
+
+static void show_thumbnail(Worker *worker, const TarnSnapshot *snapshot, const TarnLayers *layers,
+                           const char *id)
+{
+    const TarnWorld *world = &snapshot->graph->world;
+    TarnPortName port = {id};
+    g_autoptr(TarnRecipe) recipe =
+        tarn_recipe_new(snapshot, &port, 1, tarn_world_grid(world, PROBE_SIZE), NULL);
+    if (!recipe) {
+        g_hash_table_remove(worker->thumbnail_keys, id);
+        return;
+    }
+    TarnMeaning meaning = tarn_view_meaning(layers, port);
+    TarnKey key = tarn_key_add(tarn_recipe_key(recipe), &meaning, sizeof meaning);
+    const TarnKey *sent = g_hash_table_lookup(worker->thumbnail_keys, id);
+    if (sent && tarn_key_equal(sent, &key))
+        return;
+    g_autoptr(GPtrArray) planes = evaluate_small(worker, recipe);
+    if (!planes)
+        return;
+    TarnPicture *picture = tarn_picture_new(key, recipe->grid, tarn_grid_rect(recipe->grid));
+    paint_thumbnail(picture, world, meaning, (float **)planes->pdata, (int)planes->len);
+    g_hash_table_insert(worker->thumbnail_keys, (char *)id, g_memdup2(&key, sizeof key));
+    worker_send(worker, (TarnEvent){TARN_EVENT_THUMBNAIL, .node = id, .picture = picture});
+}
+
+void worker_preview(Worker *worker, const Posting *posting)
+{
+    const TarnGraph *graph = posting->graph;
+    g_autoptr(TarnLayers) layers = tarn_layers_new(graph);
+    g_autoptr(TarnStaging) staging = tarn_staging_new(layers, &posting->wish.view, worker->shelf);
+    const TarnSnapshot *snapshot = tarn_staging_snapshot(staging);
+    send_problems(worker, snapshot);
+    if (!show_scenes(worker, posting, staging) || !show_detail(worker, posting, staging))
+        return;
+    show_probe(worker, snapshot, posting->wish.probe);
+    for (int i = 0; i < tarn_graph_count(graph) && !worker_is_overtaken(worker, 0); i++)
+        show_thumbnail(worker, snapshot, layers,
+                       tarn_graph_at(graph, graph->analysis->order[i])->id);
+}

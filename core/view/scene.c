@@ -1,0 +1,294 @@
+#include "core/view/scene.h"
+
+#include "core/graph/analysis.h"
+#include "core/graph/edit.h"
+
+#include <math.h>
+
+enum { HEIGHT, PAINT, LIGHT, WATER, PART_COUNT };
+
+struct TarnStaging {
+    TarnView view;
+    TarnSnapshot *snapshot;
+    TarnPortName ports[PART_COUNT][3]; /* up to the first with no node */
+    TarnMeaning paint_meaning;
+    const char *unit;
+    char *problem;
+};
+
+TarnScene *tarn_scene_ref(TarnScene *scene)
+{
+    return scene ? g_atomic_rc_box_acquire(scene) : NULL;
+}
+
+static void clear_scene(void *data)
+{
+    TarnScene *scene = data;
+    g_clear_pointer(&scene->height, tarn_picture_unref);
+    g_clear_pointer(&scene->paint, tarn_picture_unref);
+    g_clear_pointer(&scene->light, tarn_picture_unref);
+    g_clear_pointer(&scene->water, tarn_picture_unref);
+    g_free(scene->problem);
+}
+
+void tarn_scene_unref(TarnScene *scene)
+{
+    g_atomic_rc_box_release_full(scene, clear_scene);
+}
+
+TarnMeaning tarn_view_meaning(const TarnLayers *layers, TarnPortName port)
+{
+    TarnMeaning meaning = tarn_graph_output_meaning(layers->graph, port.node, port.port);
+    const TarnRow *row = tarn_layers_row(layers, port.node);
+    if (meaning != TARN_MEANS_HEIGHT || !row)
+        return meaning;
+    for (; row->stack->owner; row = row->stack->owner) {
+        if (g_str_equal(row->stack->port, "terrain") || row->stack->from_port)
+            return meaning;
+        if (tarn_node_input_type(row->stack->owner->node, row->stack->port) == TARN_DATA_FIELD)
+            return TARN_MEANS_MASK;
+    }
+    const TarnNode *top = tarn_row_root(row)->node;
+    return tarn_node_has_role(top, TARN_ROLE_RASTER) &&
+                   !tarn_node_is_raster(top, TARN_RASTER_HEIGHT)
+               ? TARN_MEANS_MASK
+               : meaning;
+}
+
+static bool is_terrain(const TarnLayers *layers, TarnPortName port)
+{
+    return tarn_graph_find(layers->graph, port.node) &&
+           tarn_graph_output_type(layers->graph, port.node, port.port) == TARN_DATA_FIELD &&
+           tarn_view_meaning(layers, port) == TARN_MEANS_HEIGHT;
+}
+
+static TarnPortName raster_port(const TarnGraph *graph, TarnRasterRole role)
+{
+    const TarnNode *node = tarn_graph_raster(graph, role);
+    return (TarnPortName){node && tarn_node_link(node, "in") ? node->id : NULL};
+}
+
+/* The ground to drape a mask or a colour on: the nearest that it was made from. */
+static TarnPortName find_ground(const TarnLayers *layers, const char *id)
+{
+    const TarnGraph *graph = layers->graph;
+    for (int i = 0; i < tarn_graph_count(graph) && tarn_graph_find(graph, id); i++) {
+        if (is_terrain(layers, (TarnPortName){id}))
+            return (TarnPortName){id};
+        const TarnNode *node = tarn_graph_find(graph, id);
+        const TarnLink *link = tarn_node_link(node, "terrain");
+        link = link ? link : tarn_node_link(node, "in");
+        if (link && link->from_port && !tarn_graph_reads_main(graph, link))
+            break;
+        id = link ? link->from : NULL;
+    }
+    return raster_port(graph, TARN_RASTER_HEIGHT);
+}
+
+static void find_water(TarnStaging *self, const TarnGraph *graph)
+{
+    static const char *const keys[] = {"water_depth", "velocity_east", "velocity_north"};
+    const TarnNode *node = tarn_graph_find(graph, self->ports[HEIGHT][0].node);
+    for (int i = 0; node && node->type && i < tarn_graph_count(graph); i++) {
+        for (size_t k = 0; k < G_N_ELEMENTS(keys) && !tarn_node_is_bypassed(node); k++)
+            if (tarn_type_output_index(node->type, keys[k]) >= 0)
+                self->ports[WATER][k] = (TarnPortName){node->id, keys[k]};
+        const TarnLink *link = self->ports[WATER][0].node ? NULL : tarn_node_link(node, "in");
+        node = link ? tarn_graph_find(graph, link->from) : NULL;
+    }
+}
+
+static void choose_ports(TarnStaging *self, const TarnLayers *layers)
+{
+    const TarnGraph *graph = layers->graph;
+    TarnPortName port = self->view.port;
+    const TarnNode *node = tarn_graph_find(graph, port.node);
+    const TarnLink *beneath = node && self->view.before ? tarn_node_link(node, "in") : NULL;
+    if (beneath && (node = tarn_graph_find(graph, beneath->from)))
+        port = (TarnPortName){beneath->from, beneath->from_port};
+    if (!node || (node->type && !node->type->output_count) ||
+        tarn_node_is_raster(node, TARN_RASTER_HEIGHT)) {
+        self->ports[HEIGHT][0] =
+            node && tarn_node_link(node, "in") ? port : raster_port(graph, TARN_RASTER_HEIGHT);
+        self->ports[PAINT][0] = raster_port(graph, TARN_RASTER_COLOUR);
+    } else if (is_terrain(layers, port)) {
+        self->ports[HEIGHT][0] = port;
+    } else {
+        self->ports[HEIGHT][0] = find_ground(layers, port.node);
+        self->ports[PAINT][0] = port;
+        self->paint_meaning = tarn_view_meaning(layers, port);
+        int output = node->type ? tarn_type_output_index(node->type, port.port) : -1;
+        self->unit = output >= 0 && self->paint_meaning != TARN_MEANS_MASK
+                         ? node->type->outputs[output].unit
+                         : NULL;
+    }
+    find_water(self, graph);
+}
+
+/* A part that cannot be evaluated is left out, and the rest is still shown. */
+static void drop_blocked_parts(TarnStaging *self)
+{
+    const TarnGraph *graph = self->snapshot->graph;
+    for (int part = 0; part < PART_COUNT; part++) {
+        TarnPortName *port = &self->ports[part][0];
+        if (!port->node)
+            continue;
+        const TarnNode *node = tarn_graph_find(graph, port->node);
+        int blocker = self->snapshot->states[tarn_graph_index(graph, port->node)].blocker;
+        g_autoptr(GError) error = NULL;
+        if (blocker >= 0)
+            tarn_fail(&error, "%s: %s", tarn_node_title(tarn_graph_at(graph, blocker)),
+                      self->snapshot->states[blocker].problem);
+        else if (tarn_node_require_output(node, port->port, &error) >= 0)
+            continue;
+        port->node = NULL;
+        if (!self->problem)
+            self->problem = g_strdup(error->message);
+    }
+}
+
+TarnStaging *tarn_staging_new(const TarnLayers *layers, const TarnView *view, TarnShelf *shelf)
+{
+    TarnStaging *self = g_new0(TarnStaging, 1);
+    self->view = *view;
+    choose_ports(self, layers);
+
+    g_autoptr(TarnGraph) graph = tarn_graph_copy(layers->graph);
+    const char *light = tarn_edit_add_node(graph, tarn_light_type_key, NULL, NULL);
+    TarnNode *node = tarn_graph_change(graph, light);
+    tarn_node_put_param(node, "azimuth_deg", tarn_value_number(fmod(view->sun_azimuth_deg, 360)));
+    tarn_node_put_param(node, "elevation_deg",
+                        tarn_value_number(CLAMP(view->sun_elevation_deg, -90, 90)));
+    tarn_node_put_link(node, "terrain", self->ports[HEIGHT][0].node, self->ports[HEIGHT][0].port);
+    self->ports[LIGHT][0].node = light;
+    self->snapshot = tarn_snapshot_new(tarn_graph_seal(graph), shelf);
+    drop_blocked_parts(self);
+    return self;
+}
+
+void tarn_staging_free(TarnStaging *staging)
+{
+    tarn_snapshot_free(staging->snapshot);
+    g_free(staging->problem);
+    g_free(staging);
+}
+
+const TarnSnapshot *tarn_staging_snapshot(const TarnStaging *staging)
+{
+    return staging->snapshot;
+}
+
+static TarnRecipe *recipe_of(TarnStaging *self, TarnEngine *engine, int part, TarnGrid grid)
+{
+    int count = 0;
+    while (count < 3 && self->ports[part][count].node)
+        count++;
+    int most_lit = tarn_gpu_info(tarn_engine_gpu(engine))->software ? 1200 : 2049;
+    if (part == LIGHT && tarn_grid_longer(grid) > most_lit)
+        grid = tarn_world_grid(&self->snapshot->graph->world, most_lit == 2049 ? 2049 : 1025);
+    return count ? tarn_recipe_new(self->snapshot, self->ports[part], count, grid, NULL) : NULL;
+}
+
+static TarnKey key_of(const TarnStaging *self, const TarnRecipe *recipe, int part, TarnRect rect)
+{
+    int facts[] = {part,       part == PAINT ? (int)self->paint_meaning : 0,
+                   rect.x,     rect.y,
+                   rect.width, rect.height};
+    return tarn_key_add(tarn_recipe_key(recipe), facts, sizeof facts);
+}
+
+static TarnPicture **part_of(const TarnScene *scene, int part)
+{
+    TarnScene *parts = (TarnScene *)scene;
+    return (TarnPicture * *[]){&parts->height, &parts->paint, &parts->light, &parts->water}[part];
+}
+
+static TarnPicture *unchanged(const TarnScene *previous, int part, TarnKey key)
+{
+    TarnPicture *picture = previous ? *part_of(previous, part) : NULL;
+    return picture && tarn_key_equal(&picture->key, &key) ? picture : NULL;
+}
+
+double tarn_staging_estimate(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,
+                             const TarnScene *previous)
+{
+    /* Reading a sample back takes far longer on a real GPU than copying it there. */
+    double reading = tarn_gpu_info(tarn_engine_gpu(engine))->software ? 3 : 150;
+    double most = 0; /* the parts mostly share their stages */
+    double work = 0;
+    for (int part = 0; part < PART_COUNT; part++) {
+        g_autoptr(TarnRecipe) recipe = recipe_of(staging, engine, part, grid);
+        if (!recipe ||
+            unchanged(previous, part, key_of(staging, recipe, part, tarn_grid_rect(recipe->grid))))
+            continue;
+        most = MAX(most, tarn_engine_estimate(engine, recipe));
+        work += reading * (double)tarn_grid_count(recipe->grid) * recipe->targets->len;
+    }
+    return most + work;
+}
+
+static void fill_picture(const TarnStaging *self, int part, TarnPicture *picture, float **planes,
+                         int count)
+{
+    static const float fastest_m_s = 4;
+    if (part == WATER && count == 3) {
+        for (size_t i = 0; i < tarn_rect_count(picture->rect); i++)
+            for (int c = 1; c < 3; c++)
+                planes[c][i] = 128.0f / 255 + planes[c][i] / fastest_m_s / 2;
+        tarn_picture_pack(picture, planes + 1, 2);
+    }
+    if (count == 4)
+        tarn_picture_pack(picture, planes, count);
+    else
+        tarn_picture_take_values(picture, g_steal_pointer(&planes[0]));
+    if (part == PAINT && count == 1)
+        tarn_picture_paint_heat(picture, self->paint_meaning);
+}
+
+static TarnPicture *read_back(const TarnStaging *self, TarnEngine *engine, const TarnRecipe *recipe,
+                              int part, TarnRequest request, GError **error)
+{
+    g_autoptr(TarnPicture) picture =
+        tarn_picture_new(key_of(self, recipe, part, request.rect), recipe->grid, request.rect);
+    g_autoptr(GPtrArray) planes = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < recipe->targets->len; i++)
+        g_ptr_array_add(planes, g_new(float, tarn_rect_count(request.rect)));
+    request.results = (float **)planes->pdata;
+    if (!tarn_engine_run(engine, recipe, &request, error))
+        return NULL;
+    fill_picture(self, part, picture, (float **)planes->pdata, (int)planes->len);
+    return g_steal_pointer(&picture);
+}
+
+static TarnPicture *level_ground(TarnGrid grid, TarnRect rect)
+{
+    TarnPicture *picture =
+        tarn_picture_new(tarn_key_add((TarnKey){0}, &rect, sizeof rect), grid, rect);
+    tarn_picture_take_values(picture, g_new0(float, tarn_rect_count(rect)));
+    return picture;
+}
+
+TarnScene *tarn_staging_make_scene(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,
+                                   const TarnRequest *options, const TarnScene *previous,
+                                   GError **error)
+{
+    g_autoptr(TarnScene) scene = g_atomic_rc_box_new(TarnScene);
+    *scene = (TarnScene){staging->snapshot->graph->world, staging->view, .unit = staging->unit,
+                         .problem = g_strdup(staging->problem)};
+    bool whole = tarn_rect_is_empty(options->rect);
+    for (int part = 0; part < (whole ? PART_COUNT : LIGHT); part++) {
+        g_autoptr(TarnRecipe) recipe = recipe_of(staging, engine, part, grid);
+        if (!recipe)
+            continue;
+        TarnRequest request = *options;
+        request.rect = whole ? tarn_grid_rect(recipe->grid) : options->rect;
+        TarnPicture *picture = tarn_picture_ref(
+            unchanged(previous, part, key_of(staging, recipe, part, request.rect)));
+        if (!picture && !(picture = read_back(staging, engine, recipe, part, request, error)))
+            return NULL;
+        *part_of(scene, part) = picture;
+    }
+    if (!scene->height)
+        scene->height = level_ground(grid, whole ? tarn_grid_rect(grid) : options->rect);
+    return g_steal_pointer(&scene);
+}

@@ -1,0 +1,56 @@
+/* All that the viewport needs in order to draw one node of one snapshot. */
+#pragma once
+
+#include "core/eval/engine.h"
+#include "core/layers/layers.h"
+#include "core/view/picture.h"
+
+typedef struct {
+    TarnPortName port; /* interned. With no node: the Height and Colour outputs together. */
+    bool before;       /* shows what lies beneath the node instead */
+    double sun_azimuth_deg, sun_elevation_deg;
+} TarnView;
+
+#define TARN_USUAL_VIEW ((TarnView){.sun_azimuth_deg = 272, .sun_elevation_deg = 28})
+
+/* Immutable. A picture that does not apply is NULL. */
+typedef struct {
+    TarnWorld world;
+    TarnView view;
+    TarnPicture *height;
+    TarnPicture *paint; /* a colour, or a field with its heat map */
+    TarnPicture *light; /* red: how much of the sun shows; green: of the sky */
+    TarnPicture *water; /* depths, with the velocity in red and green */
+    const char *unit;   /* of paint's values */
+    char *problem;      /* why the node cannot be shown */
+} TarnScene;
+
+TarnScene *tarn_scene_ref(TarnScene *scene); /* takes NULL */
+void tarn_scene_unref(TarnScene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnScene, tarn_scene_unref)
+
+/* A view of a graph, ready to be made into scenes of any size. */
+typedef struct TarnStaging TarnStaging;
+
+TarnStaging *tarn_staging_new(const TarnLayers *layers, const TarnView *view, TarnShelf *shelf);
+void tarn_staging_free(TarnStaging *staging);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnStaging, tarn_staging_free)
+
+/* Its nodes are the graph's, in the same order, and then some of its own. */
+const TarnSnapshot *tarn_staging_snapshot(const TarnStaging *staging);
+
+/* The work that a scene would take, in samples copied. previous may be NULL. */
+double tarn_staging_estimate(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,
+                             const TarnScene *previous);
+
+/* Shares what has not changed with previous. With a rect in options, it has no light or water. */
+TarnScene *tarn_staging_make_scene(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,
+                                   const TarnRequest *options, const TarnScene *previous,
+                                   GError **error);
+
+/* As tarn_graph_output_meaning, but a field in a mask's stack counts as a mask. */
+TarnMeaning tarn_view_meaning(const TarnLayers *layers, TarnPortName port);
+
+/* Registers the internal node types that scenes use. */
+void tarn_view_register(void);
+extern const char *const tarn_light_type_key;

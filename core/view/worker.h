@@ -1,0 +1,28 @@
+/* Private to the evaluator: the state that its thread works with. */
+#pragma once
+
+#include "core/view/evaluator.h"
+
+typedef struct {
+    TarnGraph *graph;
+    TarnWish wish;
+    double posted_ms;
+} Posting;
+
+typedef struct {
+    TarnEvaluator *evaluator;
+    TarnEngine *engine;
+    TarnShelf *shelf;
+    TarnScene *scene, *detail;  /* the last that were sent */
+    GHashTable *thumbnail_keys; /* node id to the TarnKey that was sent */
+    double work_per_ms;
+    double patient_until_ms; /* until then, a newer wish does not cancel */
+} Worker;
+
+void worker_send(Worker *worker, TarnEvent event); /* takes what the event holds */
+
+/* Waits for at most ms, and tells whether the preview is no longer wanted. */
+bool worker_is_overtaken(Worker *worker, double ms);
+bool worker_preview_progress(double fraction, const TarnNode *node, void *worker);
+
+void worker_preview(Worker *worker, const Posting *posting);

@@ -1,0 +1,94 @@
+uniform sampler2D surface, fine_surface, paint, fine_paint, light, current;
+uniform float contour_m;
+in vec3 point;
+in float wall;
+out vec4 result;
+
+// Samples lie on the world's edges, and texels' centres half a texel inside.
+vec4 look_up(sampler2D picture, vec2 place)
+{
+    vec2 size = vec2(textureSize(picture, 0));
+    return texture(picture, (place * (size - 1.0) + 0.5) / size, -0.6);
+}
+
+#ifdef FINE
+#define LOOK_UP(coarse, fine, place) mix(look_up(coarse, place), look_up(fine, fine_place(place)), fineness(place))
+#else
+#define LOOK_UP(coarse, fine, place) look_up(coarse, place)
+#endif
+
+vec3 linear(vec3 srgb)
+{
+    return srgb * (srgb * (0.3 * srgb + 0.69) + 0.01);
+}
+
+// Grass, rock and snow for land that has no colour of its own. Only high relief reaches the snow.
+vec3 automatic_colour(float z, float slope, float hollow, float sky, vec4 patches, vec4 specks)
+{
+    float base = max(range_m.x, sea_level_m), relief = max(range_m.y - base, 1.0);
+    float up = (z - base) / max(relief, 1150.0) + 0.10 * (patches.x - 0.5) + 0.05 * (specks.x - 0.5);
+    vec3 grass = mix(vec3(0.068, 0.105, 0.028), vec3(0.150, 0.140, 0.052), clamp(up * 1.3 + 0.6 * (patches.y - 0.5), 0.0, 1.0));
+    float wooded = smoothstep(0.1, 0.3, slope) * smoothstep(0.5, 0.25, up) * smoothstep(0.3, 0.6, specks.y + 0.6 * (0.85 - sky) + hollow);
+    vec3 colour = mix(grass, vec3(0.020, 0.042, 0.017), 0.85 * wooded);
+    vec3 rock = mix(vec3(0.085, 0.078, 0.070), vec3(0.205, 0.190, 0.170), specks.z * 0.6 + patches.z * 0.4);
+    float bare = slope + 0.85 * up - 0.7 * hollow + 0.25 * (specks.w - 0.5);
+    colour = mix(colour, rock, smoothstep(1.1, 1.45, bare));
+    float snow = smoothstep(0.64, 0.70, up + 0.3 * hollow - 0.16 * max(slope - 0.55, 0.0));
+    colour = mix(colour, vec3(0.80, 0.82, 0.86), snow);
+    float beach = has_sea() ? smoothstep(0.007 * relief + 1.0, 0.0, z - sea_level_m) * smoothstep(0.7, 0.3, slope) : 0.0;
+    return mix(colour, vec3(0.42, 0.36, 0.24), beach);
+}
+
+float contour(float z, float interval, float width)
+{
+    float pixels = abs(fract(z / interval - 0.5) - 0.5) * interval / max(fwidth(z), 1e-6);
+    return clamp(width - pixels, 0.0, 1.0) * clamp(interval / fwidth(z) / 3.0 - 0.6, 0.0, 1.0);
+}
+
+void main()
+{
+    vec2 place = place_of(point.xy);
+    vec3 shape = LOOK_UP(surface, fine_surface, place).xyz;
+    vec2 lit = has.y > 0.0 ? look_up(light, place).xy : vec2(1.0);
+    vec3 normal = normalize(vec3(-shape.xy, 1.0));
+    bool exact = has_sea() || has.z > 0.0 || look == CONTOURS;
+    float z = exact ? ground_m(place) : point.z;
+
+    vec4 painted = has.x > 0.0 && (look != CLAY || has.x > 1.0) ? LOOK_UP(paint, fine_paint, place) : vec4(0.0);
+    vec3 colour = look == CLAY ? vec3(0.36, 0.33, 0.30) : vec3(0.50, 0.48, 0.42);
+    if (look == NATURAL || look == COLOUR) {
+        vec4 specks = texture(grain, NEXT * point.xy / (0.9 * span_m()));
+        colour = automatic_colour(z, length(shape.xy), clamp(shape.z, -0.4, 0.4), lit.y,
+                                  texture(grain, point.xy / (11.0 * span_m())), specks);
+    }
+    colour = mix(colour, linear(painted.rgb), painted.a);
+    if (look == CONTOURS)
+        colour = mix(colour, vec3(0.16, 0.05, 0.015), max(0.6 * contour(z, contour_m, 0.9), contour(z, 5.0 * contour_m, 1.3)));
+
+    if (wall > 1e-4) {
+        float beds = texture(grain, vec2(0.5, point.z / span_m())).x;
+        result = on_screen(through_air(vec3(0.052, 0.044, 0.038) * (0.8 + 0.4 * beds) * (1.0 - 0.6 * wall), point));
+        return;
+    }
+    if (look == COLOUR) {
+        result = vec4(pow(colour, vec3(1.0 / 2.2)), 1.0);
+        return;
+    }
+    // A heat map or a contour map must stay readable in the shade.
+    bool chart = has.x > 1.0 || look == CONTOURS;
+    float direct = max(dot(normal, sun), 0.0) * lit.x;
+    vec3 bounce = 0.10 * sunlight() * max(sun.z, 0.0) * (1.15 - lit.y);
+    colour *= chart ? vec3(0.35 * lit.y + 0.2 + 0.8 * direct) : sunlight() * direct + skylight() * lit.y * (0.55 + 0.45 * lit.y) + bounce;
+
+    float depth_m = has_sea() ? sea_level_m - z : 0.0;
+    if (depth_m > 0.0) { // it deepens toward the open sea round the world
+        vec2 inland = min(place, 1.0 - place);
+        depth_m /= clamp(20.0 * min(inland.x, inland.y), 1e-3, 1.0);
+    }
+    vec2 velocity = has.w > 0.0 ? (look_up(current, place).xy - 128.0 / 255.0) * 8.0 : vec2(0.0);
+    if (has.z > 0.0) // fresh water is murkier than the sea, or a stream would not show
+        depth_m = max(depth_m, 4.0 * between_samples(water, place) - 0.08);
+    if (exact && !chart)
+        colour = mix(colour, under_water(colour, max(depth_m, 0.0), point, velocity, lit.x), step(0.0, depth_m));
+    result = on_screen(chart ? colour : through_air(colour, point));
+}

@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/tarn/viewport">
+    <file>common.glsl</file>
+    <file>screen.vert</file>
+    <file>sky.frag</file>
+    <file>slopes.frag</file>
+    <file>terrain.frag</file>
+    <file>terrain.vert</file>
+  </gresource>
+</gresources>
