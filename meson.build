@@ -9,6 +9,8 @@ project(
 
 cc = meson.get_compiler('c')
 gnome = import('gnome')
+i18n = import('i18n')
+app_id = 'app.tarn.Tarn'
 root = include_directories('.')
 
 # Debian 12 is the floor. The version guards keep newer systems from using more, or warning.
@@ -16,6 +18,7 @@ add_project_arguments(
   '-D_GNU_SOURCE',
   '-DGETTEXT_PACKAGE="tarn"',
   '-DTARN_VERSION="@0@"'.format(meson.project_version()),
+  '-DTARN_APP_ID="@0@"'.format(app_id),
   '-DTARN_LIBDIR="@0@"'.format(get_option('libdir')),
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
@@ -54,5 +57,7 @@ subdir('gpu')
 subdir('core')
 subdir('nodes')
 subdir('shaders')
+subdir('projects')
 subdir('app')
+subdir('po')
 subdir('tests')

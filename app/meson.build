@@ -35,3 +35,78 @@ cli = executable(
   c_args: strict_flags,
   install: true,
 )
+
+adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('window'), include_type: 'system')
+if not adwaita.found()
+  subdir_done()
+endif
+
+window_sources = files(
+  'window/commands.c',
+  'window/drawing.c',
+  'window/graph/canvas.c',
+  'window/graph/canvas_commands.c',
+  'window/graph/canvas_draw.c',
+  'window/graph/canvas_pointer.c',
+  'window/inspector/field.c',
+  'window/inspector/inputs.c',
+  'window/inspector/inspector.c',
+  'window/inspector/presets.c',
+  'window/inspector/slider.c',
+  'window/inspector/stops.c',
+  'window/layers/adding.c',
+  'window/layers/commands.c',
+  'window/layers/line.c',
+  'window/layers/overview.c',
+  'window/layers/panel.c',
+  'window/picker.c',
+  'window/preferences.c',
+  'window/session.c',
+  'window/shell/build.c',
+  'window/shell/files.c',
+  'window/shell/shipped.c',
+  'window/shell/shortcuts.c',
+  'window/shell/start.c',
+  'window/shell/status.c',
+  'window/shell/window.c',
+  'window/shell/world.c',
+  'window/viewport/handles.c',
+  'window/viewport/marks.c',
+  'window/viewport/navigation.c',
+  'window/viewport/pane.c',
+  'window/viewport/viewport.c',
+  'window/widgets.c',
+)
+
+# scripts/pictures renders these, for the gallery and the start page.
+picture_names = sample_names
+foreach family, keys : node_types
+  picture_names += keys
+endforeach
+picture_entries = ''
+foreach name : picture_names
+  if import('fs').is_file('pictures' / name + '.jpg')
+    picture_entries += '<file>pictures/@0@.jpg</file>'.format(name)
+  endif
+endforeach
+
+window_resources = gnome.compile_resources(
+  'window-resources',
+  configure_file(input: 'window.gresource.xml.in', output: 'window.gresource.xml', configuration: {'PICTURES': picture_entries}),
+  c_name: 'tarn_window',
+)
+
+window = declare_dependency(
+  link_whole: static_library(
+    'tarn-window',
+    window_sources,
+    window_resources,
+    dependencies: [nodes, graphics, adwaita],
+    c_args: strict_flags,
+  ),
+  dependencies: [engine, renderer, adwaita],
+)
+
+program = executable('tarn', 'main.c', dependencies: window, c_args: strict_flags, install: true)
+
+subdir('data')

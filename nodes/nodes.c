@@ -1,5 +1,6 @@
 #include "nodes/nodes.h"
 
+#include "core/graph/structure.h"
 #include "core/view/scene.h"
 #include "nodes/type_list.h"
 
@@ -15,5 +16,6 @@ void tarn_nodes_register(void)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
         tarn_registry_add(types[i]);
+    tarn_structure_register();
     tarn_view_register();
 }

@@ -22,6 +22,8 @@ extern const GOptionEntry cli_evaluation_options[];
 
 bool cli_require(const char *value, const char *option, GError **error);
 
+bool cli_apply_assignments(TarnGraph *graph, GError **error); /* each --set */
+
 /* Reads a project and applies each --set. Sealed. */
 TarnGraph *cli_read_project(const char *path, GError **error);
 

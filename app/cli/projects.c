@@ -26,16 +26,24 @@ static bool run_new(char **operands, GError **error)
     g_autofree char *folder = tarn_path_folder(operands[0]);
     g_autoptr(TarnGraph) graph =
         source_path ? tarn_project_from_file(source_path, folder, error) : tarn_project_starter();
-    return graph && tarn_project_write(graph, operands[0], error);
+    if (!graph || !cli_apply_assignments(graph, error))
+        return false;
+    g_autoptr(TarnShelf) shelf = tarn_shelf_new();
+    g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(tarn_graph_seal(graph), shelf);
+    return tarn_snapshot_check(snapshot, "height", error) &&
+           tarn_project_write(graph, operands[0], error);
 }
 
 const CliCommand cli_new = {
-    "new", "PROJECT", N_("Start a project, from noise or from an elevation file"),
+    "new",
+    "PROJECT",
+    N_("Start a project, from noise or from an elevation file"),
     (const GOptionEntry[]){
         {"from", 0, 0, G_OPTION_ARG_FILENAME, &source_path,
          N_("Fit the world to this file, and import it"), "FILE"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, N_("Replace PROJECT if it exists")},
         {0}},
+    .evaluates = true,
     .run = run_new};
 
 static bool run_dump(char **operands, GError **error)

@@ -31,26 +31,28 @@ bool cli_require(const char *value, const char *option, GError **error)
     return value && *value;
 }
 
-TarnGraph *cli_read_project(const char *path, GError **error)
+bool cli_apply_assignments(TarnGraph *graph, GError **error)
 {
     for (char **assignment = assignments; assignment && *assignment; assignment++) {
         if (!g_regex_match_simple("^[^=.]+\\.[^=]+=", *assignment, G_REGEX_RAW, 0)) {
             g_set_error(error, CLI_USAGE, _("--set %s must have the form NODE.PARAM=VALUE."),
                         *assignment);
-            return NULL;
+            return false;
         }
-    }
-    g_autoptr(TarnGraph) stored = tarn_project_read(path, error);
-    if (!stored)
-        return NULL;
-    g_autoptr(TarnGraph) graph = tarn_graph_copy(stored);
-    for (char **assignment = assignments; assignment && *assignment; assignment++) {
         if (!tarn_edit_assign(graph, *assignment, error)) {
             g_prefix_error(error, "--set %s: ", *assignment);
-            return NULL;
+            return false;
         }
     }
-    return tarn_graph_seal(g_steal_pointer(&graph));
+    return true;
+}
+
+TarnGraph *cli_read_project(const char *path, GError **error)
+{
+    g_autoptr(TarnGraph) stored = tarn_project_read(path, error);
+    g_autoptr(TarnGraph) graph = stored ? tarn_graph_copy(stored) : NULL;
+    return graph && cli_apply_assignments(graph, error) ? tarn_graph_seal(g_steal_pointer(&graph))
+                                                        : NULL;
 }
 
 bool cli_parse_pair(const char *text, int least, int most, int pair[2])

@@ -31,6 +31,14 @@ const char *tarn_edit_add_node(TarnGraph *graph, const char *type_key, const cha
     return tarn_graph_add(graph, tarn_node_new(id, type_key, type->version), error) ? id : NULL;
 }
 
+void tarn_edit_centre_in_world(TarnGraph *graph, const char *id)
+{
+    const double *size_m = graph->world.size_m;
+    if (tarn_type_param(tarn_graph_find(graph, id)->type, "center"))
+        tarn_edit_set_param(graph, id, "center",
+                            tarn_value_numbers((double[]){size_m[0] / 2, size_m[1] / 2}, 2), NULL);
+}
+
 static const TarnLink *link_beneath(const TarnNode *node)
 {
     return tarn_node_link(node, "in");
@@ -263,5 +271,55 @@ bool tarn_edit_set_world(TarnGraph *graph, const TarnWorld *world, GError **erro
     if (!tarn_world_check(world, error))
         return false;
     graph->world = *world;
+    return true;
+}
+
+static GVariant *scaled_value(const TarnParam *param, GVariant *value, const double factors[2])
+{
+    double xy[2];
+    if (param->along_ground) {
+        double length = tarn_value_as_number(value) * sqrt(factors[0] * factors[1]);
+        return tarn_value_number(
+            CLAMP(round(length * 100) / 100, param->range[0], param->range[1]));
+    }
+    if (param->type == TARN_PARAM_POSITION && tarn_value_as_numbers(value, xy, 2))
+        return tarn_value_numbers((double[]){round(xy[0] * factors[0] * 100) / 100,
+                                             round(xy[1] * factors[1] * 100) / 100},
+                                  2);
+    if (param->type != TARN_PARAM_TABLE)
+        return NULL;
+    GVariantBuilder rows = TARN_LIST_BUILDER;
+    for (size_t i = 0; i < tarn_value_length(value); i++) {
+        GVariantBuilder row = TARN_OBJECT_BUILDER;
+        tarn_object_add(&row, "id", tarn_object_get(tarn_list_get(value, i), "id"));
+        for (const TarnParam *column = param->columns; column->key; column++) {
+            GVariant *cell = tarn_table_cell(column, tarn_list_get(value, i));
+            GVariant *scaled = scaled_value(column, cell, factors);
+            tarn_object_add(&row, column->key, scaled ? scaled : cell);
+        }
+        tarn_list_add(&rows, g_variant_builder_end(&row));
+    }
+    return g_variant_builder_end(&rows);
+}
+
+bool tarn_edit_scale_world(TarnGraph *graph, const double size_m[2], GError **error)
+{
+    TarnWorld world = {{size_m[0], size_m[1]}, graph->world.samples, graph->world.sea_level_m};
+    double factors[] = {size_m[0] / graph->world.size_m[0], size_m[1] / graph->world.size_m[1]};
+    if (factors[0] == 1 && factors[1] == 1)
+        return true;
+    if (!tarn_edit_set_world(graph, &world, error))
+        return false;
+    for (int i = 0; i < tarn_graph_count(graph); i++) {
+        const TarnNodeType *type = tarn_graph_at(graph, i)->type;
+        for (int k = 0; type && k < type->own_param_count; k++) {
+            const TarnNode *node = tarn_graph_at(graph, i);
+            GVariant *scaled =
+                scaled_value(&type->params[k], tarn_node_value(node, type->params[k].key), factors);
+            if (scaled)
+                tarn_node_put_param(tarn_graph_change(graph, node->id), type->params[k].key,
+                                    scaled);
+        }
+    }
     return true;
 }

@@ -10,6 +10,9 @@ const char *tarn_edit_new_id(const TarnGraph *graph, const char *type_key);
 const char *tarn_edit_add_node(TarnGraph *graph, const char *type_key, const char *id,
                                GError **error);
 
+/* Puts a new node's `center`, if it has one, in the middle of the world. */
+void tarn_edit_centre_in_world(TarnGraph *graph, const char *id);
+
 /* Removes a node, and all that it holds. With bridge, its readers get what lay beneath it. */
 void tarn_edit_remove_node(TarnGraph *graph, const char *id, bool bridge);
 
@@ -44,6 +47,10 @@ bool tarn_edit_insert_on_wire(TarnGraph *graph, const char *id, const char *to, 
 void tarn_edit_take_claim(TarnGraph *graph, const char *id, int order);
 
 bool tarn_edit_set_world(TarnGraph *graph, const TarnWorld *world, GError **error);
+
+/* Gives the world another size, and stretches positions and lengths along the ground with it.
+ * Heights stay. The land no longer matches the Earth, so its georeference goes. */
+bool tarn_edit_scale_world(TarnGraph *graph, const double size_m[2], GError **error);
 
 typedef struct {
     const char *node, *param, *path; /* interned */

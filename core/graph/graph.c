@@ -121,6 +121,20 @@ const TarnNode *tarn_graph_raster(const TarnGraph *graph, TarnRasterRole role)
     return NULL;
 }
 
+char *tarn_graph_free_raster_name(const TarnGraph *graph, const char *name)
+{
+    for (int number = 1;; number++) {
+        g_autofree char *candidate =
+            number > 1 ? g_strdup_printf("%s %d", name, number) : g_strdup(name);
+        bool taken = false;
+        for (int i = 0; i < tarn_graph_count(graph); i++)
+            taken |= tarn_node_has_role(tarn_graph_at(graph, i), TARN_ROLE_RASTER) &&
+                     g_ascii_strcasecmp(tarn_node_title(tarn_graph_at(graph, i)), candidate) == 0;
+        if (!taken)
+            return g_steal_pointer(&candidate);
+    }
+}
+
 bool tarn_graph_reads_main(const TarnGraph *graph, const TarnLink *link)
 {
     const TarnNode *source = tarn_graph_find(graph, link->from);

@@ -45,6 +45,9 @@ const TarnNode *tarn_graph_require(const TarnGraph *graph, const char *id, GErro
 /* The first output node with this role, or NULL. */
 const TarnNode *tarn_graph_raster(const TarnGraph *graph, TarnRasterRole role);
 
+/* name, or name with a number, so that no output has it yet. */
+char *tarn_graph_free_raster_name(const TarnGraph *graph, const char *name);
+
 /* Whether link reads its source's main output. */
 bool tarn_graph_reads_main(const TarnGraph *graph, const TarnLink *link);
 

@@ -26,6 +26,11 @@ void tarn_picture_unref(TarnPicture *picture)
     g_atomic_rc_box_release_full(picture, clear_picture);
 }
 
+bool tarn_picture_equal(const TarnPicture *a, const TarnPicture *b)
+{
+    return a == b || (a && b && tarn_key_equal(&a->key, &b->key));
+}
+
 void tarn_picture_take_values(TarnPicture *picture, float *values)
 {
     float low = INFINITY;
@@ -146,7 +151,7 @@ uint8_t *tarn_picture_shade(const TarnPicture *heights, const TarnWorld *world,
         float rgb[3];
         ramp(land, G_N_ELEMENTS(land), (z[i] - heights->low) / span, rgb);
         float cover = tint ? (float)tint->rgba[4 * i + 3] / 255 : 0;
-        bool submerged = z[i] < world->sea_level_m;
+        bool submerged = z[i] < world->sea_level_m && !(tint && tint->values);
         for (size_t c = 0; c < 3; c++) {
             float colour =
                 tint ? rgb[c] + ((float)tint->rgba[4 * i + c] / 255 - rgb[c]) * cover : rgb[c];

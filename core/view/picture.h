@@ -17,6 +17,8 @@ TarnPicture *tarn_picture_ref(TarnPicture *picture); /* takes NULL */
 void tarn_picture_unref(TarnPicture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnPicture, tarn_picture_unref)
 
+bool tarn_picture_equal(const TarnPicture *a, const TarnPicture *b); /* takes NULL */
+
 /* For whoever makes it. Values that are not finite become 0. */
 void tarn_picture_take_values(TarnPicture *picture, float *values);
 void tarn_picture_pack(TarnPicture *picture, float *const *planes, int count); /* the rest is 1 */

@@ -28,12 +28,21 @@ static void clear_scene(void *data)
     g_clear_pointer(&scene->paint, tarn_picture_unref);
     g_clear_pointer(&scene->light, tarn_picture_unref);
     g_clear_pointer(&scene->water, tarn_picture_unref);
+    g_clear_pointer(&scene->map, tarn_picture_unref);
     g_free(scene->problem);
 }
 
 void tarn_scene_unref(TarnScene *scene)
 {
     g_atomic_rc_box_release_full(scene, clear_scene);
+}
+
+bool tarn_scene_looks_like(const TarnScene *a, const TarnScene *b)
+{
+    return tarn_picture_equal(a->height, b->height) && tarn_picture_equal(a->paint, b->paint) &&
+           tarn_picture_equal(a->light, b->light) && tarn_picture_equal(a->water, b->water) &&
+           tarn_picture_equal(a->map, b->map) && tarn_world_equal(&a->world, &b->world) &&
+           g_strcmp0(a->problem, b->problem) == 0;
 }
 
 TarnMeaning tarn_view_meaning(const TarnLayers *layers, TarnPortName port)
@@ -268,6 +277,18 @@ static TarnPicture *level_ground(TarnGrid grid, TarnRect rect)
     return picture;
 }
 
+static TarnPicture *make_map(const TarnScene *scene, const TarnScene *previous)
+{
+    const TarnPicture *height = scene->height;
+    TarnKey key =
+        scene->paint ? tarn_key_add(height->key, &scene->paint->key, sizeof key) : height->key;
+    if (previous && previous->map && tarn_key_equal(&previous->map->key, &key))
+        return tarn_picture_ref(previous->map);
+    TarnPicture *map = tarn_picture_new(key, height->grid, height->rect);
+    map->rgba = tarn_picture_shade(height, &scene->world, scene->paint);
+    return map;
+}
+
 TarnScene *tarn_staging_make_scene(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,
                                    const TarnRequest *options, const TarnScene *previous,
                                    GError **error)
@@ -290,5 +311,7 @@ TarnScene *tarn_staging_make_scene(TarnStaging *staging, TarnEngine *engine, Tar
     }
     if (!scene->height)
         scene->height = level_ground(grid, whole ? tarn_grid_rect(grid) : options->rect);
+    if (scene->view.mapped)
+        scene->map = make_map(scene, previous);
     return g_steal_pointer(&scene);
 }

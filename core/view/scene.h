@@ -8,6 +8,7 @@
 typedef struct {
     TarnPortName port; /* interned. With no node: the Height and Colour outputs together. */
     bool before;       /* shows what lies beneath the node instead */
+    bool mapped;       /* also makes the flat, shaded map */
     double sun_azimuth_deg, sun_elevation_deg;
 } TarnView;
 
@@ -21,13 +22,16 @@ typedef struct {
     TarnPicture *paint; /* a colour, or a field with its heat map */
     TarnPicture *light; /* red: how much of the sun shows; green: of the sky */
     TarnPicture *water; /* depths, with the velocity in red and green */
-    const char *unit;   /* of paint's values */
-    char *problem;      /* why the node cannot be shown */
+    TarnPicture *map;
+    const char *unit; /* of paint's values */
+    char *problem;    /* why the node cannot be shown */
 } TarnScene;
 
 TarnScene *tarn_scene_ref(TarnScene *scene); /* takes NULL */
 void tarn_scene_unref(TarnScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnScene, tarn_scene_unref)
+
+bool tarn_scene_looks_like(const TarnScene *a, const TarnScene *b);
 
 /* A view of a graph, ready to be made into scenes of any size. */
 typedef struct TarnStaging TarnStaging;

@@ -1,0 +1,29 @@
+/* The widgets that edit one parameter of one node, made from its description. */
+#pragma once
+
+#include "app/window/session.h"
+
+typedef struct TarnParamField TarnParamField;
+
+struct TarnParamField {
+    TarnSession *session;
+    const char *id;
+    const TarnParam *param;
+    const TarnParam *table; /* if param is one of its columns, */
+    size_t row;             /* in this row */
+    GtkWidget *widget, *label, *controls[2];
+    void (*show)(TarnParamField *, GVariant *value);
+    bool showing; /* the widgets are being set, not edited */
+    int stop;     /* the chosen point of a curve or a gradient */
+};
+
+/* Appends a labelled row to box, and its fields, which the widgets own, to fields. */
+void tarn_param_row_add(GtkWidget *box, GPtrArray *fields, TarnSession *session,
+                        const TarnNode *node, const TarnParam *param);
+
+void tarn_field_refresh(TarnParamField *field);
+GVariant *tarn_field_value(const TarnParamField *field);     /* NULL if its node is gone */
+void tarn_field_set(TarnParamField *field, GVariant *value); /* NULL restores the default */
+
+/* stops.c: the editor of a curve or a gradient. */
+GtkWidget *tarn_stops_editor_new(TarnParamField *field);

@@ -1,0 +1,270 @@
+/* The list of rows: keeping it in step with the graph, selecting, and dragging to reorder. */
+#include "app/window/layers/panel.h"
+
+#include "app/window/layers/adding.h"
+#include "app/window/widgets.h"
+
+#include <math.h>
+
+const LayerLine *layer_panel_line(const TarnLayerPanel *self, const char *id)
+{
+    for (guint i = 0; id && i < self->lines->len; i++)
+        if (g_str_equal(((LayerLine *)self->lines->pdata[i])->id, id))
+            return self->lines->pdata[i];
+    return NULL;
+}
+
+/* Changes when the rows must be made anew, but not while a slider moves. */
+static TarnKey shape_of(const TarnLayerPanel *self)
+{
+    const TarnGraph *graph = self->session->graph;
+    TarnKey key =
+        tarn_key_add_text((TarnKey){0}, self->session->solo ? self->session->pin.node : NULL);
+    for (int i = 0; i < tarn_graph_count(graph); i++) {
+        const TarnNode *node = tarn_graph_at(graph, i);
+        int facts[] = {node->link_order, tarn_node_is_bypassed(node), tarn_node_is_locked(node),
+                       g_hash_table_contains(self->collapsed, node->id),
+                       tarn_node_has_role(node, TARN_ROLE_RASTER) ? tarn_node_choice(node, "role")
+                                                                  : -1};
+        key = tarn_key_add_text(tarn_key_add_text(tarn_key_add(key, facts, sizeof facts), node->id),
+                                node->name);
+        key = tarn_key_add(tarn_key_add_text(key, node->parent), node->links->data,
+                           node->links->len * sizeof(TarnLink));
+    }
+    return key;
+}
+
+/* How far it is indented, or -1 if something that holds it is collapsed. */
+static int depth_of(const TarnLayerPanel *self, const TarnRow *row)
+{
+    int depth = 0;
+    for (const TarnRow *inner = row; inner->stack->owner; inner = inner->stack->owner, depth++)
+        if (g_hash_table_contains(self->collapsed, inner->stack->owner->node->id))
+            return -1;
+    const TarnRow *root = tarn_row_root(row);
+    return root != row && tarn_node_has_role(root->node, TARN_ROLE_RASTER) &&
+                   g_hash_table_contains(self->collapsed, root->node->id)
+               ? -1
+               : depth;
+}
+
+static gboolean rebuild(void *data)
+{
+    TarnLayerPanel *self = data;
+    self->rebuilding = 0;
+    if (!self->session->document)
+        return G_SOURCE_REMOVE;
+    bool had_focus = gtk_widget_get_focus_child(self->list) != NULL;
+    self->shape = shape_of(self);
+    self->marked = NULL;
+    g_ptr_array_set_size(self->lines, 0);
+    tarn_box_clear(self->list);
+    g_autoptr(GPtrArray) rows = tarn_layers_in_order(self->session->layers);
+    for (guint i = 0; i < rows->len; i++) {
+        const TarnRow *row = rows->pdata[i];
+        int depth = depth_of(self, row);
+        if (depth < 0 || tarn_node_structure(row->node))
+            continue;
+        const TarnNode *root = tarn_row_root(row)->node;
+        const LayerLine *last = self->lines->len ? self->lines->pdata[self->lines->len - 1] : NULL;
+        if (!tarn_node_has_role(root, TARN_ROLE_RASTER) &&
+            (!last ||
+             tarn_row_root(tarn_layers_row(self->session->layers, last->id))->node != root))
+            tarn_append(self->list, tarn_label(_("Shared or unused"), "section"));
+        LayerLine *line = layer_line_new(self, row, depth);
+        g_ptr_array_add(self->lines, line);
+        tarn_append(self->list, line->widget);
+    }
+    if (!self->lines->len)
+        tarn_append(self->list, tarn_label(_("Add a layer to begin."), "section"));
+    if (had_focus)
+        gtk_widget_grab_focus(self->keys);
+    return G_SOURCE_REMOVE;
+}
+
+static void on_changed(TarnLayerPanel *self)
+{
+    if (!gtk_widget_get_mapped(self->widget) || self->rebuilding)
+        return;
+    TarnKey shape = shape_of(self);
+    if (!tarn_key_equal(&shape, &self->shape))
+        self->rebuilding = g_idle_add_full(G_PRIORITY_HIGH, rebuild, self, NULL);
+    for (guint i = 0; !self->rebuilding && i < self->lines->len; i++)
+        layer_line_refresh(self->lines->pdata[i]);
+}
+
+static gboolean reveal_active(GtkWidget *widget, GdkFrameClock *clock, void *data)
+{
+    TarnLayerPanel *self = data;
+    const TarnNode *active = tarn_session_active(self->session);
+    const LayerLine *line = layer_panel_line(self, active ? active->id : NULL);
+    graphene_rect_t bounds;
+    if (line && !gtk_widget_get_height(line->widget))
+        return G_SOURCE_CONTINUE; /* it is new, and has no place yet */
+    if (line && gtk_widget_compute_bounds(line->widget, self->list, &bounds))
+        gtk_adjustment_clamp_page(
+            gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scrolled)),
+            bounds.origin.y, bounds.origin.y + bounds.size.height);
+    return G_SOURCE_REMOVE;
+}
+
+static void on_selection_changed(TarnLayerPanel *self)
+{
+    const TarnNode *active = tarn_session_active(self->session);
+    const TarnRow *row = active ? tarn_layers_row(self->session->layers, active->id) : NULL;
+    if (row && tarn_row_root(row) != row)
+        g_hash_table_remove(self->collapsed, tarn_row_root(row)->node->id);
+    while (row && (row = row->stack->owner))
+        g_hash_table_remove(self->collapsed, row->node->id);
+    on_changed(self);
+    if (gtk_widget_get_mapped(self->widget))
+        gtk_widget_add_tick_callback(self->list, reveal_active, self, NULL);
+}
+
+void layer_panel_toggle_collapsed(TarnLayerPanel *self, const char *id)
+{
+    if (!g_hash_table_remove(self->collapsed, id))
+        g_hash_table_add(self->collapsed, (char *)id);
+    on_changed(self);
+}
+
+/* The line at a height in the list, and how far down it that is, from 0 to 1. */
+static const LayerLine *line_at(const TarnLayerPanel *self, double y, double *down)
+{
+    for (guint i = 0; i < self->lines->len; i++) {
+        const LayerLine *line = self->lines->pdata[i];
+        graphene_rect_t bounds;
+        if (gtk_widget_compute_bounds(line->widget, self->list, &bounds) &&
+            (y < bounds.origin.y + bounds.size.height || i + 1 == self->lines->len)) {
+            *down = (y - bounds.origin.y) / bounds.size.height;
+            return line;
+        }
+    }
+    return NULL;
+}
+
+static void mark(TarnLayerPanel *self, GtkWidget *widget, const char *class)
+{
+    static const char *const classes[] = {"drop-above", "drop-below", "drop-into"};
+    for (size_t i = 0; self->marked && i < G_N_ELEMENTS(classes); i++)
+        gtk_widget_remove_css_class(self->marked, classes[i]);
+    self->marked = widget ? tarn_styled(widget, class) : NULL;
+}
+
+/* Where a row would land, which it also marks. */
+static bool find_landing(TarnLayerPanel *self, GtkGestureDrag *gesture, TarnSlot *slot)
+{
+    double start[2];
+    double offset[2];
+    double down = 0;
+    gtk_gesture_drag_get_start_point(gesture, &start[0], &start[1]);
+    gtk_gesture_drag_get_offset(gesture, &offset[0], &offset[1]);
+    const LayerLine *line =
+        self->dragged && fabs(offset[1]) > 8 ? line_at(self, start[1] + offset[1], &down) : NULL;
+    const TarnRow *row = line ? tarn_layers_row(self->session->layers, line->id) : NULL;
+    GtkWidget *under =
+        gtk_widget_pick(self->list, start[0] + offset[0], start[1] + offset[1], GTK_PICK_DEFAULT);
+    if (!row) {
+        mark(self, NULL, NULL);
+    } else if (line->mask && under &&
+               (under == line->mask || gtk_widget_is_ancestor(under, line->mask))) {
+        *slot = (TarnSlot){line->id, "mask"};
+        mark(self, line->mask, "drop-into");
+    } else if (tarn_node_is_folder(row->node) && down > 0.25 && down < 0.75) {
+        *slot = (TarnSlot){line->id, TARN_FOLDER_PORT};
+        mark(self, line->widget, "drop-into");
+    } else {
+        bool below = down >= 0.5 || tarn_node_has_role(row->node, TARN_ROLE_RASTER);
+        *slot = below ? (TarnSlot){line->id, "in"} : tarn_row_slot(row);
+        mark(self, line->widget, below ? "drop-below" : "drop-above");
+    }
+    return row != NULL;
+}
+
+static void on_drag_begin(GtkGestureDrag *gesture, double x, double y, TarnLayerPanel *self)
+{
+    double down = 0;
+    const LayerLine *line = line_at(self, y, &down);
+    GtkWidget *under = gtk_widget_pick(self->list, x, y, GTK_PICK_DEFAULT);
+    self->dragged = NULL;
+    if (under && (gtk_widget_get_ancestor(under, GTK_TYPE_BUTTON) ||
+                  gtk_widget_get_ancestor(under, GTK_TYPE_MENU_BUTTON) ||
+                  (line && line->opacity && gtk_widget_is_ancestor(under, line->opacity))))
+        return;
+    gtk_widget_grab_focus(self->keys);
+    self->dragged = line && down <= 1 ? line->id : NULL;
+    if (self->dragged && tarn_modifiers(gesture))
+        tarn_session_toggle_selected(self->session, self->dragged);
+    else
+        tarn_session_select(self->session, self->dragged);
+}
+
+static void on_drag_update(GtkGestureDrag *gesture, double dx, double dy, TarnLayerPanel *self)
+{
+    TarnSlot slot;
+    double x = 0;
+    double y = 0;
+    gtk_gesture_drag_get_start_point(gesture, &x, &y);
+    if (find_landing(self, gesture, &slot))
+        gtk_adjustment_clamp_page(
+            gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scrolled)), y + dy - 6,
+            y + dy + 6);
+}
+
+static void on_drag_end(GtkGestureDrag *gesture, double dx, double dy, TarnLayerPanel *self)
+{
+    TarnSlot slot;
+    bool landed = find_landing(self, gesture, &slot);
+    mark(self, NULL, NULL);
+    if (!landed)
+        return;
+    TarnEdit edit = tarn_session_edit(self->session, _("Move a layer"));
+    tarn_layers_move(edit.graph, self->dragged, slot, &edit.error);
+    tarn_edit_finish(&edit);
+}
+
+static void on_secondary_click(TarnLayerPanel *self, int presses, double x, double y)
+{
+    double down = 0;
+    const LayerLine *line = line_at(self, y, &down);
+    if (line && !tarn_session_is_selected(self->session, line->id))
+        tarn_session_select(self->session, line->id);
+    tarn_pop_up(
+        tarn_popover(tarn_commands_menu(self->list, tarn_layer_commands, self, line != NULL)),
+        self->list, x, y);
+}
+
+static void clear_panel(void *data)
+{
+    TarnLayerPanel *self = data;
+    g_clear_handle_id(&self->rebuilding, g_source_remove);
+    g_ptr_array_unref(self->lines);
+    g_hash_table_unref(self->collapsed);
+}
+
+TarnLayerPanel *tarn_layer_panel_new(TarnSession *session)
+{
+    TarnLayerPanel *self = tarn_session_own(session, sizeof *self, clear_panel);
+    *self = (TarnLayerPanel){session, .list = tarn_styled(tarn_column(0, NULL), "layers"),
+                             .lines = g_ptr_array_new(), .collapsed = g_hash_table_new(NULL, NULL)};
+    self->widget = self->scrolled = tarn_styled(tarn_scrolled(self->list), "dense");
+    /* The list takes the keys itself, as the canvas does, and Tab goes on into its rows. */
+    self->keys = gtk_scrolled_window_get_child(GTK_SCROLLED_WINDOW(self->scrolled));
+    g_object_set(self->keys, "focusable", TRUE, "scroll-to-focus", FALSE, NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->keys), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Layers"), -1);
+    tarn_focus_under_pointer(self->keys);
+    GtkEventController *drag = tarn_add_controller(self->list, gtk_gesture_drag_new());
+    g_signal_connect(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
+    g_signal_connect(drag, "drag-update", G_CALLBACK(on_drag_update), self);
+    g_signal_connect(drag, "drag-end", G_CALLBACK(on_drag_end), self);
+    GtkEventController *click = tarn_add_controller(self->list, gtk_gesture_click_new());
+    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), GDK_BUTTON_SECONDARY);
+    on(click, "released", on_secondary_click, self);
+    layer_panel_add_commands(self);
+    on(self->widget, "map", on_selection_changed, self);
+    tarn_session_listen(session, "graph-changed", on_changed, self);
+    tarn_session_listen(session, "results-changed", on_changed, self);
+    tarn_session_listen(session, "selection-changed", on_selection_changed, self);
+    return self;
+}

@@ -1,0 +1,56 @@
+/* The main window: its layout and its actions. */
+#pragma once
+
+#include "app/window/graph/canvas.h"
+#include "app/window/layers/panel.h"
+#include "app/window/viewport/viewport.h"
+
+typedef struct TarnWindow TarnWindow;
+
+/* Something to do once unsaved work has been dealt with. */
+typedef void (*TarnThen)(TarnWindow *self, const char *path);
+
+struct TarnWindow {
+    TarnSession *session;
+    GtkWindow *window;
+    TarnViewport *viewport;
+    TarnCanvas *canvas;
+    TarnLayerPanel *layers;
+    GtkWidget *pages, *start, *editor_controls[2], *title, *toasts, *preview_button;
+    GtkWidget *views, *view_tools, *switcher, *dock, *layers_page, *inspector, *rows;
+    GPtrArray *recoveries; /* that the start page offers */
+
+    TarnThen then;
+    char *then_path;
+    char *untitled_name; /* what a project with no file is called */
+    char *build_folder;
+};
+
+TarnWindow *tarn_window_new(GtkApplication *application);
+
+/* Takes the document and shows the editor. */
+void tarn_window_edit(TarnWindow *self, TarnDocument *document, const char *untitled_name);
+
+/* files.c. Each asks first if work would be lost. */
+void tarn_window_open(TarnWindow *self, const char *path); /* a project, or a file to import */
+void tarn_window_guard(TarnWindow *self, TarnThen then, const char *path);
+void tarn_window_ask_open(TarnWindow *self);
+void tarn_window_ask_import(TarnWindow *self);
+void tarn_window_save(TarnWindow *self);
+void tarn_window_save_as(TarnWindow *self);
+char *tarn_window_project_name(const TarnWindow *self);
+
+/* start.c */
+void tarn_window_show_start(TarnWindow *self);
+void tarn_window_offer_recovery(
+    TarnWindow *self); /* over the editor, with a way to the start page */
+
+/* world.c and build.c */
+void tarn_window_show_world(TarnWindow *self);
+void tarn_window_show_build(TarnWindow *self);
+void tarn_window_report_build(TarnWindow *self, GVariant *manifest, const char *failure);
+
+/* status.c and shortcuts.c */
+GtkWidget *tarn_status_bar_new(TarnWindow *window);
+void tarn_window_show_shortcuts(TarnWindow *self);
+extern const TarnCommand *const tarn_window_commands;

@@ -1,0 +1,94 @@
+/* The terrain in 3D, as a flat map, or both; with the tools that work on it. */
+#pragma once
+
+#include "app/render/renderer.h"
+#include "app/window/commands.h"
+
+typedef struct TarnViewport TarnViewport;
+
+typedef enum { TOOL_ORBIT, TOOL_FLY, TOOL_WALK, TOOL_SUN, TOOL_SECTION, TOOL_COUNT } ViewportTool;
+typedef enum { SHOW_3D, SHOW_MAP, SHOW_BOTH } ViewportShow;
+
+/* One of the two views. Its area lies on top, takes the input and draws the marks. */
+typedef struct {
+    TarnViewport *viewport;
+    bool flat;
+    GtkWidget *widget, *area;
+    double pointer[2];
+} Pane;
+
+/* Something of the active node that can be dragged. */
+typedef struct {
+    const TarnParam *param; /* a position, a radius or a table */
+    const TarnParam *column;
+    size_t row;
+    double place_m[2];
+    double centre_m[2]; /* of a radius */
+} Handle;
+
+typedef enum {
+    MOVE_NONE,
+    MOVE_ORBIT,
+    MOVE_LOOK,
+    MOVE_PAN,
+    MOVE_ZOOM,
+    MOVE_SUN,
+    MOVE_SECTION,
+    MOVE_HANDLE
+} Move;
+
+struct TarnViewport {
+    TarnSession *session;
+    GtkWidget *widget, *gl_area, *message, *caption, *readout;
+    GtkWidget *tool_buttons[TOOL_COUNT], *show_button, *look_button, *before_button, *pin_button;
+    Pane solid, map;
+    TarnRenderer *renderer;
+    char *gl_problem;
+
+    TarnCamera camera;
+    TarnLook look;
+    ViewportTool tool;
+    ViewportShow show;
+    double map_centre_m[2], map_pixels_per_m; /* the latter is 0 until the map is fitted */
+    cairo_surface_t *map_surfaces[2];         /* of the scene and of its detail */
+    TarnKey map_keys[2];
+    double framed_size_m[2]; /* the world that the camera was placed for */
+    bool framed_exactly;     /* nobody has moved the camera since */
+
+    Move move;
+    double last_offset[2];
+    vec3 grabbed; /* the ground under the pointer when the move began */
+    Handle handle;
+    bool has_section;
+    double section_m[2][2];
+
+    bool frame_due;
+    bool hurried;
+    guint rest_timer, tick;
+    unsigned keys_down;
+    int64_t tick_us;
+};
+
+TarnViewport *tarn_viewport_new(TarnSession *session);
+
+/* The view has moved: draws it hurriedly now, and in full once it rests. */
+void viewport_moved(TarnViewport *self);
+void viewport_choose_tool(TarnViewport *self, ViewportTool tool);
+
+/* pane.c: between a pane's pixels and the ground. */
+float pane_aspect(const Pane *pane);
+bool pane_to_ground(const Pane *pane, double x, double y, vec3 ground);
+bool pane_from_ground(const Pane *pane, const double place_m[2], double pixel[2]);
+void pane_ray(const Pane *pane, double x, double y, vec3 direction);
+double pane_pixels_per_m(const Pane *pane); /* at its middle */
+
+/* handles.c */
+GArray *viewport_handles(const TarnViewport *self);
+void viewport_drag_handle(TarnViewport *self, const vec3 ground);
+
+/* marks.c */
+void pane_draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *pane);
+
+/* navigation.c */
+void pane_add_input(Pane *pane);
+void viewport_keep_ticking(TarnViewport *self);

@@ -1,0 +1,370 @@
+#include "core/layers/edit.h"
+
+#include "core/graph/analysis.h"
+#include "core/graph/fragment.h"
+#include "core/graph/structure.h"
+
+TarnSlot tarn_row_slot(const TarnRow *row)
+{
+    if (tarn_node_has_role(row->node, TARN_ROLE_RASTER))
+        return (TarnSlot){row->node->id, "in"};
+    if (row->place > 0)
+        return (TarnSlot){tarn_stack_row(row->stack, row->place - 1)->node->id, "in"};
+    return row->stack->owner ? (TarnSlot){row->stack->owner->node->id, row->stack->port}
+                             : (TarnSlot){.over = row->node->id};
+}
+
+TarnSlotKind tarn_slot_kind(const TarnLayers *layers, TarnSlot slot)
+{
+    const char *port = slot.reader ? slot.port : "in";
+    const TarnRow *row = tarn_layers_row(layers, slot.reader ? slot.reader : slot.over);
+    for (; row; port = row->stack->port, row = row->stack->owner) {
+        TarnDataType type = tarn_node_input_type(row->node, port);
+        if (type == TARN_DATA_COLOUR)
+            return TARN_SLOT_COLOUR;
+        if (type == TARN_DATA_FIELD && !g_str_equal(port, "in"))
+            return g_str_equal(port, "terrain") ? TARN_SLOT_HEIGHT : TARN_SLOT_MASK;
+        const char *top = tarn_stack_row(row->stack, 0)->node->id;
+        if (row->stack->owner)
+            continue;
+        if (tarn_graph_output_type(layers->graph, top, NULL) == TARN_DATA_COLOUR)
+            return TARN_SLOT_COLOUR;
+        return tarn_graph_output_meaning(layers->graph, top, NULL) == TARN_MEANS_HEIGHT
+                   ? TARN_SLOT_HEIGHT
+                   : TARN_SLOT_MASK;
+    }
+    return TARN_SLOT_HEIGHT;
+}
+
+bool tarn_slot_kind_suits(TarnSlotKind kind, const TarnNodeType *type)
+{
+    if (!tarn_type_is_layer(type))
+        return false;
+    const TarnPort *main = &type->outputs[0];
+    if (main->type == TARN_DATA_ANY || main->type == TARN_DATA_COLOUR)
+        return main->type == TARN_DATA_ANY || kind == TARN_SLOT_COLOUR;
+    return kind == TARN_SLOT_MASK || (kind == TARN_SLOT_HEIGHT && type->role != TARN_ROLE_ANALYSER);
+}
+
+void tarn_layers_collect(const TarnLayers *layers, const char *id, GPtrArray *ids)
+{
+    const TarnRow *owner = tarn_layers_row(layers, id);
+    bool raster = owner && tarn_node_has_role(owner->node, TARN_ROLE_RASTER);
+    for (int i = 0; owner && i < tarn_graph_count(layers->graph); i++) {
+        const TarnRow *row = &layers->rows[i];
+        if (row == owner || (raster ? tarn_row_root(row) == owner : tarn_row_is_within(row, owner)))
+            g_ptr_array_add(ids, (char *)row->node->id);
+    }
+}
+
+void tarn_layers_find_terrain(TarnGraph *graph, const char *id)
+{
+    const TarnNode *candidate = tarn_graph_raster(graph, TARN_RASTER_HEIGHT);
+    for (int i = 0; candidate && i < tarn_graph_count(graph); i++) {
+        if (!tarn_graph_depends_on(graph, candidate->id, id)) {
+            tarn_edit_connect(graph, candidate->id, NULL, id, "terrain", NULL);
+            return;
+        }
+        const TarnLink *beneath = tarn_node_link(candidate, "in");
+        candidate = beneath ? tarn_graph_find(graph, beneath->from) : NULL;
+    }
+}
+
+static bool reads(const TarnNode *node, const char *port, const char *source)
+{
+    const TarnLink *link = tarn_node_link(node, port);
+    return link && source && link->from == source && !link->from_port;
+}
+
+/* The analysers in a row that read "the rows beneath" go on doing so when those change. */
+static void follow_beneath(TarnGraph *graph, const TarnLayers *before, TarnSlot slot,
+                           const char *old, const char *now)
+{
+    const TarnRow *above = tarn_layers_row(before, slot.reader);
+    if (!above || !g_str_equal(slot.port, "in") ||
+        tarn_node_has_role(above->node, TARN_ROLE_RASTER))
+        return;
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    tarn_layers_collect(before, slot.reader, ids);
+    for (guint i = 0; i < ids->len; i++) {
+        const TarnNode *node = tarn_graph_find(graph, ids->pdata[i]);
+        if (node && reads(node, "terrain", old) &&
+            !(now && tarn_edit_connect(graph, now, NULL, node->id, "terrain", NULL)) && !now)
+            tarn_edit_disconnect(graph, node->id, "terrain");
+    }
+}
+
+/* Puts what runs from bottom's `in` to top's output into a slot. */
+static bool splice(TarnGraph *graph, const char *bottom, const char *top, TarnSlot slot,
+                   GError **error)
+{
+    if (!slot.reader)
+        return !slot.over || !bottom ||
+               tarn_edit_connect(graph, slot.over, NULL, bottom, "in", error);
+    g_autoptr(TarnLayers) before = tarn_layers_new(graph);
+    const TarnRow *reader = tarn_layers_row(before, slot.reader);
+    if (!tarn_graph_require(graph, slot.reader, error))
+        return false;
+    const TarnLink *wire = tarn_node_link(reader->node, slot.port);
+    if ((wire && bottom &&
+         !tarn_edit_connect(graph, wire->from, wire->from_port, bottom, "in", error)) ||
+        !tarn_edit_connect(graph, top, NULL, slot.reader, slot.port, error))
+        return false;
+    if (wire && bottom && g_str_equal(slot.port, "in"))
+        tarn_edit_take_claim(graph, bottom, reader->node->link_order);
+    follow_beneath(graph, before, slot, wire ? wire->from : NULL, top);
+    return true;
+}
+
+static const char *scope_of(const TarnGraph *graph, TarnSlot slot)
+{
+    const TarnNode *node = tarn_graph_find(graph, slot.reader ? slot.reader : slot.over);
+    return node ? tarn_graph_scope(graph, node, !slot.reader) : NULL;
+}
+
+/* Heights add up, masks narrow each other down, and colours cover. */
+static void choose_defaults(TarnGraph *graph, const char *id, TarnSlotKind kind)
+{
+    const TarnNode *node = tarn_graph_find(graph, id);
+    const TarnNodeType *type = node->type;
+    bool stacked = tarn_node_link(node, "in") != NULL;
+    for (const TarnPreset *preset = type->presets; kind == TARN_SLOT_MASK && preset && preset->key;
+         preset++) {
+        g_autoptr(GVariant) values =
+            g_str_equal(preset->key, "mask") ? tarn_json_parse(preset->json, -1, NULL) : NULL;
+        if (values)
+            tarn_edit_apply_preset(graph, id, values, NULL);
+    }
+    if (!tarn_type_is_layer(type) || type->role == TARN_ROLE_FILTER)
+        return;
+    const char *blend = kind == TARN_SLOT_COLOUR ? "normal"
+                        : kind == TARN_SLOT_MASK ? "multiply"
+                                                 : "add";
+    bool keeps_own = !stacked || (kind == TARN_SLOT_HEIGHT && type->initial_blend);
+    if (!keeps_own && !g_str_equal(blend, tarn_node_text(tarn_graph_find(graph, id), "blend")))
+        tarn_edit_set_param(graph, id, "blend", g_variant_new_string(blend), NULL);
+}
+
+const char *tarn_layers_add(TarnGraph *graph, const char *type_key, TarnSlot slot, GError **error)
+{
+    g_autoptr(TarnLayers) before = tarn_layers_new(graph);
+    const char *id = tarn_edit_add_node(graph, type_key, NULL, error);
+    if (!id)
+        return NULL;
+    TarnNode *node = tarn_graph_change(graph, id);
+    node->parent = scope_of(graph, slot);
+    if (!splice(graph, id, id, slot, error))
+        return NULL;
+    tarn_edit_centre_in_world(graph, id);
+    choose_defaults(graph, id, tarn_slot_kind(before, slot));
+    if (tarn_type_input(node->type, "terrain"))
+        tarn_layers_find_terrain(graph, id);
+    tarn_edit_route_through_ports(graph);
+    return id;
+}
+
+const char *tarn_layers_add_group(TarnGraph *graph, const TarnGraph *fragment, TarnSlot slot,
+                                  GError **error)
+{
+    int first = tarn_graph_count(graph);
+    const char *scope = scope_of(graph, slot);
+    g_hash_table_unref(tarn_edit_paste(graph, fragment, scope));
+    for (int i = first; i < tarn_graph_count(graph); i++) {
+        const char *group = tarn_graph_at(graph, i)->id;
+        g_autoptr(GPtrArray) inputs = tarn_group_ports(graph, group, TARN_STRUCTURE_GROUP_INPUT);
+        g_autoptr(GPtrArray) outputs = tarn_group_ports(graph, group, TARN_STRUCTURE_GROUP_OUTPUT);
+        if (tarn_graph_at(graph, i)->parent != scope || !outputs->len)
+            continue;
+        const char *bottom = inputs->len ? ((TarnNode *)inputs->pdata[0])->id : NULL;
+        const char *top = ((TarnNode *)outputs->pdata[0])->id;
+        tarn_graph_change(graph, group)->placed = false;
+        tarn_graph_change(graph, group)->position[0] =
+            tarn_graph_change(graph, group)->position[1] = 0;
+        return splice(graph, bottom, top, slot, error) ? group : NULL;
+    }
+    tarn_fail(error, _("That group has no output, so it cannot be a layer."));
+    return NULL;
+}
+
+const char *tarn_layers_add_raster(TarnGraph *graph, TarnRasterRole role)
+{
+    GPtrArray *types = tarn_registry_list();
+    guint i = 0;
+    while (((TarnNodeType *)types->pdata[i])->role != TARN_ROLE_RASTER)
+        i++;
+    g_autofree char *name = tarn_graph_free_raster_name(graph, _(tarn_raster_roles[role].label));
+    const char *id = tarn_edit_add_node(graph, ((TarnNodeType *)types->pdata[i])->key, NULL, NULL);
+    tarn_edit_set_param(graph, id, "role", g_variant_new_string(tarn_raster_roles[role].key), NULL);
+    tarn_edit_rename_node(graph, id, name);
+    return id;
+}
+
+/* Closes the gap that a row leaves. Others that read it go on doing so. */
+static void lift_out(TarnGraph *graph, const TarnLayers *before, const TarnRow *row)
+{
+    TarnSlot home = tarn_row_slot(row);
+    const TarnLink *beneath = tarn_node_link(row->node, "in");
+    tarn_edit_disconnect(graph, row->node->id, "in");
+    if (!home.reader)
+        return;
+    tarn_edit_disconnect(graph, home.reader, home.port);
+    if (beneath &&
+        tarn_edit_connect(graph, beneath->from, beneath->from_port, home.reader, home.port, NULL) &&
+        g_str_equal(home.port, "in"))
+        tarn_edit_take_claim(graph, home.reader, row->node->link_order);
+    follow_beneath(graph, before, home, row->node->id, beneath ? beneath->from : NULL);
+}
+
+/* Unwires the analysers among ids that found their terrain by themselves, and lists them. */
+static GPtrArray *release_terrains(TarnGraph *graph, const TarnLayers *layers, const GPtrArray *ids)
+{
+    GPtrArray *released = g_ptr_array_new();
+    g_autoptr(TarnGraph) trial = tarn_graph_copy(layers->graph);
+    for (guint i = 0; i < ids->len; i++) {
+        const TarnNode *node = tarn_graph_find(layers->graph, ids->pdata[i]);
+        if (!node->type || !tarn_type_input(node->type, "terrain"))
+            continue;
+        tarn_layers_find_terrain(trial, node->id);
+        const TarnLink *usual = tarn_node_link(tarn_graph_find(trial, node->id), "terrain");
+        if (!tarn_node_link(node, "terrain") || (usual && reads(node, "terrain", usual->from))) {
+            tarn_edit_disconnect(graph, node->id, "terrain");
+            g_ptr_array_add(released, (char *)node->id);
+        }
+    }
+    return released;
+}
+
+static bool settle_in(TarnGraph *graph, const char *id, const GPtrArray *ids,
+                      const GPtrArray *analysers, TarnSlot slot, GError **error)
+{
+    const char *old_scope = tarn_graph_find(graph, id)->parent;
+    const char *scope = scope_of(graph, slot);
+    for (guint i = 0; i < ids->len && scope != old_scope; i++) {
+        const TarnNode *node = tarn_graph_find(graph, ids->pdata[i]);
+        if (node->parent == old_scope && tarn_node_is_layer(node))
+            tarn_graph_change(graph, node->id)->parent = scope;
+    }
+    if (!splice(graph, id, id, slot, error))
+        return false;
+    for (guint i = 0; i < analysers->len; i++)
+        tarn_layers_find_terrain(graph, analysers->pdata[i]);
+    tarn_edit_route_through_ports(graph);
+    return true;
+}
+
+bool tarn_layers_move(TarnGraph *graph, const char *id, TarnSlot slot, GError **error)
+{
+    g_autoptr(TarnLayers) before = tarn_layers_new(graph);
+    if (!tarn_graph_require(graph, id, error))
+        return false;
+    const TarnRow *row = tarn_layers_row(before, id);
+    const TarnRow *target = tarn_layers_row(before, slot.reader ? slot.reader : slot.over);
+    const char *title = tarn_node_title(row->node);
+    if (tarn_node_is_locked(row->node))
+        return tarn_fail(error, _("%s is locked. Unlock it first."), title);
+    if (!tarn_node_is_layer(row->node))
+        return tarn_fail(error, _("%s is not a layer, so it cannot be moved among them."), title);
+    TarnSlot home = tarn_row_slot(row);
+    if ((target == row && (!slot.reader || g_str_equal(slot.port, "in"))) ||
+        (slot.reader && g_strcmp0(slot.reader, home.reader) == 0 &&
+         g_str_equal(slot.port, home.port)))
+        return true;
+    if (target == row || tarn_row_is_within(target, row))
+        return tarn_fail(error, _("That would make a cycle: %s cannot go inside itself."), title);
+    if (tarn_slot_kind(before, slot) != TARN_SLOT_COLOUR &&
+        row->node->type->outputs[0].type == TARN_DATA_COLOUR)
+        return tarn_fail(error, _("%s gives a colour, so it can only stand among colours."), title);
+
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    tarn_layers_collect(before, id, ids);
+    g_autoptr(GPtrArray) analysers = release_terrains(graph, before, ids);
+    lift_out(graph, before, row);
+    return settle_in(graph, row->node->id, ids, analysers, slot, error);
+}
+
+const char *tarn_layers_duplicate(TarnGraph *graph, const char *id, GError **error)
+{
+    g_autoptr(TarnLayers) before = tarn_layers_new(graph);
+    if (!tarn_graph_require(graph, id, error))
+        return NULL;
+    const TarnRow *row = tarn_layers_row(before, id);
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    tarn_layers_collect(before, id, ids);
+    g_autoptr(TarnGraph) fragment = tarn_fragment_copy(graph, ids);
+    g_autoptr(GHashTable) new_ids = tarn_edit_paste(graph, fragment, row->node->parent);
+    for (guint i = 0; i < ids->len; i++) {
+        TarnNode *node = tarn_graph_change(graph, g_hash_table_lookup(new_ids, ids->pdata[i]));
+        node->placed = false;
+        node->position[0] = node->position[1] = 0;
+    }
+    const char *copy = g_hash_table_lookup(new_ids, id);
+    if (!tarn_node_is_layer(row->node))
+        return copy;
+    tarn_edit_disconnect(graph, copy, "in");
+    if (!splice(graph, copy, copy, tarn_row_slot(row), error))
+        return NULL;
+    tarn_edit_route_through_ports(graph);
+    return copy;
+}
+
+static void remove_all(TarnGraph *graph, const GPtrArray *ids, const char *except)
+{
+    for (guint i = 0; i < ids->len; i++)
+        if (ids->pdata[i] != except)
+            tarn_edit_remove_node(graph, ids->pdata[i], true);
+}
+
+void tarn_layers_delete(TarnGraph *graph, const char *id)
+{
+    g_autoptr(TarnLayers) before = tarn_layers_new(graph);
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    tarn_layers_collect(before, id, ids);
+    remove_all(graph, ids, NULL);
+    tarn_edit_route_through_ports(graph);
+}
+
+static const TarnNode *find_namesake(const TarnGraph *graph, const TarnNode *raster)
+{
+    TarnRasterRole role = (TarnRasterRole)tarn_node_choice(raster, "role");
+    for (int i = 0; i < tarn_graph_count(graph); i++) {
+        const TarnNode *node = tarn_graph_at(graph, i);
+        if (tarn_node_is_raster(node, role) &&
+            (role <= TARN_RASTER_COLOUR ||
+             g_str_equal(tarn_node_title(node), tarn_node_title(raster))))
+            return node;
+    }
+    return NULL;
+}
+
+void tarn_layers_apply_stacks(TarnGraph *graph, const TarnGraph *fragment)
+{
+    g_autoptr(TarnLayers) before = tarn_layers_new(graph);
+    g_autoptr(TarnGraph) unplaced = tarn_graph_copy(fragment);
+    for (int i = 0; i < tarn_graph_count(fragment); i++) {
+        TarnNode *node = tarn_graph_change(unplaced, tarn_graph_at(fragment, i)->id);
+        node->placed = false;
+        node->position[0] = node->position[1] = 0;
+    }
+    g_autoptr(GHashTable) new_ids = tarn_edit_paste(graph, unplaced, NULL);
+    for (int i = 0; i < tarn_graph_count(fragment); i++) {
+        const TarnNode *raster = tarn_graph_at(fragment, i);
+        const TarnNode *old = tarn_node_has_role(raster, TARN_ROLE_RASTER)
+                                  ? find_namesake(before->graph, raster)
+                                  : NULL;
+        if (!old)
+            continue;
+        /* The new raster passes through the old one for a moment, so that all readers end up there.
+         */
+        const char *added = g_hash_table_lookup(new_ids, raster->id);
+        const TarnLink *top = tarn_node_link(tarn_graph_find(graph, added), "in");
+        TarnLink source = top ? *top : (TarnLink){0};
+        g_autoptr(GPtrArray) ids = g_ptr_array_new();
+        tarn_layers_collect(before, old->id, ids);
+        remove_all(graph, ids, old->id);
+        tarn_edit_disconnect(graph, old->id, "in");
+        tarn_edit_connect(graph, old->id, NULL, added, "in", NULL);
+        tarn_edit_remove_node(graph, added, true);
+        if (source.from)
+            tarn_edit_connect(graph, source.from, source.from_port, old->id, "in", NULL);
+    }
+}

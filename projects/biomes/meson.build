@@ -1,0 +1,4 @@
+foreach name : []
+  file = name + '.tarn.json'
+  configure_file(input: file, output: file, copy: true, install_dir: project_folder / 'biomes')
+endforeach

@@ -1,0 +1,10 @@
+sample_names = ['alpine-valley']
+
+# The copies let the programs find these from the build folder too.
+project_folder = get_option('datadir') / 'tarn/projects'
+foreach name : sample_names
+  file = name + '.tarn.json'
+  configure_file(input: file, output: file, copy: true, install_dir: project_folder)
+endforeach
+
+subdir('biomes')
