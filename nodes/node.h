@@ -5,52 +5,47 @@
 
 #include <math.h>
 
-#define SEED_PARAM                                                                                 \
-    {                                                                                              \
-        "seed", N_("Seed"), N_("Each number gives another variation."), TARN_PARAM_SEED,           \
-            .initial = 1                                                                           \
-    }
+/* clang-format off */
+#define SEED_PARAM \
+    {"seed", N_("Seed"), N_("Each number gives another variation."), TARN_PARAM_SEED, .initial = 1}
 
-#define INVERT_PARAM                                                                               \
-    {                                                                                              \
-        "invert", N_("Invert"), N_("Swaps what is selected and what is not."), TARN_PARAM_TOGGLE   \
-    }
+#define INVERT_PARAM \
+    {"invert", N_("Invert"), N_("Swaps what is selected and what is not."), TARN_PARAM_TOGGLE}
 
-#define SCALE_PARAM(usual)                                                                         \
-    {                                                                                              \
-        "scale_m", N_("Scale"),                                                                    \
-            N_("Ignores features smaller than this, so that the result is the same at any size. "  \
-               "At 0 it "                                                                          \
-               "reads adjacent samples."),                                                         \
-            .unit = "m", .initial = (usual), .range = {0, 1e5}, .slider = {                        \
-                0,                                                                                 \
-                500                                                                                \
-            }                                                                                      \
-    }
+#define SCALE_PARAM(usual) \
+    {"scale_m", N_("Scale"), \
+     N_("Ignores features smaller than this, so that the result is the same at any size. At 0 it " \
+        "reads adjacent samples."), \
+     .unit = "m", .initial = (usual), .range = {0, 1e5}, .slider = {0, 500}}
+
+/* The viewport draws handles for these three. */
+#define CENTER_PARAM \
+    {"center", N_("Centre"), N_("Where it lies."), TARN_PARAM_POSITION, .unit = "m", \
+     .initial_json = "[4096, 4096]"}
+#define RADIUS_PARAM(usual, help) \
+    {"radius_m", N_("Radius"), help, .unit = "m", .initial = (usual), .range = {0.1, 1e6}, \
+     .slider = {20, 20000}, .logarithmic = true}
+#define ANGLE_PARAM(usual, help) \
+    {"angle_deg", N_("Direction"), help, .unit = "°", .initial = (usual), .range = {-360, 360}, \
+     .slider = {0, 360}}
+
+/* A length that is never zero. Its slider spans a wide range around the default. */
+#define LENGTH(usual) \
+    .unit = "m", .initial = (usual), .range = {0.1, 1e6}, \
+    .slider = {(usual) / 20.0, (usual) * 10.0}, .logarithmic = true
 
 /* The fields of an input that is a number or a height, and so can be any value. */
 #define ANY_VALUE .range = {-1e7, 1e7}
 
-#define HEIGHT_OUTPUT                                                                              \
-    {                                                                                              \
-        "out", N_("Height"), N_("The terrain."), .meaning = TARN_MEANS_HEIGHT, .unit = "m"         \
-    }
-#define MASK_OUTPUT                                                                                \
-    {                                                                                              \
-        "out", N_("Mask"), N_("1 where selected, 0 elsewhere."), .meaning = TARN_MEANS_MASK        \
-    }
-#define COLOUR_OUTPUT                                                                              \
-    {                                                                                              \
-        "out", N_("Colour"), N_("The colour."), TARN_DATA_COLOUR                                   \
-    }
-#define SAME_OUTPUT                                                                                \
-    {                                                                                              \
-        "out", N_("Out"), N_("The result: a field or a colour, like its input."), TARN_DATA_ANY    \
-    }
-#define FIELD_OUTPUT                                                                               \
-    {                                                                                              \
-        "out", N_("Out"), N_("The result, in its input's unit.")                                   \
-    }
+#define HEIGHT_OUTPUT \
+    {"out", N_("Height"), N_("The terrain."), .meaning = TARN_MEANS_HEIGHT, .unit = "m"}
+#define MASK_OUTPUT \
+    {"out", N_("Mask"), N_("1 where selected, 0 elsewhere."), .meaning = TARN_MEANS_MASK}
+#define COLOUR_OUTPUT {"out", N_("Colour"), N_("The colour."), TARN_DATA_COLOUR}
+#define SAME_OUTPUT \
+    {"out", N_("Out"), N_("The result: a field or a colour, like its input."), TARN_DATA_ANY}
+#define FIELD_OUTPUT {"out", N_("Out"), N_("The result, in its input's unit.")}
+/* clang-format on */
 
 #define PORTS(...) ((const TarnPort[]){__VA_ARGS__, {0}})
 #define CHOICES(...) TARN_PARAM_CHOICE, .choices = ((const TarnChoice[]){__VA_ARGS__, {0}})

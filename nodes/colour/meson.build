@@ -1,6 +1,7 @@
 node_types += {
   'colour': [
     'gradient_map',
+    'colour',
   ],
 }
 node_sources += files('palettes.c')

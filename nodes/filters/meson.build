@@ -3,5 +3,7 @@ node_types += {
     'blur',
     'levels',
     'combine',
+    'curve',
+    'switch',
   ],
 }

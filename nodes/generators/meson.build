@@ -1,5 +1,6 @@
 node_types += {
   'generators': [
     'noise',
+    'constant',
   ],
 }

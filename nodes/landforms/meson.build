@@ -1,4 +1,6 @@
 node_types += {
   'landforms': [
+    'mountain',
   ],
 }
+node_sources += files('landform.c')

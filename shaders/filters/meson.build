@@ -1,3 +1,4 @@
 kernel_names += [
   'filters/levels',
+  'filters/curve',
 ]

@@ -1,2 +1,3 @@
 kernel_names += [
+  'landforms/mountain',
 ]
