@@ -25,3 +25,14 @@ void tarn_expand_analyser(TarnExpansion *expansion)
         .outputs = type->output_count, .cost = 3};
     tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
 }
+
+TarnFootprint tarn_footprint_within(const TarnExpansion *expansion, TarnGrid grid, double reach_m,
+                                    int margin)
+{
+    int radius[2];
+    for (int axis = 0; axis < 2; axis++)
+        radius[axis] =
+            margin + (int)MIN(ceil(reach_m / tarn_world_step_m(expansion->world, grid, axis)),
+                              tarn_grid_side(grid, axis));
+    return tarn_footprint_local(radius[0], radius[1]);
+}

@@ -58,3 +58,7 @@ void tarn_expand_analyser(TarnExpansion *expansion);
 
 /* Sets each of the type's outputs, which are fields, from a stage's outputs in order. */
 void tarn_expand_outputs(TarnExpansion *expansion, TarnPlane first);
+
+/* Reads a grid within reach_m of each sample, and margin samples more. */
+TarnFootprint tarn_footprint_within(const TarnExpansion *expansion, TarnGrid grid, double reach_m,
+                                    int margin);

@@ -2,5 +2,9 @@ node_types += {
   'generators': [
     'noise',
     'constant',
+    'voronoi',
+    'gradient',
+    'waves',
+    'shape',
   ],
 }

@@ -20,6 +20,12 @@
     {"ruggedness", N_("Ruggedness"), N_("How deeply spurs and gullies score its slopes."), \
      .initial = 0.5, .range = {0, 1}}
 
+#define LEDGE_PARAMS(usual_tiers) \
+    {"tiers", N_("Tiers"), N_("How many cliffs stand one above the other."), TARN_PARAM_INTEGER, \
+     .initial = (usual_tiers), .range = {1, 12}}, \
+    {"cliffs", N_("Cliffs"), N_("The share of the height that is sheer. The rest is scree."), \
+     .initial = 0.45, .range = {0, 1}}
+
 #define LANDFORM_OUTPUTS(area_help) \
     PORTS(HEIGHT_OUTPUT, {"area", N_("Area"), area_help, .meaning = TARN_MEANS_MASK})
 /* clang-format on */

@@ -1,3 +1,7 @@
 kernel_names += [
   'generators/noise',
+  'generators/voronoi',
+  'generators/gradient',
+  'generators/waves',
+  'generators/shape',
 ]

@@ -64,6 +64,21 @@ float spurs(vec2 point, float unit_m, vec2 slope, float spacing, float bite, uin
     return sum;
 }
 
+// Rounded side valleys, for slopes under deep soil.
+float dales(vec2 point, float unit_m, vec2 slope, float spacing, float bite, uint seed)
+{
+    float sum = 0, wall = bite * dot(slope, slope) / (0.3 + length(slope));
+    for (int i = 0; i < 3; i++, spacing *= 0.45, wall *= 0.55) {
+        vec2 across = vec2(-slope.y, slope.x) / max(length(slope), 1e-12);
+        seed = scramble(seed + 1u);
+        vec2 wave = stripes(point / spacing + unit_pair(seed), across, seed);
+        float hollow = 0.5 - 0.5 * wave.x;
+        sum += wall * 0.35 * spacing * (0.375 - hollow * hollow) * octave_fade(spacing * unit_m);
+        slope -= wall * hollow * wave.y * across;
+    }
+    return sum;
+}
+
 // Declares form_slope(point, span): the gradient of form across a span. A wide span turns it
 // gradually over a crest, where spurs would otherwise tear.
 #define SLOPE_OF(form) \
