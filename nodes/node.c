@@ -26,6 +26,11 @@ void tarn_expand_analyser(TarnExpansion *expansion)
     tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
 }
 
+TarnFootprint tarn_footprint_stencil(const TarnExpansion *expansion)
+{
+    return tarn_footprint_local(1, 1);
+}
+
 TarnFootprint tarn_footprint_within(const TarnExpansion *expansion, TarnGrid grid, double reach_m,
                                     int margin)
 {
@@ -35,4 +40,42 @@ TarnFootprint tarn_footprint_within(const TarnExpansion *expansion, TarnGrid gri
             margin + (int)MIN(ceil(reach_m / tarn_world_step_m(expansion->world, grid, axis)),
                               tarn_grid_side(grid, axis));
     return tarn_footprint_local(radius[0], radius[1]);
+}
+
+TarnFootprint tarn_footprint_all_of(TarnGrid grid)
+{
+    return tarn_footprint_local(grid.width, grid.height);
+}
+
+TarnGrid tarn_own_grid(const TarnExpansion *expansion)
+{
+    return tarn_world_grid(expansion->world, (int)tarn_expand_param(expansion, "grid"));
+}
+
+bool tarn_pass_alpha(TarnExpansion *expansion)
+{
+    bool alpha = tarn_expand_is_alpha(expansion);
+    if (alpha)
+        tarn_expand_output(expansion, "out", tarn_expand_input(expansion, "in", expansion->grid));
+    return alpha;
+}
+
+static float param_in_unit(const TarnExpansion *expansion, const char *stem, const char *unit)
+{
+    g_autofree char *key = g_strconcat(stem, "_", unit, NULL);
+    return (float)tarn_expand_param(expansion, key);
+}
+
+void tarn_expand_range(TarnExpansion *expansion, TarnPlane measure, const char *unit)
+{
+    struct {
+        float low, high, softness;
+        int32_t invert;
+    } args = {param_in_unit(expansion, "low", unit), param_in_unit(expansion, "high", unit),
+              param_in_unit(expansion, "softness", unit),
+              tarn_expand_param(expansion, "invert") != 0};
+    TarnStageSpec spec = {"masks/range", .grid = expansion->grid, .inputs = {{measure}},
+                          .args = TARN_ARGS(args), .generic = true};
+    tarn_expand_output(expansion, "out", tarn_expand_stage(expansion, &spec));
+    tarn_expand_output(expansion, expansion->node->type->outputs[1].key, measure);
 }

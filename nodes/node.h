@@ -29,6 +29,10 @@
     {"angle_deg", N_("Direction"), help, .unit = "°", .initial = (usual), .range = {-360, 360}, \
      .slider = {0, 360}}
 
+#define OWN_GRID_PARAM(usual, help) \
+    {"grid", N_("Grid"), help, TARN_PARAM_INTEGER, .initial = (usual), .range = {17, 4097}, \
+     .slider = {129, 4097}, .logarithmic = true, .group = N_("Quality")}
+
 /* A length that is never zero. Its slider spans a wide range around the default. */
 #define LENGTH(usual) \
     .unit = "m", .initial = (usual), .range = {0.1, 1e6}, \
@@ -36,6 +40,9 @@
 
 /* The fields of an input that is a number or a height, and so can be any value. */
 #define ANY_VALUE .range = {-1e7, 1e7}
+
+#define TERRAIN_STENCIL_INPUT \
+    {"terrain", N_("Terrain"), N_("The heights to analyse."), .footprint = tarn_footprint_stencil}
 
 #define HEIGHT_OUTPUT \
     {"out", N_("Height"), N_("The terrain."), .meaning = TARN_MEANS_HEIGHT, .unit = "m"}
@@ -59,6 +66,21 @@ void tarn_expand_analyser(TarnExpansion *expansion);
 /* Sets each of the type's outputs, which are fields, from a stage's outputs in order. */
 void tarn_expand_outputs(TarnExpansion *expansion, TarnPlane first);
 
+TarnFootprint tarn_footprint_stencil(const TarnExpansion *expansion); /* 3 × 3 samples */
+
 /* Reads a grid within reach_m of each sample, and margin samples more. */
 TarnFootprint tarn_footprint_within(const TarnExpansion *expansion, TarnGrid grid, double reach_m,
                                     int margin);
+
+/* Reads all of a grid. Unlike a global footprint, it lets its stage compute one tile at a time. */
+TarnFootprint tarn_footprint_all_of(TarnGrid grid);
+
+/* The grid that the node's parameter `grid` names. */
+TarnGrid tarn_own_grid(const TarnExpansion *expansion);
+
+/* For a filter that leaves a colour's alpha alone. True if it has passed that plane on. */
+bool tarn_pass_alpha(TarnExpansion *expansion);
+
+/* Sets `out` to where a measure lies between the parameters low_UNIT and high_UNIT, with edges
+ * softness_UNIT wide and the toggle `invert`, and sets the second output to the measure. */
+void tarn_expand_range(TarnExpansion *expansion, TarnPlane measure, const char *unit);

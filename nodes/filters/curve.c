@@ -14,7 +14,8 @@ static const TarnParam params[] = {
 static const TarnPreset presets[] = {
     {"valleys", N_("Broad valleys"), JSON({"curve": [[0, 0], [0.4, 0.12], [0.75, 0.55], [1, 1]]})},
     {"uplands", N_("Flat uplands"), JSON({"curve": [[0, 0], [0.3, 0.2], [0.55, 0.85], [1, 1]]})},
-    {"mask", N_("Mask contrast"), JSON({"curve": [[0, 0], [0.3, 0.1], [0.7, 0.9], [1, 1]], "high": 1})},
+    {"mask", N_("Mask contrast"),
+     JSON({"curve": [[0, 0], [0.3, 0.1], [0.7, 0.9], [1, 1]], "high": 1})},
     {0},
 };
 /* clang-format on */

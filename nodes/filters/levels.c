@@ -14,12 +14,15 @@ static const TarnParam params[] = {
     {0},
 };
 
+/* clang-format off */
 static const TarnPreset presets[] = {
     {"to_mask", N_("Height to mask"), JSON({"out_high": 1, "clip": true})},
-     {"invert", N_("Invert a mask"), JSON({"in_high": 1, "out_low": 1, "out_high": 0})},
-      {"contrast", N_("Harden a mask"),
-       JSON({"in_low": 0.35, "in_high": 0.65, "out_high": 1, "clip": true})}, {0},
+    {"invert", N_("Invert a mask"), JSON({"in_high": 1, "out_low": 1, "out_high": 0})},
+    {"contrast", N_("Harden a mask"),
+     JSON({"in_low": 0.35, "in_high": 0.65, "out_high": 1, "clip": true})},
+    {0},
 };
+/* clang-format on */
 
 const TarnNodeType tarn_levels_type = {
     "levels",

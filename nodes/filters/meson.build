@@ -5,5 +5,21 @@ node_types += {
     'combine',
     'curve',
     'switch',
+    'smear',
+    'sharpen',
+    'median',
+    'deband',
+    'grow',
+    'warp',
+    'terrace',
+    'clamp',
+    'normalise',
+    'flatten',
+    'transform',
+    'mirror',
+    'edge_falloff',
+    'distance',
   ],
 }
+node_sources += files('affine.c')
+node_sources += files('contour_distance.c')

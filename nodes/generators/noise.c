@@ -35,13 +35,16 @@ static const TarnParam params[] = {
     {0},
 };
 
+/* clang-format off */
 static const TarnPreset presets[] = {
     {"mountains", N_("Mountains"),
      JSON({"form": "ridged", "feature_m": 5000, "height_m": 1800, "warp": 0.3})},
-     {"hills", N_("Hills"), JSON({"feature_m": 1800, "height_m": 280, "roughness": 0.38})},
-      {"bumps", N_("Fine bumps"), JSON({"feature_m": 120, "height_m": 16, "base_m": -8})},
-       {"mask", N_("Patchy mask"), JSON({"feature_m": 600, "height_m": 1, "roughness": 0.62})}, {0},
+    {"hills", N_("Hills"), JSON({"feature_m": 1800, "height_m": 280, "roughness": 0.38})},
+    {"bumps", N_("Fine bumps"), JSON({"feature_m": 120, "height_m": 16, "base_m": -8})},
+    {"mask", N_("Patchy mask"), JSON({"feature_m": 600, "height_m": 1, "roughness": 0.62})},
+    {0},
 };
+/* clang-format on */
 
 const TarnNodeType tarn_noise_type = {
     "noise",

@@ -23,7 +23,8 @@ static const TarnParam params[] = {
 /* clang-format off */
 static const TarnPreset presets[] = {
     {"mud", N_("Dried mud"), JSON({"form": "edges", "cell_m": 120, "height_m": 3, "edge_m": 12})},
-    {"fields", N_("Farm fields"), JSON({"form": "flat", "pattern": "plots", "cell_m": 250, "height_m": 1})},
+    {"fields", N_("Farm fields"),
+     JSON({"form": "flat", "pattern": "plots", "cell_m": 250, "height_m": 1})},
     {0},
 };
 /* clang-format on */

@@ -18,7 +18,9 @@ static const TarnParam params[] = {
 
 /* clang-format off */
 static const TarnPreset presets[] = {
-    {"bowl", N_("Small bowl"), JSON({"radius_m": 500, "depth_m": 140, "rim_m": 45, "floor": 0, "peak": 0, "ruggedness": 0.3})},
+    {"bowl", N_("Small bowl"),
+     JSON({"radius_m": 500, "depth_m": 140, "rim_m": 45, "floor": 0, "peak": 0,
+           "ruggedness": 0.3})},
     {0},
 };
 /* clang-format on */

@@ -15,8 +15,10 @@ static const TarnParam params[] = {
 
 /* clang-format off */
 static const TarnPreset presets[] = {
-    {"butte", N_("Butte"), JSON({"radius_m": 260, "height_m": 300, "slope_m": 420, "tiers": 1, "irregularity": 0.35})},
-    {"mesas", N_("Scattered mesas"), JSON({"radius_m": 3200, "height_m": 300, "slope_m": 480, "tiers": 1, "irregularity": 1})},
+    {"butte", N_("Butte"),
+     JSON({"radius_m": 260, "height_m": 300, "slope_m": 420, "tiers": 1, "irregularity": 0.35})},
+    {"mesas", N_("Scattered mesas"),
+     JSON({"radius_m": 3200, "height_m": 300, "slope_m": 480, "tiers": 1, "irregularity": 1})},
     {0},
 };
 /* clang-format on */

@@ -20,7 +20,9 @@ static const TarnParam params[] = {
 static const TarnPreset presets[] = {
     {"shield", N_("Shield"), JSON({"height_m": 600, "bulk": 1, "crater": 0.08, "ruggedness": 0.3})},
     {"caldera", N_("Caldera"), JSON({"height_m": 800, "crater": 0.42, "crater_depth": 0.7})},
-    {"cinder", N_("Cinder cone"), JSON({"radius_m": 600, "height_m": 220, "bulk": 0.55, "crater": 0.25, "crater_depth": 0.35, "ruggedness": 0.15})},
+    {"cinder", N_("Cinder cone"),
+     JSON({"radius_m": 600, "height_m": 220, "bulk": 0.55, "crater": 0.25, "crater_depth": 0.35,
+           "ruggedness": 0.15})},
     {0},
 };
 /* clang-format on */

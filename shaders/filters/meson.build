@@ -1,4 +1,18 @@
 kernel_names += [
   'filters/levels',
   'filters/curve',
+  'filters/smear',
+  'filters/median',
+  'filters/despike',
+  'filters/deband',
+  'filters/grow',
+  'filters/warp',
+  'filters/terrace',
+  'filters/clamp',
+  'filters/normalise',
+  'filters/flatten_level',
+  'filters/flatten',
+  'filters/affine',
+  'filters/mirror',
+  'filters/edge_falloff',
 ]

@@ -1,0 +1,40 @@
+#include "nodes/node.h"
+
+static const TarnParam params[] = {
+    {"by", N_("By"),
+     N_("Noise pushes every way. A field pushes along the direction, by its value from -1 to 1."),
+     CHOICES({"noise", N_("Noise")}, {"field", N_("Field")})},
+    {"distance_m", N_("Distance"), N_("The farthest that anything moves."), .unit = "m",
+     .initial = 200, .range = {0, 2e4}, .slider = {0, 1500}},
+    {"feature_m", N_("Feature size"), N_("The size of the largest swirls."), LENGTH(1000),
+     .shown_if = "by=noise"},
+    {"octaves", N_("Octaves"), N_("More of them fray the outlines."), TARN_PARAM_INTEGER,
+     .initial = 4, .range = {1, 12}, .shown_if = "by=noise"},
+    {"angle_deg", N_("Direction"), N_("Which way the field pushes, clockwise from north."),
+     .unit = "°", .initial = 90, .range = {-360, 360}, .slider = {0, 360}, .shown_if = "by=field"},
+    SEED_PARAM,
+    {0},
+};
+
+static TarnFootprint reach(const TarnExpansion *expansion)
+{
+    return tarn_footprint_within(expansion, expansion->grid,
+                                 tarn_expand_param(expansion, "distance_m"), 3);
+}
+
+const TarnNodeType tarn_warp_type = {
+    "warp",
+    .label = N_("Warp"),
+    .family = N_("Filters"),
+    .keywords = "distort displace swirl perturb",
+    .help =
+        N_("Pushes a field or colour sideways, to make regular shapes and clean edges natural."),
+    .role = TARN_ROLE_FILTER,
+    .inputs = PORTS({"in", N_("In"), N_("What is warped."), TARN_DATA_ANY, .footprint = reach},
+                    {"field", N_("Field"), N_("Multiplies the distance, from -1 to 1."),
+                     .optional = true, .unwired = 1}),
+    .outputs = PORTS(SAME_OUTPUT),
+    .params = params,
+    .kernel = "filters/warp",
+    .cost = 14,
+};
