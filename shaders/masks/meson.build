@@ -1,4 +1,17 @@
 kernel_names += [
   'masks/height_range',
   'masks/slope',
+  'masks/range',
+  'masks/aspect',
+  'masks/curvature',
+  'masks/square',
+  'masks/root',
+  'masks/sweep',
+  'masks/sun',
+  'masks/occlusion',
+  'masks/wind',
+  'masks/sight_lines',
+  'masks/visibility',
+  'masks/select_colour',
+  'masks/threshold',
 ]
