@@ -5,7 +5,7 @@ static const TarnParam params[] = {
     RADIUS_PARAM(9000, N_("How far the high ground reaches, along the cliff and behind it.")),
     ANGLE_PARAM(150, N_("Which way the cliff faces, clockwise from north.")),
     HEIGHT_PARAM(380, N_("How far the top stands above the foot.")),
-    {"slope_m", N_("Slope width"), N_("From the rim out to the foot of the scree."), LENGTH(600)},
+    {"slope_m", N_("Slope width"), N_("From the rim out to the foot of the scree."), LENGTH(700)},
     LEDGE_PARAMS(1),
     RUGGEDNESS_PARAM,
     {"irregularity", N_("Irregularity"), N_("From a straight wall to headlands and coves."),

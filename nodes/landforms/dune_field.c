@@ -5,8 +5,8 @@ static const TarnParam params[] = {
     RADIUS_PARAM(4500, N_("How far the sand spreads.")),
     ANGLE_PARAM(
         110, N_("Which way the wind blows, clockwise from north. The steep faces look that way.")),
-    HEIGHT_PARAM(60, N_("From the troughs to the highest crests.")),
-    {"spacing_m", N_("Spacing"), N_("From one crest to the next."), LENGTH(520)},
+    HEIGHT_PARAM(100, N_("From the troughs to the highest crests.")),
+    {"spacing_m", N_("Spacing"), N_("From one crest to the next."), LENGTH(700)},
     {"sinuosity", N_("Sinuosity"), N_("From long straight crests to linked crescents."),
      .initial = 0.5, .range = {0, 1}},
     {"lean", N_("Lean"),

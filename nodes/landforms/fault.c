@@ -9,7 +9,7 @@ static const TarnParam params[] = {
     {"slip_m", N_("Slip"),
      N_("How far the two sides slide past each other, offsetting ridges and valleys."), .unit = "m",
      .initial = 300, .range = {-2e4, 2e4}, .slider = {-1500, 1500}},
-    {"scarp_m", N_("Scarp width"), N_("From the foot of the step to its top."), LENGTH(220)},
+    {"scarp_m", N_("Scarp width"), N_("From the foot of the step to its top."), LENGTH(300)},
     IRREGULARITY_PARAM,
     SEED_PARAM,
     {0},

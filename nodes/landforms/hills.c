@@ -3,8 +3,8 @@
 static const TarnParam params[] = {
     CENTER_PARAM,
     RADIUS_PARAM(4500, N_("How far the hills spread.")),
-    HEIGHT_PARAM(260, N_("About how far the highest stand above the valleys.")),
-    {"feature_m", N_("Hill size"), N_("About how far apart the hills stand."), LENGTH(1400)},
+    HEIGHT_PARAM(300, N_("About how far the highest stand above the valleys.")),
+    {"feature_m", N_("Hill size"), N_("About how far apart the hills stand."), LENGTH(1200)},
     RUGGEDNESS_PARAM,
     SEED_PARAM,
     {0},

@@ -2,10 +2,10 @@
 
 static const TarnParam params[] = {
     CENTER_PARAM,
-    RADIUS_PARAM(3500, N_("How far the outcrops spread.")),
+    RADIUS_PARAM(4200, N_("How far the outcrops spread.")),
     ANGLE_PARAM(40, N_("Which way the rock's beds run, clockwise from north.")),
-    HEIGHT_PARAM(110, N_("How far the tallest stand above the ground.")),
-    {"feature_m", N_("Size"), N_("About how wide one outcrop is."), LENGTH(500)},
+    HEIGHT_PARAM(150, N_("How far the tallest stand above the ground.")),
+    {"feature_m", N_("Size"), N_("About how wide one outcrop is."), LENGTH(650)},
     {"density", N_("Density"), N_("How much of the ground is rock."), .initial = 0.4,
      .range = {0, 1}},
     {"tilt", N_("Tilt"), N_("From level blocks to slabs that lean."), .initial = 0.5,

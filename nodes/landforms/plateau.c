@@ -2,9 +2,9 @@
 
 static const TarnParam params[] = {
     CENTER_PARAM,
-    RADIUS_PARAM(2300, N_("From the centre to the rim.")),
-    HEIGHT_PARAM(450, N_("How far the top stands above the foot.")),
-    {"slope_m", N_("Slope width"), N_("From the rim out to the foot of the scree."), LENGTH(800)},
+    RADIUS_PARAM(2000, N_("From the centre to the rim.")),
+    HEIGHT_PARAM(520, N_("How far the top stands above the foot.")),
+    {"slope_m", N_("Slope width"), N_("From the rim out to the foot of the scree."), LENGTH(1100)},
     LEDGE_PARAMS(2),
     RUGGEDNESS_PARAM,
     {"irregularity", N_("Irregularity"),

@@ -11,9 +11,9 @@ OUTPUT(1, area)
 float downs(vec2 point)
 {
     point += 0.2 * wander(0.7 * point, params.seed);
-    float bank = swell(0.5 * point, params.seed), rise = bank * bank / (0.22 + bank * bank);
-    float knolls = 0.75 + 0.45 * swell(1.2 * point, params.seed + 1u);
-    return (0.2 + rise) * knolls * (0.85 + 0.3 * swell(0.27 * point, params.seed + 2u));
+    float bank = swell(0.7 * point, params.seed), rise = bank * bank / (0.16 + bank * bank);
+    float knolls = 0.7 + 0.45 * swell(1.25 * point, params.seed + 1u);
+    return (0.2 + 1.1 * rise) * knolls * (0.85 + 0.3 * swell(0.27 * point, params.seed + 2u));
 }
 
 SLOPE_OF(downs)
@@ -23,9 +23,9 @@ void compute(ivec2 at)
     vec2 offset_m = position_m(at) - params.center, point = offset_m / params.feature_m;
     float away = length(offset_m) / params.radius_m, height = 0, region = 0;
     if (away < 1.2) {
-        region = ease(1, 0.55, away + 0.15 * swell(2 * offset_m / params.radius_m, params.seed + 3u));
+        region = ease(1, 0.65, away + 0.15 * swell(2 * offset_m / params.radius_m, params.seed + 3u));
         vec2 slope = downs_slope(point, 0.2);
-        height = downs(point) + dales(point, params.feature_m, slope, 0.42, params.ruggedness, params.seed);
+        height = downs(point) + dales(point, params.feature_m, slope, 0.5, params.ruggedness, params.seed);
         height += 0.03 * params.ruggedness * detail(point, params.feature_m, 3, 8, params.seed);
     }
     put_result(at, params.height_m * region * max(height, 0));

@@ -7,8 +7,8 @@ float ledges(float x, int tiers, float cliff_share, uint seed)
         vec2 chance = unit_pair(hash(ivec2(i, 7), scramble(seed)));
         float end = i == tiers - 1 ? 1 : (i + 0.75 + 0.5 * chance.x) / tiers;
         float t = saturate((x - start) / (end - start)), thickness = 0.5 + chance.y;
-        float scree = saturate(t / 0.88);
-        height += thickness * lerp(scree * scree, ease(0.8, 1, t), cliff_share);
+        float scree = saturate(t / 0.92);
+        height += thickness * lerp(scree * (0.35 + 0.65 * scree), ease(0.87, 1, t), cliff_share);
         total += thickness;
         start = end;
     }

@@ -31,7 +31,7 @@ void compute(ivec2 at)
     vec2 point = turned(offset_m, params.angle_deg) / params.feature_m * vec2(1, 0.65);
     float region = ease(1, 0.6, length(offset_m) / params.radius_m), height = 0, bare = 0;
     if (region > 0) {
-        float exposure = detail(point, params.feature_m, 0.6, 4, params.seed) +
+        float exposure = detail(point, params.feature_m, 0.85, 4, params.seed) +
                          1.3 * params.density - 0.7 - 1.2 * (1 - region);
         point += 0.06 * wander(3 * point, params.seed);
         float rock = 0, amplitude = 0.6, frequency = 2.3;

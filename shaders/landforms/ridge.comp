@@ -16,7 +16,7 @@ float roof(vec2 point)
     float cap = min(half_length, 1.3), beyond = max(abs(point.y) - (half_length - cap), 0) / cap;
     float flank = max(1 - length(vec2(aside, beyond)), 0);
     float summits = 0.85 + 0.25 * swell(vec2(1.5 * point.y, 0.5 * point.x), params.seed);
-    return summits * flank * (0.4 + 0.6 * flank) * ease(0, 0.25, flank);
+    return summits * flank * (0.25 + 0.75 * flank) * ease(0, 0.3, flank);
 }
 
 SLOPE_OF(roof)
@@ -28,7 +28,7 @@ void compute(ivec2 at)
     float height = roof(point);
     if (height > 0) {
         vec2 slope = roof_slope(point, 0.25) * ease(0, 0.08, height);
-        height += spurs(point, unit_m, slope, 0.45, 1.5 * params.ruggedness, params.seed);
+        height += spurs(point, unit_m, slope, 0.62, 1.6 * params.ruggedness, params.seed);
         height *= 1 + 0.12 * params.ruggedness * detail(point, unit_m, 3.5, 9, params.seed);
     }
     put_result(at, params.height_m * max(height, 0));
