@@ -1,1 +1,8 @@
-family_suites += []
+family_suites += [
+  'library/test_generators',
+  'library/test_landforms',
+  'library/test_filters',
+  'library/test_masks',
+  'library/test_horizons',
+  'library/test_colour',
+]
