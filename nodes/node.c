@@ -47,7 +47,7 @@ TarnFootprint tarn_footprint_all_of(TarnGrid grid)
     return tarn_footprint_local(grid.width, grid.height);
 }
 
-TarnGrid tarn_own_grid(const TarnExpansion *expansion)
+TarnGrid tarn_param_grid(const TarnExpansion *expansion)
 {
     return tarn_world_grid(expansion->world, (int)tarn_expand_param(expansion, "grid"));
 }

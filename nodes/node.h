@@ -76,7 +76,7 @@ TarnFootprint tarn_footprint_within(const TarnExpansion *expansion, TarnGrid gri
 TarnFootprint tarn_footprint_all_of(TarnGrid grid);
 
 /* The grid that the node's parameter `grid` names. */
-TarnGrid tarn_own_grid(const TarnExpansion *expansion);
+TarnGrid tarn_param_grid(const TarnExpansion *expansion);
 
 /* For a filter that leaves a colour's alpha alone. True if it has passed that plane on. */
 bool tarn_pass_alpha(TarnExpansion *expansion);

@@ -21,7 +21,7 @@ static const TarnParam params[] = {
 
 static TarnPlane mean_ground(TarnExpansion *expansion)
 {
-    TarnGrid own = tarn_own_grid(expansion);
+    TarnGrid own = tarn_param_grid(expansion);
     return tarn_expand_stage(expansion,
                              &(TarnStageSpec){"filters/flatten_level", .grid = level_grid,
                                               .inputs = {{tarn_expand_input(expansion, "in", own),

@@ -47,7 +47,7 @@ static void find_quantiles(TarnRun *run)
 
 static void expand(TarnExpansion *expansion)
 {
-    TarnGrid own = tarn_own_grid(expansion);
+    TarnGrid own = tarn_param_grid(expansion);
     TarnPlane quantiles = tarn_expand_stage(
         expansion, &(TarnStageSpec){"quantiles", find_quantiles, quantile_grid,
                                     .inputs = {{tarn_expand_input(expansion, "in", own),

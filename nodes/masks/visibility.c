@@ -19,7 +19,7 @@ static const TarnParam params[] = {
 
 static void expand(TarnExpansion *expansion)
 {
-    TarnGrid own = tarn_own_grid(expansion);
+    TarnGrid own = tarn_param_grid(expansion);
     TarnPlane clearance = tarn_expand_stage(
         expansion, &(TarnStageSpec){"masks/sight_lines", .grid = own,
                                     .inputs = {{tarn_expand_input(expansion, "terrain", own),

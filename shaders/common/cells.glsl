@@ -8,7 +8,8 @@ float cell_border(vec2 point, Cells cells, float jitter, uint seed)
     float border = 9;
     for (int i = 0; i < 25; i++) {
         ivec2 step = home + ivec2(i % 5, i / 5) - 2;
-        vec2 to = vec2(step) + 0.5 + jitter * (unit_pair(hash(ivec2(whole) + step, seed)) - 0.5) - t;
+        uint id = hash(ivec2(whole) + step, seed);
+        vec2 to = vec2(step) + 0.5 + jitter * (unit_pair(id) - 0.5) - t;
         vec2 apart = to - cells.nearest;
         if (dot(apart, apart) > 1e-8)
             border = min(border, dot(0.5 * (to + cells.nearest), normalize(apart)));

@@ -9,6 +9,7 @@ OUTPUT(1, result)
 
 void compute(ivec2 at)
 {
-    float high = max(params.low, params.high), softness = min(params.softness, (high - params.low) / 2);
+    float high = max(params.low, params.high);
+    float softness = min(params.softness, (high - params.low) / 2);
     put_result(at, smooth_min(smooth_max(source(at), params.low, softness), high, softness));
 }

@@ -11,5 +11,6 @@ OUTPUT(2, result)
 void compute(ivec2 at)
 {
     float right_m = turned(position_m(at) - params.center, params.angle_deg).x;
-    put_result(at, lerp(source(at), image(at), ease(-params.seam_m / 2, params.seam_m / 2, right_m)));
+    put_result(at, lerp(source(at), image(at),
+                        ease(-params.seam_m / 2, params.seam_m / 2, right_m)));
 }

@@ -17,5 +17,6 @@ void compute(ivec2 at)
         push = fractal_pair(position_m(at), params.feature_m, params.octaves, params.seed);
         push *= inversesqrt(1 + dot(push, push));
     }
-    put_result(at, source_cubic(at, in_samples(-params.distance_m * clamp(field(at), -1, 1) * push)));
+    float distance_m = params.distance_m * clamp(field(at), -1, 1);
+    put_result(at, source_cubic(at, in_samples(-distance_m * push)));
 }

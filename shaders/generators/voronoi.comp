@@ -19,7 +19,8 @@ struct Cell {
 Cell polygon(vec2 point, uint seed)
 {
     Cells cells = find_cells(point, vec2(0), 0.9 * params.jitter, seed);
-    return Cell(length(cells.nearest), cell_border(point, cells, 0.9 * params.jitter, seed), cells.id);
+    return Cell(length(cells.nearest), cell_border(point, cells, 0.9 * params.jitter, seed),
+                cells.id);
 }
 
 // Each district has its own direction, and is halved across its longer side until plots remain.
@@ -54,7 +55,8 @@ void compute(ivec2 at)
     float bend_m = params.cell_m * (plots ? 4 : 1.3);
     if (params.warp > 0)
         point_m += 0.35 * params.warp * bend_m * fractal_pair(point_m, bend_m, plots ? 2 : 5, seed);
-    Cell cell = plots ? plot(point_m / params.cell_m, seed) : polygon(point_m / params.cell_m, seed);
+    vec2 point = point_m / params.cell_m;
+    Cell cell = plots ? plot(point, seed) : polygon(point, seed);
 
     float value = unit_float(scramble(cell.id)), border_m = cell.border * params.cell_m;
     float bevel = 1 - saturate(border_m / params.edge_m);

@@ -20,7 +20,8 @@ float profile(float rise)
 void compute(ivec2 at)
 {
     vec2 point_m = position_m(at) - params.center;
-    float along_m = params.form == FORM_RINGS ? length(point_m) : turned(point_m, params.angle_deg).y;
+    float along_m = params.form == FORM_RINGS ? length(point_m)
+                                              : turned(point_m, params.angle_deg).y;
     float phase = along_m / params.wavelength_m;
     if (params.warp > 0)
         phase += 1.5 * params.warp * fractal(point_m, 4 * params.wavelength_m, 3, params.seed);

@@ -11,8 +11,10 @@ OUTPUT(1, area)
 // Lengths are in half widths. The river swings from side to side along y.
 float river_x(float y)
 {
-    float phase = 1.7 * y + 1.4 * swell(vec2(0.35 * y, 0), params.seed) + 6 * unit_float(scramble(params.seed));
-    return params.meander * (0.9 * sin(mod(phase, 2 * PI) - PI) + 1.2 * swell(vec2(0.25 * y, 3), params.seed));
+    float phase = 1.7 * y + 1.4 * swell(vec2(0.35 * y, 0), params.seed) +
+                  6 * unit_float(scramble(params.seed));
+    return params.meander * (0.9 * sin(mod(phase, 2 * PI) - PI) +
+                             1.2 * swell(vec2(0.25 * y, 3), params.seed));
 }
 
 // The way up from the nearest stream: 0 on the floor and 1 at the rim. The slope is a mean over
@@ -65,8 +67,10 @@ void add_side_canyons(inout Wall wall, vec2 point, float half_length)
         float reach = params.branches * (1.3 + 2.1 * chance.y);
         vec2 mouth = vec2(river_x(y), y), fork = mouth + reach * vec2(0.55 * side, 0.25 * bend.x);
         add_stream(wall, point, mouth, fork, vec2(0, 0.38), 0.5);
-        add_stream(wall, point, fork, fork + reach * vec2(side * (0.4 + 0.3 * bend.y), 0.2), vec2(0.38, 0.85), 0.5);
-        add_stream(wall, point, fork, fork + reach * vec2(side * (0.4 - 0.3 * bend.y), -0.2), vec2(0.38, 0.85), 0.5);
+        add_stream(wall, point, fork, fork + reach * vec2(side * (0.4 + 0.3 * bend.y), 0.2),
+                   vec2(0.38, 0.85), 0.5);
+        add_stream(wall, point, fork, fork + reach * vec2(side * (0.4 - 0.3 * bend.y), -0.2),
+                   vec2(0.38, 0.85), 0.5);
     }
 }
 

@@ -23,7 +23,8 @@ void compute(ivec2 at)
     vec2 point = offset_m / params.slope_m;
     float x = inward(point), region = ease(1, 0.35, length(offset_m) / params.radius_m);
     if (x > -1 && x < 2.5) {
-        x += spurs(point, params.slope_m, inward_slope(point, 0.4), 1, 0.8 * params.ruggedness, params.seed);
+        x += spurs(point, params.slope_m, inward_slope(point, 0.4), 1, 0.8 * params.ruggedness,
+                   params.seed);
         x += 0.18 * params.ruggedness * detail(point, params.slope_m, 1, 9, params.seed);
     }
     float height = region * ledges(x, params.tiers, params.cliffs, params.seed);

@@ -21,7 +21,8 @@ float section_m(vec2 point)
     float slumps = 0.1 * params.floor * wall * (1 - wall) *
                    sin(18 * wall + 4 * swell(2.5 * point, params.seed));
     float peak = ease(0.3, -0.08, length(point + 0.07 * wander(6 * point, params.seed)));
-    return lerp(params.depth_m * (1.1 * params.peak * peak - 1), params.rim_m, wall * wall + 3 * slumps);
+    return lerp(params.depth_m * (1.1 * params.peak * peak - 1), params.rim_m,
+                wall * wall + 3 * slumps);
 }
 
 SLOPE_OF(section_m)

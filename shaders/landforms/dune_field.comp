@@ -18,7 +18,8 @@ float train(vec2 point, uint seed)
     float back = t / crest, face = (1 - t) / (1 - crest);
     float profile = t < crest ? lerp(back * back, ease(0, 1.25, back) / 0.896, params.lean)
                               : face * (0.35 + 0.65 * face) * ease(0, 0.3, face);
-    float stature = 0.75 + 0.25 * swell(0.4 * point, seed + 2u) - 0.3 * params.sinuosity * crescents;
+    float stature = 0.75 + 0.25 * swell(0.4 * point, seed + 2u) -
+                    0.3 * params.sinuosity * crescents;
     return stature * lerp(0.3, profile, ease(0, 1, length(wave)));
 }
 
@@ -30,8 +31,10 @@ void compute(ivec2 at)
     if (away < 1.2) {
         height = lerp(0.3, train(point, params.seed), octave_fade(params.spacing_m));
         float riders = train(3.7 * turned(point, 25), params.seed + 7u);
-        height += 0.22 * params.detail * riders * ease(0.85, 0.2, height) * octave_fade(params.spacing_m / 3.7);
-        height *= ease(1, 0.6, away + 0.15 * swell(2 * offset_m / params.radius_m, params.seed + 3u));
+        height += 0.22 * params.detail * riders * ease(0.85, 0.2, height) *
+                  octave_fade(params.spacing_m / 3.7);
+        float lobes = swell(2 * offset_m / params.radius_m, params.seed + 3u);
+        height *= ease(1, 0.6, away + 0.15 * lobes);
     }
     put_result(at, params.height_m * height);
     put_area(at, ease(0.02, 0.2, height));

@@ -25,7 +25,8 @@ void compute(ivec2 at)
     float side = 2 * ease(-0.6, 0.2, x) - 1;
     // Ravines notch the raised side, and leave triangular facets between them.
     if (x > -0.5 && x < 3)
-        x += ease(-0.5, 0.5, x) * (spurs(point, params.scarp_m, vec2(-1, 0), 1.8, 0.55, params.seed) - 0.1);
+        x += ease(-0.5, 0.5, x) * (spurs(point, params.scarp_m, vec2(-1, 0), 1.8, 0.55,
+                                         params.seed) - 0.1);
     float rise = 2 * smooth_min(smooth_max(x, -0.5, 0.2), 0.5, 0.3);
     vec2 slip_m = 0.5 * params.slip_m * movement * side * bearing(params.angle_deg);
     put_result(at, source_cubic(at, in_samples(-slip_m)) + 0.5 * params.throw_m * movement * rise);

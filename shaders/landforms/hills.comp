@@ -23,9 +23,11 @@ void compute(ivec2 at)
     vec2 offset_m = position_m(at) - params.center, point = offset_m / params.feature_m;
     float away = length(offset_m) / params.radius_m, height = 0, region = 0;
     if (away < 1.2) {
-        region = ease(1, 0.65, away + 0.15 * swell(2 * offset_m / params.radius_m, params.seed + 3u));
+        float lobes = swell(2 * offset_m / params.radius_m, params.seed + 3u);
+        region = ease(1, 0.65, away + 0.15 * lobes);
         vec2 slope = downs_slope(point, 0.2);
-        height = downs(point) + dales(point, params.feature_m, slope, 0.5, params.ruggedness, params.seed);
+        height = downs(point) + dales(point, params.feature_m, slope, 0.5, params.ruggedness,
+                                      params.seed);
         height += 0.03 * params.ruggedness * detail(point, params.feature_m, 3, 8, params.seed);
     }
     put_result(at, params.height_m * region * max(height, 0));

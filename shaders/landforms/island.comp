@@ -14,7 +14,8 @@ float inland(vec2 point)
     float dome = 1.1 - sqrt(dot(point, point) + 0.21);
     float crests = 0.3 - abs(swell(1.3 * point, params.seed + 1u));
     float bays = swell(2.4 * point, params.seed + 2u);
-    return 1.25 * dome + (0.4 * crests + 0.45 * params.irregularity * bays) * ease(1.7, 1, length(point));
+    return 1.25 * dome + (0.4 * crests + 0.45 * params.irregularity * bays) *
+           ease(1.7, 1, length(point));
 }
 
 SLOPE_OF(inland)

@@ -11,7 +11,8 @@ OUTPUT(1, area)
 float massif(vec2 point)
 {
     point *= 0.85;
-    point += 0.2 * params.irregularity * ease(0, 0.35, length(point)) * wander(2.2 * point, params.seed);
+    point += 0.2 * params.irregularity * ease(0, 0.35, length(point)) *
+             wander(2.2 * point, params.seed);
     float top = -1;
     for (int i = 0; i < params.ridges; i++) {
         vec2 chance = unit_pair(hash(ivec2(i, 0), scramble(params.seed)));
@@ -19,7 +20,8 @@ float massif(vec2 point)
         vec2 local = turned(point, 360 * turn);
         float reach = 0.9 - 0.45 * params.irregularity * chance.y;
         float along = clamp(local.y, 0, reach), aside = length(local - vec2(0, along));
-        float shoulders = 0.05 * ease(0, 0.2, along) * sin(along * (12 + 8 * chance.x) + 6 * chance.y);
+        float shoulders = 0.05 * ease(0, 0.2, along) *
+                          sin(along * (12 + 8 * chance.x) + 6 * chance.y);
         float roof = 1 - along / reach + shoulders - (0.75 + 0.14 * params.ridges) * aside;
         top = smooth_max(top, roof, 0.03);
     }
@@ -37,7 +39,8 @@ void compute(ivec2 at)
         height = massif(point);
         vec2 slope = massif_slope(point, 0.12);
         height += spurs(point, params.radius_m, slope, 0.26, 1.5 * params.ruggedness, params.seed);
-        height *= foot * (1 + 0.12 * params.ruggedness * detail(point, params.radius_m, 6, 9, params.seed));
+        height *= foot * (1 + 0.12 * params.ruggedness *
+                          detail(point, params.radius_m, 6, 9, params.seed));
     }
     put_result(at, params.height_m * max(height, 0));
     put_area(at, ease(0, 0.1, height));

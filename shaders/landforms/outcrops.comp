@@ -36,7 +36,8 @@ void compute(ivec2 at)
         point += 0.06 * wander(3 * point, params.seed);
         float rock = 0, amplitude = 0.6, frequency = 2.3;
         for (uint i = 0; i < 5 && exposure > -0.2; i++, amplitude *= 0.42, frequency *= 2.3)
-            rock += amplitude * lerp(0.55, blocks(point * frequency + 0.37 * i, scramble(params.seed + i)),
+            rock += amplitude * lerp(0.55, blocks(point * frequency + 0.37 * i,
+                                                  scramble(params.seed + i)),
                                      octave_fade(params.feature_m / frequency));
         float soil = 0.2 * ease(-0.6, 0.6, exposure);
         float standing = max((rock + 0.25) * ease(-0.2, 0.6, exposure) - 0.2, 0);

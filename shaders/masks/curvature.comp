@@ -46,6 +46,8 @@ void compute(ivec2 at)
     vec2 behind = vec2(terrain(hub - east), terrain(hub - north)) - middle;
     vec2 bends = (ahead + behind) / (span_m * span_m);
     float twist = ((terrain(hub + north + east) - terrain(hub + north - east)) -
-                   (terrain(hub - north + east) - terrain(hub - north - east))) / (4 * span_m.x * span_m.y);
-    put_result(at, 1000 * curvature((ahead - behind) / (2 * span_m), mat2(bends.x, twist, twist, bends.y)));
+                   (terrain(hub - north + east) - terrain(hub - north - east))) /
+                       (4 * span_m.x * span_m.y);
+    put_result(at, 1000 * curvature((ahead - behind) / (2 * span_m),
+                                    mat2(bends.x, twist, twist, bends.y)));
 }

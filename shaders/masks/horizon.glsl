@@ -37,7 +37,8 @@ float swept_tangent(int step, float across, float further, float eye_m)
     vec2 eyes_m = vec2(heights(texel_of(step, line)), heights(texel_of(step, other)));
     if (further > 0)
         eyes_m += eye_m - lerp(eyes_m.x, eyes_m.y, t);
-    return lerp(tangent_on(line, step, further, eyes_m.x), tangent_on(other, step, further, eyes_m.y), t);
+    return lerp(tangent_on(line, step, further, eyes_m.x),
+                tangent_on(other, step, further, eyes_m.y), t);
 }
 
 float nearby_tangent(ivec2 at)
@@ -56,7 +57,9 @@ float nearby_tangent(ivec2 at)
 // How far the horizon rises per metre, toward the sight.
 float horizon_tangent(ivec2 at)
 {
-    vec2 place = args.near_m == 0 ? vec2(at) : vec2(at) * (vec2(args.grid - 1) / vec2(pass.grid - 1));
+    vec2 place = vec2(at);
+    if (args.near_m > 0)
+        place *= vec2(args.grid - 1) / vec2(pass.grid - 1);
     place = args.axis == 0 ? place : place.yx;
     float along = args.backward ? step_count() - 1 - place.x : place.x;
     if (args.near_m == 0)

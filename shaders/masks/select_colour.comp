@@ -11,6 +11,7 @@ void compute(ivec2 at)
 {
     vec4 colour = source(at);
     float difference = distance(colour.rgb, params.colour.rgb) / sqrt(3.0);
-    float mask = saturate(colour.a) * (1 - ease(0, params.softness, difference - params.tolerance - 1e-6));
+    float excess = difference - params.tolerance - 1e-6;
+    float mask = saturate(colour.a) * (1 - ease(0, params.softness, excess));
     put_result(at, params.invert ? 1 - mask : mask);
 }

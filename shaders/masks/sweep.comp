@@ -13,7 +13,8 @@ void compute(ivec2 at)
 {
     int line = wrap_line(args.first_line + at.x), before = max(args.first_step - 1, 0);
     float fraction;
-    int last_row = wrap_line(line + drift(before, fraction)) - 1, last_drift = drift(before, fraction);
+    int last_row = wrap_line(line + drift(before, fraction)) - 1;
+    int last_drift = drift(before, fraction);
     // The hull's top two points stay in registers; most steps need no more.
     int top = NO_HORIZON, next = NO_HORIZON;
     float top_m = 0, next_m = 0;
@@ -34,7 +35,8 @@ void compute(ivec2 at)
         float height_m = terrain(texel_of(along, row));
         height_m += fraction * (terrain(texel_of(along, row + 1)) - height_m);
 
-        while (next != NO_HORIZON && (next_m - height_m) * (step - top) >= (top_m - height_m) * (step - next)) {
+        while (next != NO_HORIZON &&
+               (next_m - height_m) * (step - top) >= (top_m - height_m) * (step - next)) {
             top = next;
             top_m = next_m;
             next = imageLoad(hull, texel_of(top, line)).x;
