@@ -1,5 +1,10 @@
 node_types += {
   'generators': [
     'noise',
+    'constant',
+    'voronoi',
+    'gradient',
+    'waves',
+    'shape',
   ],
 }
