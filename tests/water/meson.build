@@ -1,1 +1,1 @@
-family_suites += []
+family_suites += ['water/test_drainage']
