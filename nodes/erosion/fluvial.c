@@ -142,16 +142,13 @@ static void run_local_level(TarnRun *run)
     TarnBytes args = TARN_ARGS(level);
     for (level.step = 0; level.step < level.steps; level.step++) {
         Fields next = sets[level.step % 2];
-        tarn_run_pass(
-            run,
-            &(TarnPass){"erosion/outflow", rect, {now.height, outflow}, .args = args, .cost = 3});
+        tarn_run_pass(run, &(TarnPass){"water/outflow", rect, {now.height, outflow}, .cost = 3});
         for (int i = FLOW_PASSES; i-- > 0;) {
             TarnField flow = i % 2 ? spare.flow : next.flow;
-            tarn_run_pass(run, &(TarnPass){"erosion/inflow",
+            tarn_run_pass(run, &(TarnPass){"water/inflow",
                                            rect,
                                            {now.height, outflow, now.flow, run->inputs[RAIN],
                                             run->inputs[FLOW], flow},
-                                           .args = args,
                                            .cost = 8});
             now.flow = flow;
         }

@@ -31,10 +31,3 @@ float graded_slope(float flow_m2)
     float size = flow_m2 / level.fan_m2;
     return 1e-4 + level.grade * (0.25 + 11 * size * pow(1 + size, -1.75));
 }
-
-// How a sample's water is shared among its lower neighbours.
-float share(float drop, ivec2 offset)
-{
-    vec2 run = vec2(offset) * pass.step_m;
-    return max(drop, 0) * max(drop, 0) / dot(run, run);
-}

@@ -1,9 +1,7 @@
 kernel_names += [
   'erosion/aggrade',
   'erosion/cut',
-  'erosion/inflow',
   'erosion/lift',
-  'erosion/outflow',
   'erosion/refine',
   'erosion/restore',
   'erosion/settle',

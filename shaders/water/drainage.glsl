@@ -38,3 +38,10 @@ float unordered(uint bits)
 {
     return uintBitsToFloat(bits >= 0x80000000u ? bits & 0x7fffffffu : ~bits);
 }
+
+// How a sample's water is shared among its lower neighbours.
+float share(float drop, ivec2 offset)
+{
+    vec2 run = vec2(offset) * pass.step_m;
+    return max(drop, 0) * max(drop, 0) / dot(run, run);
+}

@@ -2,7 +2,6 @@
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
 #include "water/drainage.glsl"
-#include "erosion/level.glsl"
 
 // Moves the water one sample downhill.
 
@@ -15,7 +14,7 @@ OUTPUT(5, result)
 
 void compute(ivec2 at)
 {
-    float here = height(at), total = clamp(rain(at), 0, 4) * cell_m2();
+    float here = height(at), total = clamp(rain(at), 0, 4) * (pass.step_m.x * pass.step_m.y);
 #define GATHER(d, offset) \
     total += flow(at + offset) * (scale(at + offset) * share(height(at + offset) - here, offset));
     EACH_NEIGHBOUR(GATHER)

@@ -2,7 +2,6 @@
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
 #include "water/drainage.glsl"
-#include "erosion/level.glsl"
 
 // What a sample's shares must be multiplied by to sum to one.
 

@@ -1,0 +1,141 @@
+#include "nodes/water/drainage.h"
+#include "nodes/water/standing.h"
+
+static const TarnParam params[] = {
+    {"fullness", N_("Fullness"),
+     N_("At 1, each lake stands at its brim. At 0.5, it is half as deep."), .initial = 1,
+     .range = {0, 1}},
+    {"min_size_m", N_("Smallest lake"),
+     N_("A hollow stays dry if its lake would cover less than a square this wide."), .unit = "m",
+     .initial = 100, .range = {0, 1e6}, .slider = {0, 1000}},
+    {"min_depth_m", N_("Shallowest lake"),
+     N_("A hollow stays dry if its lake would nowhere be this deep."), .unit = "m", .initial = 2,
+     .range = {0, 1e4}, .slider = {0, 50}},
+    {"shore_m", N_("Shore width"), N_("How far the shore mask reaches from the water's edge."),
+     .unit = "m", .initial = 30, .range = {0.01, 1e5}, .slider = {1, 300}, .logarithmic = true},
+    GRID_PARAM(1025, N_("The samples on which hollows and their brims are found.")),
+    {0},
+};
+
+typedef struct {
+    double fullness, min_size_m, min_depth_m;
+} Args;
+
+typedef struct {
+    TarnGrid grid;
+    const float *heights;
+    float *brims;    /* lowered to the ground as each hollow is taken */
+    GArray *samples; /* of the hollow in hand */
+} Hollows;
+
+/* A hollow never touches the edge, so all its samples have 8 neighbours. Returns its floor. */
+static float take_hollow(Hollows *hollows, int first)
+{
+    float floor_m = hollows->heights[first];
+    hollows->brims[first] = floor_m;
+    g_array_append_val(g_array_set_size(hollows->samples, 0), first);
+    for (guint k = 0; k < hollows->samples->len; k++)
+        for (int d = 0; d < 9; d++) {
+            int i = g_array_index(hollows->samples, int, k) + (d / 3 - 1) * hollows->grid.width +
+                    d % 3 - 1;
+            if (!(hollows->brims[i] > hollows->heights[i]))
+                continue;
+            hollows->brims[i] = hollows->heights[i];
+            floor_m = MIN(floor_m, hollows->heights[i]);
+            g_array_append_val(hollows->samples, i);
+        }
+    return floor_m;
+}
+
+static void choose_levels(const TarnRun *run, Hollows *hollows, float *levels)
+{
+    const Args *args = run->args;
+    double cell_m2 =
+        tarn_world_step_m(run->world, run->grid, 0) * tarn_world_step_m(run->world, run->grid, 1);
+    for (int i = 0; i < (int)tarn_grid_count(run->grid); i++) {
+        float brim = hollows->brims[i];
+        if (!(brim > hollows->heights[i]))
+            continue;
+        float floor_m = take_hollow(hollows, i);
+        float level = (float)(brim - (1 - args->fullness) * (brim - floor_m));
+        const int *samples = &g_array_index(hollows->samples, int, 0);
+        double area_m2 = 0;
+        for (guint k = 0; k < hollows->samples->len; k++)
+            area_m2 += hollows->heights[samples[k]] < level ? cell_m2 : 0;
+        if (area_m2 == 0 || sqrt(area_m2) < args->min_size_m || level - floor_m < args->min_depth_m)
+            continue;
+        for (guint k = 0; k < hollows->samples->len; k++)
+            levels[samples[k]] = level;
+    }
+}
+
+static void run_lakes(TarnRun *run)
+{
+    g_autoptr(TarnDrainage) drainage = tarn_drainage_new(run);
+    tarn_drainage_route(drainage, run->inputs[0], (TarnRouting){.ends_at_sea = true});
+    tarn_drainage_fill(drainage, run->inputs[0], run->outputs[0]);
+    g_autofree float *heights = tarn_run_read(run, run->inputs[0], run->rect);
+    g_autofree float *brims = tarn_run_read(run, run->outputs[0], run->rect);
+    if (!brims)
+        return;
+    g_autofree float *levels = g_new(float, tarn_grid_count(run->grid));
+    for (size_t i = 0; i < tarn_grid_count(run->grid); i++)
+        levels[i] = TARN_NO_LEVEL;
+    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(int));
+    choose_levels(run, &(Hollows){run->grid, heights, brims, samples}, levels);
+    tarn_run_write(run, run->outputs[0], run->rect, levels, (size_t)run->grid.width);
+}
+
+static TarnPlane shore_mask(TarnExpansion *expansion, TarnPlane heights, TarnPlane levels)
+{
+    TarnPlane above = tarn_expand_stage(
+        expansion, &(TarnStageSpec){"water/freeboard", .grid = tarn_plane_grid(expansion, heights),
+                                    .inputs = {{heights}, {levels, tarn_footprint_local(1, 1)}},
+                                    .cost = 3, .generic = true});
+    TarnPlane distance = tarn_expand_resample(expansion, tarn_distance_to_shore(expansion, above),
+                                              expansion->grid, TARN_RESAMPLE_LINEAR);
+    return tarn_expand_stage(
+        expansion,
+        &(TarnStageSpec){"water/lake_shore", .grid = expansion->grid, .inputs = {{distance}}});
+}
+
+static void expand(TarnExpansion *expansion)
+{
+    Args args = {tarn_expand_param(expansion, "fullness"),
+                 tarn_expand_param(expansion, "min_size_m"),
+                 tarn_expand_param(expansion, "min_depth_m")};
+    TarnGrid grid = tarn_own_grid(expansion);
+    TarnPlane heights = tarn_expand_input(expansion, "in", grid);
+    TarnPlane levels =
+        tarn_expand_stage(expansion, &(TarnStageSpec){"water/lakes",
+                                                      run_lakes,
+                                                      grid,
+                                                      {{heights, tarn_footprint_global()}},
+                                                      .args = TARN_ARGS(args),
+                                                      .cost = 40,
+                                                      .scratch = TARN_DRAINAGE_SCRATCH,
+                                                      .generic = true});
+    TarnPlane ground = tarn_expand_input(expansion, "in", expansion->grid);
+    TarnPlane surface = tarn_flood_to_levels(expansion, ground, levels);
+    tarn_expand_output(expansion, "out", ground);
+    tarn_expand_output(expansion, "level", surface);
+    tarn_expand_output(expansion, "water_depth", tarn_plane_sibling(surface, 1));
+    tarn_expand_output(expansion, "shore", shore_mask(expansion, heights, levels));
+}
+
+const TarnNodeType tarn_lakes_type = {
+    "lakes",
+    .label = N_("Lakes"),
+    .family = N_("Water"),
+    .keywords = "pond tarn basin standing water",
+    .help = N_("Puts a level lake in each closed hollow above the sea. The ground is not changed."),
+    .role = TARN_ROLE_FILTER,
+    .outputs = PORTS(HEIGHT_OUTPUT,
+                     {"level", N_("Level"), N_("The lakes' surface, and the ground between them."),
+                      .meaning = TARN_MEANS_HEIGHT, .unit = "m"},
+                     WATER_DEPTH_OUTPUT,
+                     {"shore", N_("Shore"), N_("1 at the water's edge, fading to either side."),
+                      .meaning = TARN_MEANS_MASK}),
+    .params = params,
+    .expand = expand,
+};
