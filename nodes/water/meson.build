@@ -5,6 +5,8 @@ node_types += {
     'flow',
     'wetness',
     'watersheds',
+    'water',
+    'coast',
   ],
 }
-node_sources += files('catchment.c', 'drainage.c', 'flow_tree.c', 'standing.c')
+node_sources += files('catchment.c', 'drainage.c', 'flow_tree.c', 'shallow.c', 'standing.c')
