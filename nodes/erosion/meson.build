@@ -1,7 +1,12 @@
 node_types += {
   'erosion': [
     'erosion',
+    'mountain_range',
+    'gullies',
     'thermal',
+    'strata',
+    'snow',
+    'dunes',
   ],
 }
 node_sources += files('fluvial.c', 'pyramid.c', 'slide.c')

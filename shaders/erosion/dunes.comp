@@ -1,0 +1,60 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "common/kernel.glsl"
+#include "common/noise.glsl"
+#include "erosion/phasor.glsl"
+#include "params/dunes.glsl"
+
+// Heaps the sand that the wind left into dunes: a long windward back and a short slip face.
+
+const float HEIGHT_PER_SPACING = 0.1, REPOSE = 0.65; // the tangent of 33°
+const float MEAN_PROFILE = 0.47;
+
+INPUT(0, ground)
+INPUT(1, smoothed)
+GRADIENT(smoothed)
+INPUT(2, sand)
+OUTPUT(3, result)
+OUTPUT(4, cover)
+OUTPUT(5, depth)
+
+struct Dune {
+    float rise; // about its mean, as a share of the usual height
+    float back; // 1 on the windward side, 0 at the crest and on the slip face
+};
+
+Dune dune(vec2 point_m, float spacing_m, float wind_deg, uint seed)
+{
+    vec2 downwind = -bearing(wind_deg), aside = vec2(-downwind.y, downwind.x);
+    vec2 point = vec2(dot(point_m, downwind), dot(point_m, aside)) / spacing_m;
+    // Low parts of a ridge travel faster, and run ahead as horns.
+    float bulk = gradient_noise(point * vec2(0.55, 0.95), vec2(0), seed + 1u).x;
+    float sway = gradient_noise(NEXT_OCTAVE * point / 3.3, vec2(0), seed + 2u).x;
+    point.x += params.sinuosity * (0.36 * bulk + 0.45 * sway) + 0.15 * sway;
+    vec2 wave = phasor(point / 2, vec2(2, 0), seed);
+    float height = smoothstep(0, 0.45, length(wave)) * (1 + 0.5 * params.sinuosity * bulk);
+
+    float t = 0.5 + atan_exact(wave.y / max(length(wave) + wave.x, 1e-9)) / PI;
+    float face = max(params.strength * HEIGHT_PER_SPACING * height / REPOSE, max(pass.step_m.x, pass.step_m.y) / spacing_m);
+    face = clamp(face, 0.03, 0.5);
+    float climb = t / (1 - face);
+    float profile = climb < 1 ? climb * climb * (2.35 - 1.35 * climb) : (1 - t) / face;
+    return Dune(octave_fade(spacing_m) * height * (profile - MEAN_PROFILE),
+                smoothstep(0, 0.2, climb) * (1 - smoothstep(0.6, 0.95, climb)));
+}
+
+void compute(ivec2 at)
+{
+    vec2 point_m = position_m(at);
+    float bed_m = max(sand(at), 0), usual_m = HEIGHT_PER_SPACING * params.feature_m;
+    float plenty = smoothstep(0, 0.2 * usual_m, bed_m) * min(params.strength, 1);
+    float level = 1 - smoothstep(0.15, 0.5, length(smoothed_gradient(at)));
+    Dune large = dune(point_m, params.feature_m, params.wind_deg, params.seed);
+    Dune small = dune(point_m, params.feature_m / 4.7, params.wind_deg + 28, ~params.seed);
+    float heaped_m = usual_m * max(params.strength, 1) * level * (large.rise + 0.07 * large.back * small.rise);
+    // Deep sand hides the small forms of the ground, and rocks stand out of thin sand.
+    float depth_m = max(bed_m + plenty * (heaped_m + smoothed(at) - ground(at)), 0);
+    put_result(at, ground(at) + depth_m);
+    put_cover(at, smoothstep(0, 0.02 * usual_m, depth_m));
+    put_depth(at, depth_m);
+}
