@@ -3,7 +3,7 @@
 static const TarnParam params[] = {
     {"sand_m", N_("Sand"),
      N_("The mean depth of sand. Little gives lone crescents, and much a sea of ridges."),
-     .unit = "m", .initial = 14, .range = {0, 500}, .slider = {0, 60}},
+     .unit = "m", .initial = 18, .range = {0, 500}, .slider = {0, 60}},
     {"feature_m", N_("Spacing"), N_("The distance from one crest to the next."), .unit = "m",
      .initial = 360, .range = {0.5, 1e5}, .slider = {20, 2000}, .logarithmic = true},
     {"strength", N_("Height"),

@@ -14,7 +14,7 @@ enum { LOCAL_STEPS = 6, FLOW_PASSES = 3, REFINE_RADIUS = 4 };
 enum { LOCAL_HALO = LOCAL_STEPS * (FLOW_PASSES + 3) + 1 };
 
 /* The order of a level's inputs; the first three are also its outputs. */
-enum { HEIGHT, SEDIMENT, FLOW, HARDNESS, RAIN, TARGET };
+enum { HEIGHT, SEDIMENT, FLOW, HARDNESS, RAIN, RELIEF, TARGET };
 
 /* The push constants of every kernel here, as in shaders/erosion/level.glsl. */
 typedef struct {
@@ -52,12 +52,13 @@ static Fields fields_of(const TarnField *fields)
 static void weather(TarnRun *run, const Level *level, TarnRect rect, TarnField cut, Fields before,
                     Fields after)
 {
-    tarn_run_pass(run, &(TarnPass){"erosion/weather",
-                                   rect,
-                                   {cut, before.height, before.sediment, after.flow,
-                                    run->inputs[HARDNESS], after.height, after.sediment},
-                                   .args = {level, sizeof *level},
-                                   .cost = 5});
+    tarn_run_pass(
+        run, &(TarnPass){"erosion/weather",
+                         rect,
+                         {cut, before.height, before.sediment, after.flow, run->inputs[HARDNESS],
+                          run->inputs[RELIEF], after.height, after.sediment},
+                         .args = {level, sizeof *level},
+                         .cost = 5});
 }
 
 /* Gives back what the land has lost at large, which acts as uplift under the rivers. */
@@ -106,20 +107,20 @@ static void run_global_level(TarnRun *run)
             (TarnRouting){true, routing_randomness, level.seed + (uint32_t)level.step});
         tarn_drainage_accumulate(drainage, rain, totals);
         tarn_drainage_breach(drainage, now.height, terms[2]);
-        tarn_run_pass(run,
-                      &(TarnPass){"erosion/stream_power",
-                                  rect,
-                                  {now.height, terms[2], now.flow, directions, totals,
-                                   run->inputs[HARDNESS], terms[0], terms[1], terms[3], next.flow},
-                                  .args = args,
-                                  .cost = 3});
+        tarn_run_pass(run, &(TarnPass){"erosion/stream_power",
+                                       rect,
+                                       {now.height, terms[2], now.flow, directions, totals,
+                                        run->inputs[HARDNESS], run->inputs[RELIEF], terms[0],
+                                        terms[1], terms[3], next.flow},
+                                       .args = args,
+                                       .cost = 3});
         tarn_drainage_solve(drainage, terms[0], terms[1], terms[3], terms[2]);
-        tarn_run_pass(run,
-                      &(TarnPass){"erosion/aggrade",
-                                  rect,
-                                  {terms[2], next.flow, directions, terms[0], terms[1], terms[3]},
-                                  .args = args,
-                                  .cost = 3});
+        tarn_run_pass(run, &(TarnPass){"erosion/aggrade",
+                                       rect,
+                                       {terms[2], next.flow, directions, run->inputs[RELIEF],
+                                        terms[0], terms[1], terms[3]},
+                                       .args = args,
+                                       .cost = 3});
         tarn_drainage_solve(drainage, terms[0], terms[1], terms[3], next.height);
         tarn_run_pass(run, &(TarnPass){"erosion/settle",
                                        rect,
@@ -155,7 +156,8 @@ static void run_local_level(TarnRun *run)
         bool last = level.step == level.steps - 1;
         tarn_run_pass(run, &(TarnPass){"erosion/cut",
                                        rect,
-                                       {now.height, next.flow, run->inputs[HARDNESS], spare.height},
+                                       {now.height, next.flow, run->inputs[HARDNESS],
+                                        run->inputs[RELIEF], spare.height},
                                        .args = args,
                                        .cost = 4});
         if (last) {
@@ -210,7 +212,7 @@ static TarnLand land_of(TarnPlane first, TarnPlane input)
 }
 
 static TarnLand refine(TarnExpansion *expansion, const Level *level, TarnLand coarse,
-                       TarnPlane input)
+                       TarnPlane input, TarnPlane relief)
 {
     struct {
         Level level;
@@ -223,7 +225,8 @@ static TarnLand refine(TarnExpansion *expansion, const Level *level, TarnLand co
                                      {coarse.sediment, around},
                                      {coarse.flow, around},
                                      {coarse.input, around},
-                                     {input}},
+                                     {input},
+                                     {relief}},
                           .outputs = 3,
                           .args = TARN_ARGS(args),
                           .cost = 16,
@@ -231,7 +234,8 @@ static TarnLand refine(TarnExpansion *expansion, const Level *level, TarnLand co
     return land_of(tarn_expand_stage(expansion, &spec), input);
 }
 
-static TarnLand erode(TarnExpansion *expansion, const Level *level, int index, TarnLand land)
+static TarnLand erode(TarnExpansion *expansion, const Level *level, int index, TarnLand land,
+                      TarnPlane relief)
 {
     TarnGrid grid = tarn_plane_grid(expansion, land.height);
     TarnFootprint reach = tarn_pyramid_footprint(index, LOCAL_HALO);
@@ -243,6 +247,7 @@ static TarnLand erode(TarnExpansion *expansion, const Level *level, int index, T
                            {land.flow, reach},
                            {tarn_expand_input(expansion, "hardness", grid), reach},
                            {tarn_expand_input(expansion, "rain", grid), reach},
+                           {relief, reach},
                            {index > 0 ? (TarnPlane){0} : land.input, reach}},
                           .outputs = 3,
                           .args = {level, sizeof *level},
@@ -267,24 +272,43 @@ static TarnPlane make_up_loss(TarnExpansion *expansion, int index, TarnPlane bef
                                               .cost = 2, .generic = true});
 }
 
+/* From 0 on a plain to 1 among mountains. Low hills shed finer sediment, which lies at gentler
+ * grades, and a plain sheds none. */
+static TarnPlane relief_around(TarnExpansion *expansion, TarnPlane land, double feature_m)
+{
+    static const double hilly_slope = 0.24;
+    TarnGrid grid = tarn_plane_grid(expansion, land);
+    TarnPlane slope = tarn_expand_stage(
+        expansion, &(TarnStageSpec){"erosion/steepness", .grid = grid,
+                                    .inputs = {{land, tarn_footprint_local(1, 1)}}, .cost = 3,
+                                    .generic = true});
+    TarnPlane usual = tarn_expand_blur(expansion, slope, feature_m / 3, grid);
+    return tarn_expand_clamp(expansion,
+                             tarn_expand_sum(expansion, usual, 1 / hilly_slope, usual, 0, 0), 0, 1);
+}
+
 TarnLand tarn_fluvial_expand(TarnExpansion *expansion, const TarnFluvial *settings,
                              TarnLevelInput input)
 {
     int first = tarn_pyramid_first(expansion, settings->feature_m / 8.01, 32);
     int last = tarn_pyramid_last(expansion, first);
+    TarnPlane coarsest = input(expansion, tarn_pyramid_grid(expansion, first));
+    TarnPlane coarse_relief = relief_around(expansion, coarsest, settings->feature_m);
     TarnLand land = {0};
     for (int index = first; index <= last; index++) {
         TarnGrid grid = tarn_pyramid_grid(expansion, index);
         TarnPlane start = input(expansion, grid);
+        TarnPlane relief =
+            tarn_expand_resample(expansion, coarse_relief, grid, TARN_RESAMPLE_LINEAR);
         Level level = plan_level(expansion, settings, index, index - first);
         if (index == first) {
             TarnPlane zero = tarn_expand_constant(expansion, 0, grid);
             land = (TarnLand){start, zero, zero, start};
         } else {
-            land = refine(expansion, &level, land, start);
+            land = refine(expansion, &level, land, start, relief);
         }
         TarnPlane before = land.height;
-        land = erode(expansion, &level, index, land);
+        land = erode(expansion, &level, index, land, relief);
         if (index < last && level.restoring == 0)
             land.height = make_up_loss(expansion, index, before, land, 0.42 * settings->keep_shape);
     }

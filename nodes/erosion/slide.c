@@ -3,14 +3,9 @@
 enum { STEPS = 40 };
 enum { GROUND, LAYER, TALUS };
 
-typedef struct {
-    float rate;
-    int32_t bounded;
-} Args;
-
 static void run_level(TarnRun *run)
 {
-    Args args = *(const Args *)run->args;
+    float rate = *(const float *)run->args;
     TarnRect rect = tarn_rect_grow(run->rect, STEPS, STEPS, run->grid);
     TarnField surface = tarn_run_scratch(run, rect, TARN_IMAGE_FLOAT);
     TarnField tangent = tarn_run_scratch(run, rect, TARN_IMAGE_FLOAT);
@@ -25,7 +20,7 @@ static void run_level(TarnRun *run)
         tarn_run_pass(run, &(TarnPass){"erosion/slide",
                                        tarn_rect_grow(run->rect, left, left, run->grid),
                                        {surface, tangent, run->inputs[LAYER], moved, next},
-                                       .args = TARN_ARGS(args),
+                                       .args = TARN_ARGS(rate),
                                        .cost = 6});
         tarn_swap_fields(&moved, &next);
     }
@@ -35,16 +30,15 @@ static void run_level(TarnRun *run)
 }
 
 TarnPlane tarn_slide_level(TarnExpansion *expansion, int level, TarnPlane ground, TarnPlane layer,
-                           TarnPlane talus_deg, double rate, bool bounded)
+                           TarnPlane talus_deg, float rate)
 {
-    Args args = {(float)rate, bounded};
     TarnFootprint reach = tarn_pyramid_footprint(level, STEPS);
     return tarn_expand_stage(expansion,
                              &(TarnStageSpec){"erosion/slide",
                                               run_level,
                                               tarn_plane_grid(expansion, ground),
                                               {{ground, reach}, {layer, reach}, {talus_deg, reach}},
-                                              .args = TARN_ARGS(args),
+                                              .args = TARN_ARGS(rate),
                                               .cost = 6 * STEPS,
                                               .scratch = 4,
                                               .generic = true});

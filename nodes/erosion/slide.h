@@ -4,6 +4,6 @@
 #include "nodes/erosion/pyramid.h"
 
 /* One level. ground + layer is the surface; returns the layer after sliding, with the same volume.
- * rate is from 0 to 1. If bounded, only the layer moves, and it stays at or above 0. */
+ * rate is from 0 to 1. Only the layer moves, and it stays at or above 0. */
 TarnPlane tarn_slide_level(TarnExpansion *expansion, int level, TarnPlane ground, TarnPlane layer,
-                           TarnPlane talus_deg, double rate, bool bounded);
+                           TarnPlane talus_deg, float rate);

@@ -8,7 +8,7 @@ static const TarnParam params[] = {
     {"thaw_m", N_("Thaw zone"), N_("How far above the snow line some of it still melts."),
      .unit = "m", .initial = 200, .range = {1, 1e4}, .slider = {10, 1000}},
     {"talus_deg", N_("Steepest slope"), N_("Snow slides off anything steeper, and gathers below."),
-     .unit = "°", .initial = 44, .range = {1, 89}, .slider = {20, 70}},
+     .unit = "°", .initial = 52, .range = {1, 89}, .slider = {20, 70}},
     {"sun_m", N_("Sun"),
      N_("How much higher the snow line lies on slopes that face the sun, and lower in the shade."),
      .unit = "m", .initial = 200, .range = {0, 1e4}, .slider = {0, 1000}, .group = N_("Weather")},
@@ -43,7 +43,7 @@ static void expand(TarnExpansion *expansion)
             expansion, level, tarn_expand_input(expansion, "in", grid),
             tarn_expand_resample(expansion, layer, grid, TARN_RESAMPLE_LINEAR),
             tarn_expand_constant(expansion, (float)tarn_expand_param(expansion, "talus_deg"), grid),
-            level == first ? 0.05 : 0.1, true);
+            level == first ? 0.05f : 0.1f);
     }
     TarnStageSpec melt = {
         "erosion/snowmelt", .grid = expansion->grid,

@@ -1,8 +1,8 @@
-#include "nodes/node.h"
+#include "nodes/erosion/pyramid.h"
 
 static const TarnParam params[] = {
     {"thickness_m", N_("Thickness"), N_("The usual height from one bench to the next."),
-     .unit = "m", .initial = 110, .range = {0.1, 1e4}, .slider = {5, 500}, .logarithmic = true},
+     .unit = "m", .initial = 140, .range = {0.1, 1e4}, .slider = {5, 500}, .logarithmic = true},
     {"strength", N_("Strength"),
      N_("How far hard beds stand out as cliffs. At 0, only the masks are made."), .initial = 0.85,
      .range = {0, 1}},
@@ -22,14 +22,33 @@ static const TarnParam params[] = {
     {0},
 };
 
+/* The lowest and highest ground within a reach, on a grid that is only as fine as they need. */
+static TarnPlane extremes_within(TarnExpansion *expansion, double reach_m)
+{
+    enum { RADIUS = 4, LEAST_STEPS = 8 };
+    double size_m = MAX(expansion->world->size_m[0], expansion->world->size_m[1]);
+    double steps = MIN(MAX(round(RADIUS * size_m / reach_m), LEAST_STEPS),
+                       tarn_grid_longer(expansion->grid) - 1);
+    int32_t radius = (int32_t)CLAMP(round(reach_m * steps / size_m), 1, RADIUS);
+    TarnGrid grid = tarn_world_grid(expansion->world, (int)steps + 1);
+    TarnPlane ground =
+        tarn_expand_input(expansion, "in", tarn_expand_grid_for_reach(expansion, reach_m));
+    return tarn_extremes(
+        expansion, tarn_expand_resample(expansion, ground, grid, TARN_RESAMPLE_LINEAR), radius);
+}
+
 static void expand(TarnExpansion *expansion)
 {
-    TarnPlane smooth =
-        tarn_expand_blurred_input(expansion, "in", tarn_expand_param(expansion, "thickness_m") / 4);
+    double thickness_m = tarn_expand_param(expansion, "thickness_m");
+    TarnPlane smooth = tarn_expand_blurred_input(expansion, "in", thickness_m / 6);
+    TarnPlane extremes = extremes_within(expansion, 1.6 * thickness_m);
     TarnStageSpec spec = {"erosion/strata", .grid = expansion->grid,
                           .inputs = {{tarn_expand_input(expansion, "in", expansion->grid)},
                                      {smooth, tarn_footprint_local(1, 1)}},
                           .outputs = 3, .cost = 14};
+    for (int i = 0; i < 2; i++)
+        spec.inputs[2 + i].plane = tarn_expand_resample(expansion, tarn_plane_sibling(extremes, i),
+                                                        expansion->grid, TARN_RESAMPLE_SMOOTH);
     tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
 }
 

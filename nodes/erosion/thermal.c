@@ -1,12 +1,12 @@
-#include "nodes/erosion/slide.h"
+#include "nodes/erosion/slump.h"
 
 static const TarnParam params[] = {
     {"talus_deg", N_("Talus angle"), N_("The steepest slope on which loose rock rests."),
      .unit = "°", .initial = 33, .range = {1, 89}, .slider = {10, 60}},
     {"strength", N_("Strength"),
-     N_("At 1, slopes settle at the talus angle. Less leaves cliffs above their scree."),
+     N_("At 1, slopes settle at the talus angle. Less leaves the highest faces steeper."),
      .initial = 1, .range = {0, 1}},
-    {"reach_m", N_("Reach"), N_("About how far rock can slide."), .unit = "m", .initial = 2000,
+    {"reach_m", N_("Reach"), N_("About how far rock can slide."), .unit = "m", .initial = 4000,
      .range = {1, 1e6}, .slider = {10, 8000}, .logarithmic = true},
     GRID_PARAM(513,
                N_("The finest level that is computed whole. Finer ones are computed in tiles.")),
@@ -15,24 +15,30 @@ static const TarnParam params[] = {
 
 static void expand(TarnExpansion *expansion)
 {
-    double coarsest_m = tarn_expand_param(expansion, "reach_m") / 3;
-    double rate = pow(tarn_expand_param(expansion, "strength"), 3);
-    int first = tarn_pyramid_first(expansion, 2 * coarsest_m, 16);
+    double reach_m =
+        tarn_expand_param(expansion, "reach_m") * pow(tarn_expand_param(expansion, "strength"), 4);
+    reach_m = MAX(reach_m, 1e-6);
+    int first = tarn_pyramid_first(expansion, reach_m, 16);
     int last = tarn_pyramid_last(expansion, first);
-    TarnPlane change = tarn_expand_constant(expansion, 0, tarn_pyramid_grid(expansion, first));
+    TarnSlump slump = {0};
+    TarnPlane ground = {0};
     for (int level = first; level <= last; level++) {
         TarnGrid grid = tarn_pyramid_grid(expansion, level);
-        double step_m = tarn_pyramid_step_m(expansion, level);
-        change =
-            tarn_slide_level(expansion, level, tarn_expand_input(expansion, "in", grid),
-                             tarn_expand_resample(expansion, change, grid, TARN_RESAMPLE_SMOOTH),
-                             tarn_expand_input(expansion, "talus_deg", grid),
-                             rate * CLAMP(2 - step_m / coarsest_m, 0, 1), false);
+        ground = tarn_expand_input(expansion, "in", grid);
+        slump = tarn_slump_level(expansion, level, ground,
+                                 tarn_expand_input(expansion, "talus_deg", grid), reach_m, slump);
     }
-    tarn_expand_output(expansion, "out", tarn_add_change(expansion, change));
-    TarnPlane debris =
-        tarn_expand_resample(expansion, change, expansion->grid, TARN_RESAMPLE_CUBIC);
-    tarn_expand_output(expansion, "debris", tarn_expand_clamp(expansion, debris, 0, G_MAXFLOAT));
+    TarnStageSpec spec = {"erosion/scree",
+                          .grid = expansion->grid,
+                          .inputs = {{tarn_expand_input(expansion, "in", expansion->grid)}},
+                          .outputs = 2,
+                          .cost = 3,
+                          .generic = true};
+    TarnPlane planes[] = {ground, slump.change, slump.east, slump.south};
+    for (size_t i = 0; i < G_N_ELEMENTS(planes); i++)
+        spec.inputs[1 + i].plane =
+            tarn_expand_resample(expansion, planes[i], expansion->grid, TARN_RESAMPLE_CUBIC);
+    tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
 }
 
 const TarnNodeType tarn_thermal_type = {

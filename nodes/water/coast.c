@@ -7,7 +7,7 @@ static const TarnParam params[] = {
      .unit = "m", .initial = 4, .range = {0.01, 100}, .slider = {0.5, 15}, .group = N_("Beaches")},
     {"retreat_m", N_("Cliff retreat"),
      N_("How far waves have cut into the headlands. More gives higher cliffs."), .unit = "m",
-     .initial = 130, .range = {0, 1e4}, .slider = {0, 500}, .group = N_("Cliffs")},
+     .initial = 110, .range = {0, 1e4}, .slider = {0, 500}, .group = N_("Cliffs")},
     {"cliff_deg", N_("Cliff angle"), N_("How steep the cliffs are."), .unit = "°", .initial = 68,
      .range = {10, 88}, .group = N_("Cliffs")},
     {"shelf_m", N_("Shelf width"), N_("How far the shallows reach out to sea."), .unit = "m",

@@ -18,7 +18,8 @@ typedef struct {
 
 /* A guess at the steady state: each stream at its Manning depth, and each lake that water reaches
  * as far over its brim as the stream that leaves it is deep. */
-static void guess_steady_state(TarnRun *run, Args args, TarnField brims, TarnField heads)
+static void guess_steady_state(TarnRun *run, Args args, TarnField brims, TarnField heads,
+                               TarnField spills)
 {
     g_autoptr(TarnDrainage) drainage = tarn_drainage_new(run);
     TarnField counts = tarn_run_scratch(run, run->rect, TARN_IMAGE_INT);
@@ -36,7 +37,7 @@ static void guess_steady_state(TarnRun *run, Args args, TarnField brims, TarnFie
     tarn_run_pass(run, &(TarnPass){"water/stream_depth",
                                    run->rect,
                                    {run->inputs[UNEVEN], brims, tarn_drainage_directions(drainage),
-                                    totals, factor, constant, limit},
+                                    totals, factor, constant, limit, spills},
                                    .args = TARN_ARGS(args),
                                    .cost = 3});
     tarn_drainage_solve(drainage, factor, constant, limit, heads);
@@ -53,11 +54,12 @@ static void run_water(TarnRun *run)
         pipes[i] = tarn_run_scratch(run, run->rect, TARN_IMAGE_INT);
     TarnField brims = out[TARN_WATER_EAST];
     TarnField heads = out[TARN_WATER_NORTH];
+    TarnField spills = out[TARN_WATER_DEPTH];
     if (args.settled)
-        guess_steady_state(run, args, brims, heads);
+        guess_steady_state(run, args, brims, heads, spills);
     tarn_run_pass(run, &(TarnPass){"water/shallow_start",
                                    run->rect,
-                                   {run->inputs[GROUND], brims, heads, bed, depth,
+                                   {run->inputs[GROUND], brims, heads, spills, bed, depth,
                                     out[TARN_WATER_PASSED_EAST], out[TARN_WATER_PASSED_NORTH],
                                     pipes[0], pipes[1], pipes[2], pipes[3]},
                                    .args = TARN_ARGS(args),

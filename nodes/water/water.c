@@ -15,7 +15,7 @@ static const TarnParam spring_columns[] = {
 
 static const TarnParam params[] = {
     {"rain_mm_h", N_("Rainfall"), N_("The rain that runs off. More gives wider rivers."),
-     .unit = "mm/h", .initial = 12, .range = {0, 1000}, .slider = {0, 100}},
+     .unit = "mm/h", .initial = 30, .range = {0, 1000}, .slider = {0, 100}},
     {"springs", N_("Springs"), N_("Places where water comes out of the ground."), TARN_PARAM_TABLE,
      .columns = spring_columns},
     {"start", N_("Start"), N_("Whether lakes are full and rivers running from the first moment."),
@@ -26,7 +26,7 @@ static const TarnParam params[] = {
      N_("Manning's n: 0.02 for smooth earth, 0.1 for brush. Rough beds make water slow and deep."),
      .initial = 0.05, .range = {0.01, 0.5}, .slider = {0.02, 0.15}},
     {"min_depth_m", N_("Shallowest water"), N_("A thinner film counts as dry ground."), .unit = "m",
-     .initial = 0.04, .range = {0, 10}, .slider = {0, 0.5}},
+     .initial = 0.05, .range = {0, 10}, .slider = {0, 0.5}},
     GRID_PARAM(513,
                N_("The samples on which the water runs. Twice as many take eight times as long.")),
     {0},

@@ -10,14 +10,15 @@
 INPUT(0, height)
 INPUT(1, flow)
 INT_INPUT(2, direction)
-OUTPUT(3, factor)
-OUTPUT(4, constant)
-OUTPUT(5, limit)
+INPUT(3, relief)
+OUTPUT(4, factor)
+OUTPUT(5, constant)
+OUTPUT(6, limit)
 
 void compute(ivec2 at)
 {
     int way = direction(at);
     put_factor(at, way < PIT ? 1 : 0);
-    put_constant(at, way < PIT ? -distance_m(way) * graded_slope(flow(at)) : -height(at));
+    put_constant(at, way < PIT ? -distance_m(way) * graded_slope(flow(at), relief(at)) : -height(at));
     put_limit(at, -height(at));
 }

@@ -25,9 +25,9 @@ float retreat(float flow_m2, float hardness)
 }
 
 // The slope at which a river can just carry its load.
-float graded_slope(float flow_m2)
+float graded_slope(float flow_m2, float relief)
 {
     // A trickle has no load and a large river carries it with ease; the streams between build fans.
     float size = flow_m2 / level.fan_m2;
-    return 1e-4 + level.grade * (0.25 + 11 * size * pow(1 + size, -1.75));
+    return relief * (1e-4 + level.grade * (0.25 + 11 * size * pow(1 + size, -1.75)));
 }

@@ -25,5 +25,5 @@ void compute(ivec2 at)
     if (level.step == 0)
         put_result(at, lost);
     else
-        put_result(at, height(at) + (height(at) < pass.sea_level_m ? 0 : level.restoring * lost));
+        put_result(at, height(at) < pass.sea_level_m ? height(at) : max(height(at) + level.restoring * lost, pass.sea_level_m));
 }

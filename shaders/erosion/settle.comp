@@ -24,5 +24,5 @@ void compute(ivec2 at)
         float fastest = 6 * level.cut * max(abs(rise), 0.1 * pass.step_m.x);
         here = min(here, before(at) + max(change, min(-fastest, -rise - fastest)));
     }
-    put_result(at, here);
+    put_result(at, max(here, min(before(at), pass.sea_level_m)));
 }

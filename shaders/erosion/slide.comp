@@ -6,7 +6,7 @@
 // One step. Both samples beside a face work out the same flux from the same numbers, so volume is
 // kept exactly. The test is on the gradient's length, which favours no direction of the grid.
 
-ARGS { float rate; bool bounded; } args;
+ARGS { float rate; } args;
 INPUT(0, surface)
 INPUT(1, tangent)
 INPUT(2, layer)
@@ -43,7 +43,7 @@ int inflow(float rise, float sideways, vec2 step_m, float limit, int mine, int t
 // The most that a sample may give across one face.
 int spare(ivec2 at, Height here)
 {
-    return args.bounded ? max(int(min(layer(at), 1e4) * UNITS_PER_M) + here.moved, 0) / 4 : 0x7fffffff;
+    return max(int(min(layer(at), 1e4) * UNITS_PER_M) + here.moved, 0) / 4;
 }
 
 void compute(ivec2 at)

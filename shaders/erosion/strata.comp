@@ -12,9 +12,11 @@ const float LEDGES_PER_LAYER = 4.3;
 INPUT(0, height)
 INPUT(1, smoothed)
 GRADIENT(smoothed)
-OUTPUT(2, result)
-OUTPUT(3, hardness)
-OUTPUT(4, beds)
+INPUT(2, lowest)
+INPUT(3, highest)
+OUTPUT(4, result)
+OUTPUT(5, hardness)
+OUTPUT(6, beds)
 
 // Depths in the pile are in units of the usual thickness.
 struct Layer {
@@ -57,15 +59,17 @@ void compute(ivec2 at)
     float sunk_m = dot(point_m - pass.world_m / 2, dip) + params.fold_m * fractal(point_m, 25 * unit_m, 2, params.seed + 1u);
     float place = clamp((height(at) + sunk_m) / unit_m, -1e6, 1e6);
 
-    vec2 gradient = smoothed_gradient(at);
-    float slope = length(gradient + dip), blur = 1.5 * slope * max(pass.step_m.x, pass.step_m.y) / unit_m;
+    float slope = length(smoothed_gradient(at) + dip), blur = 1.5 * slope * max(pass.step_m.x, pass.step_m.y) / unit_m;
     // The noise moves a cliff in and out of the slope; its top stays on the bed.
     float notches = 0.35 - abs(fractal(point_m, 1.5 * unit_m, 5, params.seed + 2u));
-    float worn = weathered(place + 0.5 * params.ragged * min(slope, 1) * notches, blur, params.seed);
+    // Hard rock bridges small gullies, which keeps a cliff in one line.
+    float bridged = 0.6 * (smoothed(at) - height(at)) / unit_m;
+    float worn = weathered(place + bridged + 0.4 * params.ragged * min(slope, 1) * notches, blur, params.seed) - 0.4 * bridged;
     float ledge = weathered(worn * LEDGES_PER_LAYER, blur * LEDGES_PER_LAYER, ~params.seed) / LEDGES_PER_LAYER;
     worn = mix(worn, ledge, params.ledges * saturate(2 - 3 * blur * LEDGES_PER_LAYER));
-    // Plains and valley floors lie on their own sediment, and show no beds.
-    float change = params.strength * smoothstep(0.03, 0.22, length(gradient)) * (worn - place);
+    // Weathering moves a slope sideways, so it makes no height that is not nearby: plains stay plain.
+    vec2 room = vec2(min(lowest(at) - height(at), 0), max(highest(at) - height(at), 0)) / unit_m;
+    float change = params.strength * clamp(worn - place, room.x, room.y);
     put_result(at, height(at) + change * unit_m);
 
     place += change;

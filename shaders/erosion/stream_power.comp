@@ -14,10 +14,11 @@ INPUT(2, old_flow)
 INT_INPUT(3, direction)
 INT_INPUT(4, total)
 INPUT(5, hardness)
-OUTPUT(6, factor)
-OUTPUT(7, constant)
-OUTPUT(8, limit)
-OUTPUT(9, flow)
+INPUT(6, relief)
+OUTPUT(7, factor)
+OUTPUT(8, constant)
+OUTPUT(9, limit)
+OUTPUT(10, flow)
 RING(height)
 
 void compute(ivec2 at)
@@ -42,7 +43,7 @@ void compute(ivec2 at)
     float pull = power * aside * sqrt(cell_m2()) / run;
     // The sea is the base level, however deep its floor.
     bool at_shore = height(at + toward(way)) < pass.sea_level_m;
-    float rise = run * graded_slope(area) + (at_shore ? pass.sea_level_m : 0);
+    float rise = run * graded_slope(area, relief(at)) + (at_shore ? pass.sea_level_m : 0);
     put_factor(at, at_shore ? 0 : pull / (1 + pull));
     put_constant(at, (here + pull * rise) / (1 + pull));
 }

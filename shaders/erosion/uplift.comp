@@ -13,7 +13,7 @@ float belt(vec2 point_m)
     float half_m = args.width * min(pass.world_m.x, pass.world_m.y) / 2;
     vec2 bent = point_m - pass.world_m / 2 + 0.3 * half_m * fractal_pair(point_m, 1.8 * half_m, 2, args.seed);
     float aside = dot(bent, bearing(args.angle_deg + 90)) / half_m;
-    float massifs = 0.85 + 0.25 * fractal(point_m, 0.9 * half_m, 2, args.seed + 11u);
+    float massifs = 0.9 + 0.3 * fractal(point_m, 0.9 * half_m, 2, args.seed + 11u);
     return massifs * (0.9 * exp(-3.2 * aside * aside) + 0.1 / (1 + aside * aside));
 }
 
@@ -22,6 +22,9 @@ void compute(ivec2 at)
     vec2 point_m = position_m(at);
     float rate = args.wired ? saturate(uplift(at)) : belt(point_m);
     // Rivers need something to start from, or they would run side by side down a smooth flank.
-    float uneven = fractal(point_m, 0.6 * args.feature_m, 5, args.seed + 23u);
-    put_result(at, args.height_m * rate * (0.9 + 0.2 * uneven));
+    float uneven = fractal(point_m, 0.4 * args.feature_m, 4, args.seed + 23u);
+    // Winding faults lag behind, and become the main valleys.
+    float fault = fractal(point_m, 1.2 * args.feature_m, 2, args.seed + 37u);
+    float block = 1 - 0.42 * exp(-3.5 * abs(fault));
+    put_result(at, args.height_m * rate * block * (1 + 0.16 * uneven));
 }

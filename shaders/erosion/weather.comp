@@ -12,8 +12,9 @@ INPUT(1, height_before)
 INPUT(2, sediment_before)
 INPUT(3, flow)
 INPUT(4, hardness)
-OUTPUT(5, result)
-OUTPUT(6, sediment)
+INPUT(5, relief)
+OUTPUT(6, result)
+OUTPUT(7, sediment)
 RING(height)
 
 void compute(ivec2 at)
@@ -29,7 +30,7 @@ void compute(ivec2 at)
     float change = inward > 0 ? 0 : -level.failing * cell_m * max(slope - talus, 0) * (1 - 0.9 * hard);
     change += level.creep * hollow * (1 - hard);
     // Hollows fill anywhere that is calm, but only sediment is levelled from above.
-    float pace = slope / (0.02 + 2.7 * level.grade), calm = 1 / (1 + pace * pace * pace);
+    float pace = slope / ((0.02 + 2.7 * level.grade) * max(relief(at), 0.01)), calm = 1 / (1 + pace * pace * pace);
     float loose = saturate(sediment_before(at) / (0.02 * cell_m));
     calm = max(calm, saturate(sediment_before(at) / cell_m - 0.3) * saturate(1.5 - 3 * slope));
     change += hollow * saturate(1.8 * level.settling) * (1 - level.creep) *
