@@ -310,7 +310,7 @@ TarnLand tarn_fluvial_expand(TarnExpansion *expansion, const TarnFluvial *settin
         TarnPlane before = land.height;
         land = erode(expansion, &level, index, land, relief);
         if (index < last && level.restoring == 0)
-            land.height = make_up_loss(expansion, index, before, land, 0.42 * settings->keep_shape);
+            land.height = make_up_loss(expansion, index, before, land, 0.52 * settings->keep_shape);
     }
     return land;
 }

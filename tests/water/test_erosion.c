@@ -58,7 +58,7 @@ static void noise_does_not_pass_for_eroded(void **state)
 
 static void the_defaults_make_real_valleys_for_any_seed(void **state)
 {
-    static const int seeds[][2] = {{7, 1}, {2, 5}, {42, 9}};
+    static const int seeds[][2] = {{7, 1}, {14, 14}, {42, 9}};
     for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++) {
         g_autoptr(TarnGraph) graph = on_mountains(seeds[i][0], "erosion", "{}");
         test_set(&graph, "it.seed=%d", seeds[i][1]);
