@@ -2,6 +2,8 @@
 #include "tests/water/flood.h"
 #include "tests/water/scenes.h"
 
+#include "nodes/water/drainage.h"
+
 /* A round hollow in a plateau at 100 m. It is 400 m in radius and 40 m deep. */
 static double crater(double x, double y)
 {
@@ -200,6 +202,26 @@ static void tributaries_split_and_labels_are_never_blended(void **state)
     assert_true(count_labels(graph, 129) > 2 * rivers);
 }
 
+static void the_drainage_kernels_give_the_serial_results(void **state)
+{
+    static const char *const cases[][3] = {
+        {"fill", "it", JSON({"grid": 65, "mode": "breach"})},
+         {"lakes", "it.level", JSON({"grid": 65})},
+          {"flow", "it.area", JSON({"grid": 65})}, {"watersheds", "it", JSON({"grid": 65})},
+                                                    {"water", "it.water_depth", JSON({"grid": 65})},
+                                                    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(TarnGraph) graph = on_mountains(7, cases[i][0], cases[i][2]);
+        tarn_engine_clear_cache(test_engine());
+        g_autoptr(TestField) serial = square(graph, cases[i][1], 65);
+        tarn_engine_clear_cache(test_engine());
+        tarn_drainage_force_kernels(true);
+        g_autoptr(TestField) kernels = square(graph, cases[i][1], 65);
+        tarn_drainage_force_kernels(false);
+        assert_true(test_identical(serial, kernels));
+    }
+}
+
 int main(void)
 {
     test_init();
@@ -215,6 +237,7 @@ int main(void)
         cmocka_unit_test(wetness_is_the_topographic_index),
         cmocka_unit_test(watersheds_meet_on_the_ridge),
         cmocka_unit_test(tributaries_split_and_labels_are_never_blended),
+        cmocka_unit_test(the_drainage_kernels_give_the_serial_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
