@@ -6,6 +6,13 @@ static int steps_of(const TarnExpansion *expansion, int level)
                     TARN_MAX_SAMPLES - 1);
 }
 
+TarnGrid tarn_own_grid(const TarnExpansion *expansion)
+{
+    int side = (int)tarn_expand_param(expansion, "grid");
+    return side == tarn_grid_longer(expansion->grid) ? expansion->grid
+                                                     : tarn_world_sized(expansion->world, side);
+}
+
 TarnGrid tarn_pyramid_grid(const TarnExpansion *expansion, int level)
 {
     return tarn_world_grid(expansion->world, steps_of(expansion, level) + 1);
@@ -44,4 +51,13 @@ TarnPlane tarn_add_change(TarnExpansion *expansion, TarnPlane change)
     return tarn_expand_sum(
         expansion, tarn_expand_input(expansion, "in", expansion->grid), 1,
         tarn_expand_resample(expansion, change, expansion->grid, TARN_RESAMPLE_CUBIC), 1, 0);
+}
+
+TarnPlane tarn_extremes(TarnExpansion *expansion, TarnPlane plane, int32_t radius)
+{
+    return tarn_expand_stage(
+        expansion, &(TarnStageSpec){"erosion/extremes", .grid = tarn_plane_grid(expansion, plane),
+                                    .inputs = {{plane, tarn_footprint_local(radius, radius)}},
+                                    .outputs = 2, .args = TARN_ARGS(radius),
+                                    .cost = (float)(2 * radius * radius), .generic = true});
 }
