@@ -36,6 +36,17 @@ cli = executable(
   install: true,
 )
 
+run_target(
+  'pack',
+  command: [
+    files('../scripts/pack'),
+    meson.project_build_root() / 'tarn-cli',
+    cli,
+    get_option('libdir'),
+    modules,
+  ],
+)
+
 adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('window'), include_type: 'system')
 if not adwaita.found()
   subdir_done()

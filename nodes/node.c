@@ -47,9 +47,11 @@ TarnFootprint tarn_footprint_all_of(TarnGrid grid)
     return tarn_footprint_local(grid.width, grid.height);
 }
 
-TarnGrid tarn_param_grid(const TarnExpansion *expansion)
+TarnGrid tarn_own_grid(const TarnExpansion *expansion)
 {
-    return tarn_world_grid(expansion->world, (int)tarn_expand_param(expansion, "grid"));
+    int side = (int)tarn_expand_param(expansion, "grid");
+    return side == tarn_grid_longer(expansion->grid) ? expansion->grid
+                                                     : tarn_world_sized(expansion->world, side);
 }
 
 bool tarn_pass_alpha(TarnExpansion *expansion)

@@ -16,20 +16,20 @@
     {"scale_m", N_("Scale"), \
      N_("Ignores features smaller than this, so that the result is the same at any size. At 0 it " \
         "reads adjacent samples."), \
-     .unit = "m", .initial = (usual), .range = {0, 1e5}, .slider = {0, 500}}
+     .along_ground = true, .unit = "m", .initial = (usual), .range = {0, 1e5}, .slider = {0, 500}}
 
 /* The viewport draws handles for these three. */
 #define CENTER_PARAM \
     {"center", N_("Centre"), N_("Where it lies."), TARN_PARAM_POSITION, .unit = "m", \
      .initial_json = "[4096, 4096]"}
 #define RADIUS_PARAM(usual, help) \
-    {"radius_m", N_("Radius"), help, .unit = "m", .initial = (usual), .range = {0.1, 1e6}, \
+    {"radius_m", N_("Radius"), help, .along_ground = true, .unit = "m", .initial = (usual), .range = {0.1, 1e6}, \
      .slider = {20, 20000}, .logarithmic = true}
 #define ANGLE_PARAM(usual, help) \
     {"angle_deg", N_("Direction"), help, .unit = "°", .initial = (usual), .range = {-360, 360}, \
      .slider = {0, 360}}
 
-#define OWN_GRID_PARAM(usual, help) \
+#define GRID_PARAM(usual, help) \
     {"grid", N_("Grid"), help, TARN_PARAM_INTEGER, .initial = (usual), .range = {17, 4097}, \
      .slider = {129, 4097}, .logarithmic = true, .group = N_("Quality")}
 
@@ -75,8 +75,8 @@ TarnFootprint tarn_footprint_within(const TarnExpansion *expansion, TarnGrid gri
 /* Reads all of a grid. Unlike a global footprint, it lets its stage compute one tile at a time. */
 TarnFootprint tarn_footprint_all_of(TarnGrid grid);
 
-/* The grid that the node's parameter `grid` names. */
-TarnGrid tarn_param_grid(const TarnExpansion *expansion);
+/* The grid that the node's parameter `grid` names. A request of that size needs no resampling. */
+TarnGrid tarn_own_grid(const TarnExpansion *expansion);
 
 /* For a filter that leaves a colour's alpha alone. True if it has passed that plane on. */
 bool tarn_pass_alpha(TarnExpansion *expansion);

@@ -1,4 +1,11 @@
-sample_names = ['alpine-valley']
+sample_names = [
+  'alpine-valley',
+  'arctic-coast',
+  'desert-canyon',
+  'dune-sea',
+  'rolling-farmland',
+  'volcanic-island',
+]
 
 # The copies let the programs find these from the build folder too.
 project_folder = get_option('datadir') / 'tarn/projects'

@@ -5,6 +5,7 @@ endif
 
 suites = [
   'every_node',
+  'samples',
 ]
 
 # Suites for families of nodes, as FOLDER/test_NAME.
@@ -16,7 +17,7 @@ foreach name : suites
 endforeach
 
 support = declare_dependency(
-  link_with: static_library('test-support', 'support.c', dependencies: [nodes, cmocka]),
+  link_with: static_library('test-support', 'support.c', dependencies: [nodes, cmocka], build_by_default: false),
   dependencies: [engine, cmocka],
 )
 
@@ -25,9 +26,25 @@ foreach path : family_suites
   name = path.split('/')[-1].substring(5)
   test(
     name,
-    executable('test_' + name, path + '.c', dependencies: support),
+    executable('test_' + name, path + '.c', dependencies: support, build_by_default: false),
     depends: [cli, modules],
     env: {'TARN_CLI': cli.full_path(), 'TARN_SOURCE': meson.project_source_root()},
     timeout: 900,
   )
 endforeach
+
+if adwaita.found()
+  test(
+    'window',
+    executable(
+      'test_window',
+      files('window/driver.c', 'window/test_window.c'),
+      dependencies: [support, window, dependency('gtk4-x11', include_type: 'system'), dependency('x11')],
+      build_by_default: false,
+    ),
+    depends: [program, modules],
+    env: {'TARN_PROGRAM': program.full_path()},
+    is_parallel: false,
+    timeout: 900,
+  )
+endif

@@ -160,13 +160,17 @@ GtkWidget *tarn_choice_button(const char *name, TarnFill fill, void *data)
     GtkWidget *label = tarn_expanding(tarn_label("", NULL));
     gtk_label_set_max_width_chars(GTK_LABEL(label), 1);
     gtk_widget_remove_css_class(button, "flat");
-    g_object_set(button, "child", label, "always-show-arrow", TRUE, NULL);
+    GtkWidget *content =
+        tarn_row(2, label, gtk_image_new_from_icon_name("pan-down-symbolic"), NULL);
+    g_object_set(button, "child", content, "always-show-arrow", FALSE, NULL);
+    gtk_widget_set_halign(gtk_widget_get_parent(content), GTK_ALIGN_FILL);
     return button;
 }
 
 void tarn_choice_button_show(GtkWidget *button, const char *choice)
 {
-    GtkLabel *label = GTK_LABEL(gtk_menu_button_get_child(GTK_MENU_BUTTON(button)));
+    GtkLabel *label =
+        GTK_LABEL(gtk_widget_get_first_child(gtk_menu_button_get_child(GTK_MENU_BUTTON(button))));
     if (!g_str_equal(gtk_label_get_text(label), choice))
         gtk_label_set_text(label, choice);
 }

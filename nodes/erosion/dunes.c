@@ -4,8 +4,9 @@ static const TarnParam params[] = {
     {"sand_m", N_("Sand"),
      N_("The mean depth of sand. Little gives lone crescents, and much a sea of ridges."),
      .unit = "m", .initial = 18, .range = {0, 500}, .slider = {0, 60}},
-    {"feature_m", N_("Spacing"), N_("The distance from one crest to the next."), .unit = "m",
-     .initial = 360, .range = {0.5, 1e5}, .slider = {20, 2000}, .logarithmic = true},
+    {"feature_m", N_("Spacing"), N_("The distance from one crest to the next."),
+     .along_ground = true, .unit = "m", .initial = 360, .range = {0.5, 1e5}, .slider = {20, 2000},
+     .logarithmic = true},
     {"strength", N_("Height"),
      N_("How high the dunes are for their spacing. At 1, about a tenth. At 0, the sand lies "
         "smooth."),
@@ -15,8 +16,8 @@ static const TarnParam params[] = {
     {"wind_deg", N_("Wind from"), N_("Where the wind comes from, clockwise from north."),
      .unit = "°", .initial = 290, .range = {-360, 360}, .slider = {0, 360}},
     {"travel_m", N_("Travel"),
-     N_("How far the wind has carried the sand, off the heights and into shelter."), .unit = "m",
-     .initial = 800, .range = {0, 1e4}, .slider = {0, 3000}},
+     N_("How far the wind has carried the sand, off the heights and into shelter."),
+     .along_ground = true, .unit = "m", .initial = 800, .range = {0, 1e4}, .slider = {0, 3000}},
     SEED_PARAM,
     GRID_PARAM(
         257, N_("The samples on which the sand is blown about. The dunes are sharp at any size.")),

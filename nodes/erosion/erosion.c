@@ -4,7 +4,8 @@ static const TarnParam params[] = {
     {"strength", N_("Strength"), N_("How long the rivers work."), .initial = 1, .range = {0, 4},
      .slider = {0, 3}},
     {"feature_m", N_("Feature size"), N_("The size of the largest valleys that it carves."),
-     .unit = "m", .initial = 2048, .range = {1, 1e6}, .slider = {100, 10000}, .logarithmic = true},
+     .along_ground = true, .unit = "m", .initial = 2048, .range = {1, 1e6}, .slider = {100, 10000},
+     .logarithmic = true},
     {"down_cutting", N_("Down-cutting"), N_("How much deeper large rivers cut than small streams."),
      .initial = 0.6, .range = {0, 1}},
     {"sediment", N_("Sediment"), N_("How much settles, as flat valley floors, fans and scree."),
@@ -21,17 +22,23 @@ static const TarnParam params[] = {
     {0},
 };
 
+// clang-format off
 static const TarnPreset presets[] = {
     {"alpine", N_("Alpine"),
-     JSON({"strength": 1.6, "feature_m": 4096, "down_cutting": 0.7, "sediment": 0.4, "talus_deg": 48, "keep_shape": 0.9, "detail": 0.4})},
-     {"badlands", N_("Badlands"),
-      JSON({"strength": 0.8, "feature_m": 512, "down_cutting": 0.6, "sediment": 0.3, "talus_deg": 46, "keep_shape": 0.5, "detail": 0.9})},
-      {"rolling_hills", N_("Rolling hills"),
-       JSON({"strength": 1.3, "down_cutting": 0.3, "feature_m": 1024, "sediment": 0.5, "talus_deg": 30, "keep_shape": 0.3, "detail": 0.25, "rounding": 0.7})},
-       {"desert", N_("Desert"),
-        JSON({"strength": 1.5, "feature_m": 1500, "down_cutting": 0.5, "sediment": 1, "talus_deg": 44, "keep_shape": 0.4, "detail": 0.7})},
-        {0},
+     JSON({"strength": 1.6, "feature_m": 4096, "down_cutting": 0.7, "sediment": 0.4,
+           "talus_deg": 48, "keep_shape": 0.9, "detail": 0.4})},
+    {"badlands", N_("Badlands"),
+     JSON({"strength": 0.8, "feature_m": 512, "down_cutting": 0.6, "sediment": 0.3,
+           "talus_deg": 46, "keep_shape": 0.5, "detail": 0.9})},
+    {"rolling_hills", N_("Rolling hills"),
+     JSON({"strength": 1.3, "down_cutting": 0.3, "feature_m": 1024, "sediment": 0.5,
+           "talus_deg": 30, "keep_shape": 0.3, "detail": 0.25, "rounding": 0.7})},
+    {"desert", N_("Desert"),
+     JSON({"strength": 1.5, "feature_m": 1500, "down_cutting": 0.5, "sediment": 1,
+           "talus_deg": 44, "keep_shape": 0.4, "detail": 0.7})},
+    {0},
 };
+// clang-format on
 
 static TarnPlane input_on(TarnExpansion *expansion, TarnGrid grid)
 {

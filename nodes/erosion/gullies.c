@@ -3,8 +3,9 @@
 static const TarnParam params[] = {
     {"strength", N_("Strength"), N_("How deep the gullies are, for their width."), .initial = 1,
      .range = {0, 4}, .slider = {0, 2}},
-    {"feature_m", N_("Feature size"), N_("How far apart the largest gullies lie."), .unit = "m",
-     .initial = 400, .range = {0.5, 1e5}, .slider = {20, 3000}, .logarithmic = true},
+    {"feature_m", N_("Feature size"), N_("How far apart the largest gullies lie."),
+     .along_ground = true, .unit = "m", .initial = 400, .range = {0.5, 1e5}, .slider = {20, 3000},
+     .logarithmic = true},
     {"octaves", N_("Octaves"),
      N_("How many times they branch. Those finer than the grid fade out."), TARN_PARAM_INTEGER,
      .initial = 6, .range = {1, 10}},

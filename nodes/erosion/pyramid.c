@@ -6,13 +6,6 @@ static int steps_of(const TarnExpansion *expansion, int level)
                     TARN_MAX_SAMPLES - 1);
 }
 
-TarnGrid tarn_own_grid(const TarnExpansion *expansion)
-{
-    int side = (int)tarn_expand_param(expansion, "grid");
-    return side == tarn_grid_longer(expansion->grid) ? expansion->grid
-                                                     : tarn_world_sized(expansion->world, side);
-}
-
 TarnGrid tarn_pyramid_grid(const TarnExpansion *expansion, int level)
 {
     return tarn_world_grid(expansion->world, steps_of(expansion, level) + 1);

@@ -4,16 +4,6 @@
 
 #include "nodes/node.h"
 
-#define GRID_PARAM(usual, help)                                                                    \
-    {                                                                                              \
-        "grid", N_("Grid"), help, TARN_PARAM_INTEGER, .initial = (usual), .range = {17, 4097},     \
-                                                      .slider = {65, 2049}, .logarithmic = true,   \
-                                                      .group = N_("Quality")                       \
-    }
-
-/* The grid of a node that works on level 0 alone. A request of that size needs no resampling. */
-TarnGrid tarn_own_grid(const TarnExpansion *expansion);
-
 /* Level 0 has `grid` samples on the longer side, and each level has twice the steps of the last.
  * Levels up to 0 are global; the finer ones are local. */
 TarnGrid tarn_pyramid_grid(const TarnExpansion *expansion, int level);

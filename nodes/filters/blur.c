@@ -2,8 +2,8 @@
 
 static const TarnParam params[] = {
     {"radius_m", N_("Radius"),
-     N_("How far the blur reaches: three standard deviations of its bell."), .unit = "m",
-     .initial = 150, .range = {0, 1e6}, .slider = {0, 2000}},
+     N_("How far the blur reaches: three standard deviations of its bell."), .along_ground = true,
+     .unit = "m", .initial = 150, .range = {0, 1e6}, .slider = {0, 2000}},
     {0},
 };
 

@@ -91,7 +91,7 @@ static void find_distances(TarnRun *run)
 
 TarnPlane tarn_expand_contour_distance(TarnExpansion *expansion, const char *port, double level)
 {
-    TarnGrid own = tarn_param_grid(expansion);
+    TarnGrid own = tarn_own_grid(expansion);
     float args = (float)level;
     TarnPlane distance = tarn_expand_stage(
         expansion, &(TarnStageSpec){"contour distance", find_distances, own,

@@ -4,7 +4,7 @@
 #include "nodes/node.h"
 
 #define DISTANCE_GRID_PARAM                                                                        \
-    OWN_GRID_PARAM(513, N_("The size at which the outline is traced, whatever size is built."))
+    GRID_PARAM(513, N_("The size at which the outline is traced, whatever size is built."))
 
 /* Metres from where an input crosses a level, on the requested grid: positive where the input is
  * higher, and negative elsewhere. With no crossing at all, it is the world's diagonal. */

@@ -4,7 +4,8 @@ static const TarnParam params[] = {
     {"step", N_("Step height"),
      N_("The height of one step. For an 8-bit file it is the range of heights over 255."),
      .initial = 4, .range = {0, 1e5}, .slider = {0, 30}},
-    {"radius_m", N_("Radius"), N_("About as wide as the widest step."), LENGTH(300)},
+    {"radius_m", N_("Radius"), N_("About as wide as the widest step."), .along_ground = true,
+     LENGTH(300)},
     {0},
 };
 

@@ -2,7 +2,7 @@
 
 static const TarnParam params[] = {
     {"width_m", N_("Width"), N_("About how far in from the edge the land is changed."),
-     LENGTH(2000)},
+     .along_ground = true, LENGTH(2000)},
     {"level", N_("Level"), N_("The value along the edge."), ANY_VALUE, .slider = {-500, 2000}},
     {"roundness", N_("Roundness"), N_("From following the world's corners to an oval."),
      .initial = 0.5, .range = {0, 1}},

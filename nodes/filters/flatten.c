@@ -6,7 +6,7 @@ static const TarnParam params[] = {
     CENTER_PARAM,
     RADIUS_PARAM(600, N_("From the centre to the edge of the level ground.")),
     {"blend_m", N_("Blend width"), N_("How far beyond that the ground returns to its own shape."),
-     LENGTH(600)},
+     .along_ground = true, LENGTH(600)},
     {"level", N_("Level"),
      N_("What the height is measured from: the mean of the ground within the radius, or zero."),
      CHOICES({"ground", N_("The ground's mean")}, {"absolute", N_("Zero")})},
@@ -14,14 +14,13 @@ static const TarnParam params[] = {
      .range = {-1e5, 1e5}, .slider = {-500, 2000}},
     {"mode", N_("Earthworks"), N_("Whether it lowers high ground, raises low ground, or both."),
      CHOICES({"both", N_("Cut and fill")}, {"cut", N_("Cut only")}, {"fill", N_("Fill only")})},
-    OWN_GRID_PARAM(257,
-                   N_("The size at which the ground's mean is measured, whatever size is built.")),
+    GRID_PARAM(257, N_("The size at which the ground's mean is measured, whatever size is built.")),
     {0},
 };
 
 static TarnPlane mean_ground(TarnExpansion *expansion)
 {
-    TarnGrid own = tarn_param_grid(expansion);
+    TarnGrid own = tarn_own_grid(expansion);
     return tarn_expand_stage(expansion,
                              &(TarnStageSpec){"filters/flatten_level", .grid = level_grid,
                                               .inputs = {{tarn_expand_input(expansion, "in", own),

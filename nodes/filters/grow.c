@@ -8,8 +8,8 @@ static const TarnParam params[] = {
         "and closing fills narrow gaps."),
      CHOICES({"dilate", N_("Grow")}, {"erode", N_("Shrink")}, {"open", N_("Open")},
              {"close", N_("Close")})},
-    {"radius_m", N_("Radius"), N_("How far values spread."), .unit = "m", .initial = 100,
-     .range = {0, 2e4}, .slider = {0, 1000}},
+    {"radius_m", N_("Radius"), N_("How far values spread."), .along_ground = true, .unit = "m",
+     .initial = 100, .range = {0, 2e4}, .slider = {0, 1000}},
     {0},
 };
 

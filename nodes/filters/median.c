@@ -2,8 +2,8 @@
 
 static const TarnParam params[] = {
     {"radius_m", N_("Radius"),
-     N_("About how large a bump or pit it removes. At 0 it reads adjacent samples."), .unit = "m",
-     .initial = 40, .range = {0, 5000}, .slider = {0, 300}},
+     N_("About how large a bump or pit it removes. At 0 it reads adjacent samples."),
+     .along_ground = true, .unit = "m", .initial = 40, .range = {0, 5000}, .slider = {0, 300}},
     {"tolerance", N_("Tolerance"),
      N_("Values that lie within this of the median stay as they are, so that only spikes go."),
      .range = {0, 1e7}, .slider = {0, 100}},

@@ -7,8 +7,8 @@ static const TarnParam params[] = {
     CENTER_PARAM,
     ANGLE_PARAM(
         0, N_("Which way the seam runs, clockwise from north. What lies on its left is kept.")),
-    {"seam_m", N_("Seam width"), N_("The two halves are blended across this."), .unit = "m",
-     .initial = 400, .range = {0, 1e6}, .slider = {0, 3000}},
+    {"seam_m", N_("Seam width"), N_("The two halves are blended across this."),
+     .along_ground = true, .unit = "m", .initial = 400, .range = {0, 1e6}, .slider = {0, 3000}},
     {0},
 };
 

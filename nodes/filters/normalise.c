@@ -14,7 +14,7 @@ static const TarnParam params[] = {
     {"clip", N_("Clip"),
      N_("Cuts off peaks and pits that are too small for the grid to see, and so pass the limits."),
      TARN_PARAM_TOGGLE},
-    OWN_GRID_PARAM(513, N_("The size at which the input is measured, whatever size is built.")),
+    GRID_PARAM(513, N_("The size at which the input is measured, whatever size is built.")),
     {0},
 };
 
@@ -47,7 +47,7 @@ static void find_quantiles(TarnRun *run)
 
 static void expand(TarnExpansion *expansion)
 {
-    TarnGrid own = tarn_param_grid(expansion);
+    TarnGrid own = tarn_own_grid(expansion);
     TarnPlane quantiles = tarn_expand_stage(
         expansion, &(TarnStageSpec){"quantiles", find_quantiles, quantile_grid,
                                     .inputs = {{tarn_expand_input(expansion, "in", own),

@@ -4,7 +4,7 @@ static const TarnParam params[] = {
     {"mode", N_("Mode"), N_("Strengthens the detail, or keeps only the detail, around zero."),
      CHOICES({"sharpen", N_("Sharpen")}, {"high_pass", N_("High-pass")})},
     {"radius_m", N_("Radius"), N_("What a blur of this radius would remove counts as detail."),
-     LENGTH(200)},
+     .along_ground = true, LENGTH(200)},
     {"amount", N_("Amount"), N_("Multiplies the detail."), .initial = 1, .range = {0, 100},
      .slider = {0, 4}},
     {0},

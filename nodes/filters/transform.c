@@ -1,10 +1,10 @@
 #include "nodes/filters/affine.h"
 
 static const TarnParam params[] = {
-    {"east_m", N_("Move east"), N_("How far it moves east."), .unit = "m", .range = {-1e6, 1e6},
-     .slider = {-4000, 4000}},
-    {"north_m", N_("Move north"), N_("How far it moves north."), .unit = "m", .range = {-1e6, 1e6},
-     .slider = {-4000, 4000}},
+    {"east_m", N_("Move east"), N_("How far it moves east."), .along_ground = true, .unit = "m",
+     .range = {-1e6, 1e6}, .slider = {-4000, 4000}},
+    {"north_m", N_("Move north"), N_("How far it moves north."), .along_ground = true, .unit = "m",
+     .range = {-1e6, 1e6}, .slider = {-4000, 4000}},
     {"center", N_("Pivot"), N_("The place that it turns and scales about."), TARN_PARAM_POSITION,
      .unit = "m", .initial_json = "[4096, 4096]"},
     ANGLE_PARAM(0, N_("Turns it clockwise.")),

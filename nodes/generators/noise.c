@@ -3,7 +3,8 @@
 static const TarnParam params[] = {
     SEED_PARAM,
     {"feature_m", N_("Feature size"), N_("About how far apart the largest hills stand."),
-     .unit = "m", .initial = 3000, .range = {0.1, 1e6}, .slider = {20, 20000}, .logarithmic = true},
+     .along_ground = true, .unit = "m", .initial = 3000, .range = {0.1, 1e6}, .slider = {20, 20000},
+     .logarithmic = true},
     {"height_m", N_("Height"),
      N_("From the lowest possible value to the highest. Use 1 for a mask."), .unit = "m",
      .initial = 1000, .range = {-1e5, 1e5}, .slider = {0, 4000}},

@@ -14,7 +14,7 @@ static const TarnParam params[] = {
     {"height_m", N_("Height"), N_("The value inside. Use 1 for a mask."), .unit = "m",
      .initial = 400, .range = {-1e5, 1e5}, .slider = {0, 2000}},
     {"edge_m", N_("Edge width"), N_("How far inside the outline it reaches its full height."),
-     .unit = "m", .initial = 600, .range = {0, 1e6}, .slider = {0, 4000}},
+     .along_ground = true, .unit = "m", .initial = 600, .range = {0, 1e6}, .slider = {0, 4000}},
     {"profile", N_("Profile"), N_("The cross-section of the edge, from the outside in."),
      TARN_PARAM_CURVE, .initial_json = "[[0, 0], [0.2, 0.1], [0.8, 0.9], [1, 1]]"},
     {0},

@@ -1,7 +1,8 @@
 #include "nodes/node.h"
 
 static const TarnParam params[] = {
-    {"wavelength_m", N_("Wavelength"), N_("From one crest to the next."), LENGTH(800)},
+    {"wavelength_m", N_("Wavelength"), N_("From one crest to the next."), .along_ground = true,
+     LENGTH(800)},
     {"height_m", N_("Height"), N_("From trough to crest. Use 1 for a mask."), .unit = "m",
      .initial = 120, .range = {-1e5, 1e5}, .slider = {0, 1000}},
     {"profile", N_("Profile"), N_("The cross-section of one wave."),

@@ -6,7 +6,8 @@ static const TarnParam params[] = {
     ANGLE_PARAM(
         110, N_("Which way the wind blows, clockwise from north. The steep faces look that way.")),
     HEIGHT_PARAM(100, N_("From the troughs to the highest crests.")),
-    {"spacing_m", N_("Spacing"), N_("From one crest to the next."), LENGTH(700)},
+    {"spacing_m", N_("Spacing"), N_("From one crest to the next."), .along_ground = true,
+     LENGTH(700)},
     {"sinuosity", N_("Sinuosity"), N_("From long straight crests to linked crescents."),
      .initial = 0.5, .range = {0, 1}},
     {"lean", N_("Lean"),

@@ -5,7 +5,7 @@ static const TarnParam params[] = {
     RADIUS_PARAM(4000, N_("From the middle to either end.")),
     ANGLE_PARAM(55, N_("Which way the crest runs, clockwise from north.")),
     HEIGHT_PARAM(950, N_("About how far its summits stand above the foot.")),
-    {"width_m", N_("Width"), N_("From one foot to the other."), LENGTH(4600)},
+    {"width_m", N_("Width"), N_("From one foot to the other."), .along_ground = true, LENGTH(4600)},
     {"lean", N_("Lean"), N_("Makes one flank steep and the other long."), .range = {-0.8, 0.8}},
     RUGGEDNESS_PARAM,
     IRREGULARITY_PARAM,

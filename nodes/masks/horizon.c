@@ -94,7 +94,7 @@ TarnPlane tarn_expand_horizons(TarnExpansion *expansion, const TarnHorizonSum *s
 {
     TarnGrid grid = expansion->grid;
     bool whole = tarn_grid_longer(grid) <= tarn_expand_param(expansion, "grid");
-    TarnGrid swept = whole ? grid : tarn_param_grid(expansion);
+    TarnGrid swept = whole ? grid : tarn_own_grid(expansion);
     TarnPlane terrain = tarn_expand_input(expansion, "terrain", grid);
     TarnPlane distant = terrain;
     if (!whole) { /* a global copy stays in the cache from tile to tile */

@@ -6,7 +6,7 @@
 
 /* clang-format off */
 #define HORIZON_GRID_PARAM \
-    OWN_GRID_PARAM(2049, N_("The largest size that is swept whole. A larger build takes distant " \
+    GRID_PARAM(2049, N_("The largest size that is swept whole. A larger build takes distant " \
                             "ground from this size, and nearby ground from its own."))
 /* clang-format on */
 

@@ -2,7 +2,7 @@
 
 static const TarnParam params[] = {
     {"radius_m", N_("Radius"), N_("How far the surroundings reach. Nearer ground counts for more."),
-     LENGTH(800)},
+     .along_ground = true, LENGTH(800)},
     {"low_m", N_("From"),
      N_("The least height above the surroundings that is selected. Hollows are negative."),
      .unit = "m", .initial = 15, ANY_VALUE, .slider = {-200, 200}},

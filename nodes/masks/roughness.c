@@ -1,7 +1,8 @@
 #include "nodes/node.h"
 
 static const TarnParam params[] = {
-    {"radius_m", N_("Radius"), N_("Bumps within this distance count."), LENGTH(200)},
+    {"radius_m", N_("Radius"), N_("Bumps within this distance count."), .along_ground = true,
+     LENGTH(200)},
     {"low_m", N_("From"), N_("The least roughness that is selected."), .unit = "m", .initial = 10,
      .range = {0, 1e7}, .slider = {0, 50}},
     {"high_m", N_("To"), N_("The greatest roughness that is selected."), .unit = "m",

@@ -13,13 +13,13 @@ static const TarnParam params[] = {
     {"softness_m", N_("Softness"), N_("Over what height a target fades from hidden to seen."),
      .unit = "m", .initial = 4, .range = {0, 1e5}, .slider = {0, 100}},
     INVERT_PARAM,
-    OWN_GRID_PARAM(513, N_("The size at which lines of sight are traced, whatever size is built.")),
+    GRID_PARAM(513, N_("The size at which lines of sight are traced, whatever size is built.")),
     {0},
 };
 
 static void expand(TarnExpansion *expansion)
 {
-    TarnGrid own = tarn_param_grid(expansion);
+    TarnGrid own = tarn_own_grid(expansion);
     TarnPlane clearance = tarn_expand_stage(
         expansion, &(TarnStageSpec){"masks/sight_lines", .grid = own,
                                     .inputs = {{tarn_expand_input(expansion, "terrain", own),

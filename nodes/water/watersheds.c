@@ -6,7 +6,7 @@ static const TarnParam params[] = {
      TARN_PARAM_TOGGLE, .initial = 1},
     {"min_size_m", N_("Smallest"),
      N_("A stream that drains less than a square this wide has no watershed of its own."),
-     .unit = "m", .initial = 700, .range = {0, 1e6}, .slider = {0, 5000}},
+     .along_ground = true, .unit = "m", .initial = 700, .range = {0, 1e6}, .slider = {0, 5000}},
     SEED_PARAM,
     CATCHMENT_GRID_PARAM,
     {0},

@@ -49,15 +49,8 @@ float shape(vec3 octave, inout float weight, inout vec2 slope)
     return octave.x;
 }
 
-void compute(ivec2 at)
+float any_octaves(vec2 point_m, vec2 point, vec2 feature_m)
 {
-    vec2 point_m = position_m(at);
-    if (params.warp > 0)
-        point_m += 0.5 * params.warp * params.feature_m * warp_m(point_m);
-    vec2 feature_m = params.feature_m * vec2(1, params.stretch);
-    vec2 north = bearing(params.angle_deg);
-    vec2 point = vec2(dot(point_m, vec2(north.y, -north.x)), dot(point_m, north)) / feature_m;
-
     uint seed = params.seed;
     float sum = 0, amplitude = 1, weight = 1;
     vec2 slope = vec2(0);
@@ -75,6 +68,38 @@ void compute(ivec2 at)
         feature_m /= params.lacunarity;
         amplitude *= params.roughness;
     }
+    return sum;
+}
+
+// The usual case, kept free of every branch and gradient that it does not need.
+float plain_octaves(vec2 point, float feature_m)
+{
+    uint seed = params.seed;
+    float sum = 0, amplitude = 1, finer = 1 / params.lacunarity;
+    float resolved = feature_m / max(pass.step_m.x, pass.step_m.y) / 1.5; // as in octave_fade
+    for (int i = 0; i < params.octaves && (i == 0 || resolved > 1); i++) {
+        seed = scramble(seed + 0x9e3779b9u);
+        point = NEXT_OCTAVE * point;
+        sum += amplitude * (i == 0 ? 1 : saturate(resolved - 1)) *
+               gradient_noise(point + unit_pair(seed), vec2(0), seed).x;
+        point *= params.lacunarity;
+        resolved *= finer;
+        amplitude *= params.roughness;
+    }
+    return sum;
+}
+
+void compute(ivec2 at)
+{
+    vec2 point_m = position_m(at);
+    if (params.warp > 0)
+        point_m += 0.5 * params.warp * params.feature_m * warp_m(point_m);
+    vec2 feature_m = params.feature_m * vec2(1, params.stretch);
+    vec2 north = bearing(params.angle_deg);
+    vec2 point = vec2(dot(point_m, vec2(north.y, -north.x)), dot(point_m, north)) / feature_m;
+
+    bool plain = params.basis == BASIS_GRADIENT && params.form == FORM_FRACTAL && !params.seamless;
+    float sum = plain ? plain_octaves(point, feature_m.x) : any_octaves(point_m, point, feature_m);
     // The same spread at any roughness, and eased so that it never leaves the range.
     float spread = 1.1 * sum * sqrt(1 - 0.9 * params.roughness * params.roughness);
     float eased = spread * inversesqrt(sqrt(1 + spread * spread * spread * spread));

@@ -117,9 +117,9 @@ vec3 under_water(vec3 bed, float depth_m, vec3 point, vec2 velocity, float sunli
     vec3 body = vec3(0.004, 0.026, 0.046) * (skylight() + sunlight() * max(sun.z, 0.0) * sunlit);
     vec3 colour = mix(body, bed, exp(-depth_m * vec3(0.42, 0.11, 0.085)));
     float glancing = 1.0 - max(dot(-view, normal), 0.0);
-    float glint = pow(max(dot(mirrored, sun), 0.0), 300.0) * sunlit;
+    float glint = pow(max(dot(mirrored, sun), 0.0), 90.0) * sunlit;
     float wet = min(depth_m * 6.0, 1.0);
-    return mix(colour, sky_colour(mirrored), wet * (0.04 + 0.7 * pow(glancing, 5.0))) + wet * 0.7 * glint * sunlight();
+    return mix(colour, sky_colour(mirrored), wet * (0.04 + 0.7 * pow(glancing, 5.0))) + wet * 0.16 * glint * sunlight();
 }
 
 vec4 on_screen(vec3 light)

@@ -87,8 +87,8 @@ void main()
     }
     vec2 velocity = has.w > 0.0 ? (look_up(current, place).xy - 128.0 / 255.0) * 8.0 : vec2(0.0);
     if (has.z > 0.0) // fresh water is murkier than the sea, or a stream would not show
-        depth_m = max(depth_m, 4.0 * between_samples(water, place) - 0.08);
+        depth_m = max(depth_m, 14.0 * sqrt(max(between_samples(water, place), 0.0)) - 2.0);
     if (exact && !chart)
-        colour = mix(colour, under_water(colour, max(depth_m, 0.0), point, velocity, lit.x), step(0.0, depth_m));
+        colour = mix(colour, under_water(colour, max(depth_m, 0.0), point, velocity, has.z > 0.0 ? mix(lit.x, 1.0, clamp(depth_m / 20.0, 0.0, 1.0)) : lit.x), step(0.0, depth_m));
     result = on_screen(chart ? colour : through_air(colour, point));
 }

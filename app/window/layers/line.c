@@ -244,8 +244,9 @@ LayerLine *layer_line_new(TarnLayerPanel *panel, const TarnRow *row, int depth)
     tarn_append(line->widget, line->picture);
     if (layer) {
         line->mask = tarn_styled(
-            tarn_icon_button(
-                NULL, tarn_node_link(node, "mask") ? _("Go to its mask") : _("Add a mask"), NULL),
+            tarn_icon_button("list-add-symbolic",
+                             tarn_node_link(node, "mask") ? _("Go to its mask") : _("Add a mask"),
+                             NULL),
             "mask-slot");
         gtk_button_set_child(GTK_BUTTON(line->mask),
                              tarn_drawing(PICTURE - 4, PICTURE - 4, draw_mask, line));

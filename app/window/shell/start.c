@@ -182,7 +182,7 @@ static void add_recent_files(TarnWindow *self, GtkWidget *page)
 
 void tarn_window_show_start(TarnWindow *self)
 {
-    GtkWidget *page = tarn_styled(tarn_column(10, NULL), "start");
+    GtkWidget *page = tarn_styled(tarn_column(10, NULL), "start-page");
     g_clear_pointer(&self->recoveries, g_ptr_array_unref);
     self->recoveries = tarn_recovery_list();
     for (guint i = 0; i < self->recoveries->len; i++)

@@ -337,6 +337,7 @@ static GtkWidget *make_header(TarnWindow *self)
     gtk_menu_button_set_primary(GTK_MENU_BUTTON(menu), TRUE);
     adw_header_bar_pack_end(header, menu);
     adw_header_bar_pack_end(header, self->editor_controls[1]);
+    gtk_widget_set_vexpand(GTK_WIDGET(header), FALSE);
     return GTK_WIDGET(header);
 }
 
@@ -461,7 +462,8 @@ TarnWindow *tarn_window_new(GtkApplication *application)
     gtk_stack_add_named(GTK_STACK(self->pages), self->start = adw_bin_new(), "start");
     gtk_stack_add_named(GTK_STACK(self->pages), make_editor(self, MIN(screen.height, 1080)),
                         "editor");
-    self->toasts = g_object_new(ADW_TYPE_TOAST_OVERLAY, "child", self->pages, NULL);
+    self->toasts =
+        g_object_new(ADW_TYPE_TOAST_OVERLAY, "child", self->pages, "vexpand", TRUE, NULL);
     GtkWidget *content = tarn_column(0, make_header(self), self->toasts, NULL);
     g_object_set_data(G_OBJECT(self->window), "popover-anchor", content);
     adw_application_window_set_content(ADW_APPLICATION_WINDOW(self->window), content);

@@ -84,7 +84,7 @@ static void pan(Pane *pane, double dx, double dy)
     tarn_camera_axes(&self->camera, forward, right, up);
     glm_vec3_sub(self->grabbed, self->camera.eye, offset);
     double per_pixel = MAX(glm_vec3_dot(offset, forward), 1) * 2 * tarn_camera_spread() /
-                       (double)gtk_widget_get_height(pane->area);
+                       (float)gtk_widget_get_height(pane->area);
     glm_vec3_muladds(right, (float)(-dx * per_pixel), self->camera.eye);
     glm_vec3_muladds(up, (float)(dy * per_pixel), self->camera.eye);
 }

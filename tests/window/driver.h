@@ -1,0 +1,60 @@
+/* Runs the real window in this process, on an X server of its own, and works it with real pointer
+ * and key events from xdotool. The tests read its state, and never call its handlers. */
+#pragma once
+
+#include "tests/support.h"
+
+#include "app/window/shell/window.h"
+
+typedef struct {
+    int x, y;
+} Point;
+
+extern TarnWindow *ui;
+
+void driver_start(void);
+void driver_stop(void);
+
+/* Opens a new window. With nodes, as for test_graph, it edits a small world that has them. */
+void driver_open(const char *nodes);
+void driver_close(void);
+
+/* Runs xdotool with these words, while the main loop goes on. */
+void xdo(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+void pump(int ms);
+#define WAIT_FOR(condition)                                                                        \
+    for (int tries = 0; !(condition); tries++, pump(20))                                           \
+        if (tries == 400)                                                                          \
+    test_fail("%s:%d: gave up waiting for %s", __FILE__, __LINE__, #condition)
+
+/* Until the evaluator has nothing left to do. */
+void settle(void);
+
+/* Places on the screen. Shares run from 0 to 1 across the widget. */
+Point point_in(GtkWidget *widget, double across, double down);
+Point point_on_canvas(TarnPlace place);
+Point point_of_card(const char *id);
+Point point_of_socket(const char *id, const char *port, bool output);
+
+void move_to(Point point);
+void click(Point point);
+void press_and_move(Point from, Point to);
+void drag(Point from, Point to);
+
+/* Presses keys that open a search, and chooses the best match for text. */
+void search(const char *keys, const char *text);
+void choose(const char *text); /* in a search that is opening */
+
+/* Waits for a dialog, types text into it if that is not NULL, presses keys and sees it close. */
+void answer(const char *text, const char *keys);
+
+GtkWidget *find_widget(GtkWidget *within, const char *name); /* a shown one, or NULL */
+
+static inline const TarnGraph *graph(void)
+{
+    return ui->session->graph;
+}
+
+const char *source_of(const char *id, const char *port); /* "" if it is not wired */
+const char *active_id(void);                             /* likewise */
