@@ -9,6 +9,9 @@ enum { COARSEST_STEPS = 128, PROBE_SIZE = 129 };
  * waits for a picture before it gives that one up. */
 static const double drag_frame_ms = 50, click_frame_ms = 250, pause_ms = 250, patience_ms = 3000;
 
+/* Thumbnails do not wait behind a refinement that takes longer than this. */
+static const double long_wait_ms = 700;
+
 static TarnRequest request_for(Worker *worker)
 {
     return (TarnRequest){.progress = worker_preview_progress, .progress_data = worker};
@@ -58,60 +61,6 @@ static int next_size(Worker *worker, TarnStaging *staging, int shown, int finest
             return size;
         size = steps + 1;
     }
-}
-
-static bool show_scenes(Worker *worker, const Posting *posting, TarnStaging *staging)
-{
-    const TarnGraph *graph = tarn_staging_snapshot(staging)->graph;
-    g_autofree double *node_ms = g_new0(double, (size_t)tarn_graph_count(graph));
-    TarnRequest request = request_for(worker);
-    request.node_ms = node_ms;
-    bool dragging = posting->wish.dragging;
-    worker->patient_until_ms = dragging ? tarn_now_ms() + patience_ms : 0;
-    for (int size = 0; size < posting->wish.size;) {
-        size = next_size(worker, staging, size, posting->wish.size,
-                         dragging && !size ? drag_frame_ms : click_frame_ms);
-        TarnGrid grid = tarn_world_sized(&graph->world, size);
-        double work = tarn_staging_estimate(staging, worker->engine, grid, worker->scene);
-        double start_ms = tarn_now_ms();
-        g_autoptr(GError) error = NULL;
-        TarnScene *scene =
-            tarn_staging_make_scene(staging, worker->engine, grid, &request, worker->scene, &error);
-        if (!scene)
-            return give_up(worker, error);
-        /* Slowly, since a kernel's first run also compiles it. */
-        double took_ms = tarn_now_ms() - start_ms;
-        if (took_ms > 5 && work > 0)
-            worker->work_per_ms =
-                CLAMP(work / took_ms, worker->work_per_ms * 0.8, worker->work_per_ms * 1.5);
-        g_clear_pointer(&worker->scene, tarn_scene_unref);
-        worker->scene = tarn_scene_ref(scene);
-        worker_send(worker, (TarnEvent){TARN_EVENT_SCENE, .scene = scene,
-                                        .table = times_by_node(graph, node_ms),
-                                        .ms = tarn_now_ms() - posting->posted_ms});
-        if (worker_is_overtaken(worker, worker->patient_until_ms > 0 ? pause_ms : 0))
-            return false;
-        worker->patient_until_ms = 0;
-    }
-    return true;
-}
-
-static bool show_detail(Worker *worker, const Posting *posting, TarnStaging *staging)
-{
-    TarnRequest request = request_for(worker);
-    TarnGrid grid = posting->graph->world.samples;
-    request.rect = tarn_rect_intersect(posting->wish.detail, tarn_grid_rect(grid));
-    if (MIN(request.rect.width, request.rect.height) < 2)
-        return true;
-    g_autoptr(GError) error = NULL;
-    TarnScene *scene =
-        tarn_staging_make_scene(staging, worker->engine, grid, &request, worker->detail, &error);
-    if (!scene)
-        return give_up(worker, error);
-    g_clear_pointer(&worker->detail, tarn_scene_unref);
-    worker->detail = tarn_scene_ref(scene);
-    worker_send(worker, (TarnEvent){TARN_EVENT_DETAIL, .scene = scene});
-    return true;
 }
 
 /* NULL if it is cancelled or fails; the scene has told of any failure that matters. */
@@ -186,6 +135,74 @@ static void show_thumbnail(Worker *worker, const TarnSnapshot *snapshot, const T
     worker_send(worker, (TarnEvent){TARN_EVENT_THUMBNAIL, .node = id, .picture = picture});
 }
 
+static void show_small_things(Worker *worker, const Posting *posting, const TarnSnapshot *snapshot,
+                              const TarnLayers *layers)
+{
+    const TarnGraph *graph = posting->graph;
+    show_probe(worker, snapshot, posting->wish.probe);
+    for (int i = 0; i < tarn_graph_count(graph) && !worker_is_overtaken(worker, 0); i++)
+        show_thumbnail(worker, snapshot, layers,
+                       tarn_graph_at(graph, graph->analysis->order[i])->id);
+}
+
+static bool show_scenes(Worker *worker, const Posting *posting, TarnStaging *staging,
+                        const TarnLayers *layers)
+{
+    const TarnGraph *graph = tarn_staging_snapshot(staging)->graph;
+    g_autofree double *node_ms = g_new0(double, (size_t)tarn_graph_count(graph));
+    TarnRequest request = request_for(worker);
+    request.node_ms = node_ms;
+    bool dragging = posting->wish.dragging;
+    worker->patient_until_ms = dragging ? tarn_now_ms() + patience_ms : 0;
+    for (int size = 0; size < posting->wish.size;) {
+        bool refining = size > 0;
+        size = next_size(worker, staging, size, posting->wish.size,
+                         dragging && !size ? drag_frame_ms : click_frame_ms);
+        TarnGrid grid = tarn_world_sized(&graph->world, size);
+        double work = tarn_staging_estimate(staging, worker->engine, grid, worker->scene);
+        if (refining && work > long_wait_ms * worker->work_per_ms)
+            show_small_things(worker, posting, tarn_staging_snapshot(staging), layers);
+        double start_ms = tarn_now_ms();
+        g_autoptr(GError) error = NULL;
+        TarnScene *scene =
+            tarn_staging_make_scene(staging, worker->engine, grid, &request, worker->scene, &error);
+        if (!scene)
+            return give_up(worker, error);
+        /* Slowly, since a kernel's first run also compiles it. */
+        double took_ms = tarn_now_ms() - start_ms;
+        if (took_ms > 5 && work > 0)
+            worker->work_per_ms =
+                CLAMP(work / took_ms, worker->work_per_ms * 0.8, worker->work_per_ms * 1.5);
+        g_clear_pointer(&worker->scene, tarn_scene_unref);
+        worker->scene = tarn_scene_ref(scene);
+        worker_send(worker, (TarnEvent){TARN_EVENT_SCENE, .scene = scene,
+                                        .table = times_by_node(graph, node_ms),
+                                        .ms = tarn_now_ms() - posting->posted_ms});
+        if (worker_is_overtaken(worker, worker->patient_until_ms > 0 ? pause_ms : 0))
+            return false;
+        worker->patient_until_ms = 0;
+    }
+    return true;
+}
+
+static bool show_detail(Worker *worker, const Posting *posting, TarnStaging *staging)
+{
+    TarnRequest request = request_for(worker);
+    TarnGrid grid = posting->graph->world.samples;
+    request.rect = tarn_rect_intersect(posting->wish.detail, tarn_grid_rect(grid));
+    if (MIN(request.rect.width, request.rect.height) < 2)
+        return true;
+    g_autoptr(GError) error = NULL;
+    TarnScene *scene =
+        tarn_staging_make_scene(staging, worker->engine, grid, &request, worker->detail, &error);
+    if (!scene)
+        return give_up(worker, error);
+    g_clear_pointer(&worker->detail, tarn_scene_unref);
+    worker->detail = tarn_scene_ref(scene);
+    worker_send(worker, (TarnEvent){TARN_EVENT_DETAIL, .scene = scene});
+    return true;
+}
+
 void worker_preview(Worker *worker, const Posting *posting)
 {
     const TarnGraph *graph = posting->graph;
@@ -193,10 +210,6 @@ void worker_preview(Worker *worker, const Posting *posting)
     g_autoptr(TarnStaging) staging = tarn_staging_new(layers, &posting->wish.view, worker->shelf);
     const TarnSnapshot *snapshot = tarn_staging_snapshot(staging);
     send_problems(worker, snapshot);
-    if (!show_scenes(worker, posting, staging) || !show_detail(worker, posting, staging))
-        return;
-    show_probe(worker, snapshot, posting->wish.probe);
-    for (int i = 0; i < tarn_graph_count(graph) && !worker_is_overtaken(worker, 0); i++)
-        show_thumbnail(worker, snapshot, layers,
-                       tarn_graph_at(graph, graph->analysis->order[i])->id);
+    if (show_scenes(worker, posting, staging, layers) && show_detail(worker, posting, staging))
+        show_small_things(worker, posting, snapshot, layers);
 }

@@ -52,7 +52,11 @@ TarnMeaning tarn_view_meaning(const TarnLayers *layers, TarnPortName port)
     if (meaning != TARN_MEANS_HEIGHT || !row)
         return meaning;
     for (; row->stack->owner; row = row->stack->owner) {
-        if (g_str_equal(row->stack->port, "terrain") || row->stack->from_port)
+        /* A colour ramp's own input is a pattern to look up; a mask's is ground to analyse. */
+        bool coloured = tarn_graph_output_type(layers->graph, row->stack->owner->node->id, NULL) ==
+                        TARN_DATA_COLOUR;
+        bool dressing = coloured && tarn_graph_raster(layers->graph, TARN_RASTER_HEIGHT);
+        if ((g_str_equal(row->stack->port, "terrain") && !dressing) || row->stack->from_port)
             return meaning;
         if (tarn_node_input_type(row->stack->owner->node, row->stack->port) == TARN_DATA_FIELD)
             return TARN_MEANS_MASK;
@@ -77,10 +81,17 @@ static TarnPortName raster_port(const TarnGraph *graph, TarnRasterRole role)
     return (TarnPortName){node && tarn_node_link(node, "in") ? node->id : NULL};
 }
 
-/* The ground to drape a mask or a colour on: the nearest that it was made from. */
+/* The ground to drape a mask or a colour on: Height if it dresses that, else the nearest ground
+ * that it was made from. */
 static TarnPortName find_ground(const TarnLayers *layers, const char *id)
 {
     const TarnGraph *graph = layers->graph;
+    TarnPortName height = raster_port(graph, TARN_RASTER_HEIGHT);
+    const TarnNode *root = tarn_row_root(tarn_layers_row(layers, id))->node;
+    if (height.node && root->id != height.node &&
+        (tarn_node_has_role(root, TARN_ROLE_RASTER) ||
+         tarn_graph_depends_on(graph, id, height.node)))
+        return height;
     for (int i = 0; i < tarn_graph_count(graph) && tarn_graph_find(graph, id); i++) {
         if (is_terrain(layers, (TarnPortName){id}))
             return (TarnPortName){id};
@@ -91,7 +102,7 @@ static TarnPortName find_ground(const TarnLayers *layers, const char *id)
             break;
         id = link ? link->from : NULL;
     }
-    return raster_port(graph, TARN_RASTER_HEIGHT);
+    return height;
 }
 
 static void find_water(TarnStaging *self, const TarnGraph *graph)

@@ -24,7 +24,7 @@ static uint32_t header_colour(const Card *card)
                     {"Erosion", 0x7a5132},    {"Water", 0x2c6079},     {"Masks", 0x565a60},
                     {"Colour", 0x72425f},     {"Files", 0x2f6a62}};
     for (size_t i = 0; card->node->type && i < G_N_ELEMENTS(families); i++)
-        if (g_str_equal(card->node->type->family, families[i].family))
+        if (g_strcmp0(card->node->type->family, families[i].family) == 0)
             return families[i].colour;
     return 0x54487a;
 }
