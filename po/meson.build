@@ -1,1 +1,1 @@
-i18n.gettext('tarn', preset: 'glib', args: ['--keyword=g_dngettext:2,3'])
+i18n.gettext('tarn', preset: 'glib', args: ['--keyword=g_dngettext:2,3', '--add-location=file'])

@@ -61,9 +61,15 @@ static void expand_surface(TarnExpansion *expansion)
 }
 
 static const TarnNodeType surface_type = {
-    "_surface", .label = "Surface",
-    .outputs = (const TarnPort[]){{"out", .meaning = TARN_MEANS_HEIGHT}, {0}},
-    .params = (const TarnParam[]){{"which", .type = TARN_PARAM_INTEGER, .range = {0, 255}}, {0}},
+    "_surface",
+    .label = "Surface",
+    .help = "A function of the place.",
+    .family = "Tests",
+    .outputs =
+        (const TarnPort[]){{"out", "Height", "Its values.", .meaning = TARN_MEANS_HEIGHT}, {0}},
+    .params = (const TarnParam[]){{"which", "Which", "The function.", .type = TARN_PARAM_INTEGER,
+                                   .range = {0, 255}},
+                                  {0}},
     .expand = expand_surface};
 
 int test_surface(TestSurface surface)

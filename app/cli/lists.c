@@ -1,6 +1,8 @@
 /* The commands that list node types and devices. */
 #include "app/cli/cli.h"
 
+#include "core/graph/structure.h"
+
 static gboolean as_json;
 static gboolean as_markdown;
 
@@ -105,7 +107,10 @@ static void print_port_rows(const TarnNodeType *type, const TarnPort *ports, con
 static void print_reference(const TarnNodeType *type)
 {
     static const char *const roles[] = {"A generator. ", "A filter. ", "An analyser. ", "", ""};
-    cli_print("\n### %s\n\n`%s`. %s%s\n", type->label, type->key, roles[type->role], type->help);
+    cli_print("\n### %s\n\n", type->label);
+    if (!tarn_type_structure(type))
+        cli_print("![](../app/pictures/%s.jpg)\n\n", type->key);
+    cli_print("`%s`. %s%s\n", type->key, roles[type->role], type->help);
     if (type->input_count || type->output_count)
         cli_print("\n| Port | Type | |\n|---|---|---|\n");
     print_port_rows(type, type->inputs, "Input");

@@ -59,6 +59,12 @@ static void make_grain(TarnRenderer *self)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
 }
 
+bool tarn_gl_is_software(void)
+{
+    const char *name = (const char *)glGetString(GL_RENDERER);
+    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+}
+
 TarnRenderer *tarn_renderer_new(GError **error)
 {
     static const char *const sources[][3] = {{"terrain.vert", "terrain.frag", ""},
@@ -71,8 +77,7 @@ TarnRenderer *tarn_renderer_new(GError **error)
         return NULL;
     }
     g_autoptr(TarnRenderer) self = g_new0(TarnRenderer, 1);
-    const char *name = (const char *)glGetString(GL_RENDERER);
-    self->software = strstr(name, "llvmpipe") || strstr(name, "softpipe");
+    self->software = tarn_gl_is_software();
     for (int i = 0; i < PROGRAM_COUNT; i++) {
         if (!(self->programs[i] =
                   gl_program_new(sources[i][0], sources[i][1], sources[i][2], error)))

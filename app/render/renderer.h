@@ -21,6 +21,7 @@ TarnRenderer *tarn_renderer_new(GError **error);
 void tarn_renderer_free(TarnRenderer *renderer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnRenderer, tarn_renderer_free)
 
+bool tarn_gl_is_software(void); /* of the current context */
 bool tarn_renderer_is_software(const TarnRenderer *renderer);
 
 /* Into the framebuffer that is bound. */

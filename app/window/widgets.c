@@ -213,16 +213,23 @@ GtkWidget *tarn_menu_item(const char *label, TarnChosen chosen, void *data, cons
 
 static gboolean dispose_of_popover(void *popover)
 {
+    GtkRoot *root = gtk_widget_get_root(popover);
+    GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
+    GtkWidget *had_focus = g_object_get_data(popover, "had-focus");
+    bool elsewhere = focus && gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER) &&
+                     !gtk_widget_is_ancestor(focus, popover);
+    if (had_focus && gtk_widget_get_mapped(had_focus) && !elsewhere)
+        gtk_widget_grab_focus(had_focus);
     if (gtk_widget_get_parent(popover))
         gtk_widget_unparent(popover);
     g_object_unref(popover);
     return G_SOURCE_REMOVE;
 }
 
-/* Later, because a menu closes before its action runs. */
+/* Later, because a menu closes before its action runs, and GTK moves the focus as it closes. */
 static void on_popover_closed(GtkWidget *popover)
 {
-    g_idle_add(dispose_of_popover, g_object_ref(popover));
+    g_idle_add_full(G_PRIORITY_DEFAULT, dispose_of_popover, g_object_ref(popover), NULL);
 }
 
 GtkWidget *tarn_pop_up(GtkWidget *popover, GtkWidget *parent, double x, double y)
@@ -230,6 +237,9 @@ GtkWidget *tarn_pop_up(GtkWidget *popover, GtkWidget *parent, double x, double y
     /* On the window's content, which outlives the rows and panels that an edit rebuilds. */
     GtkWidget *anchor = g_object_get_data(G_OBJECT(gtk_widget_get_root(parent)), "popover-anchor");
     gtk_widget_translate_coordinates(parent, anchor, x, y, &x, &y);
+    GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(parent));
+    if (focus)
+        g_object_set_data_full(G_OBJECT(popover), "had-focus", g_object_ref(focus), g_object_unref);
     gtk_widget_set_parent(popover, anchor);
     gtk_popover_set_has_arrow(GTK_POPOVER(popover), FALSE);
     gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){(int)x, (int)y, 1, 1});

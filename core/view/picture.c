@@ -48,7 +48,7 @@ void tarn_picture_take_values(TarnPicture *picture, float *values)
 
 static uint8_t to_byte(float share)
 {
-    return share > 0 ? (uint8_t)(MIN(share, 1) * 255 + 0.5f) : 0;
+    return share > 0 ? (uint8_t)(((int)(MIN(share, 1) * 510) + 1) / 2) : 0;
 }
 
 void tarn_picture_pack(TarnPicture *picture, float *const *planes, int count)

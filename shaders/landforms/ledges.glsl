@@ -12,5 +12,5 @@ float ledges(float x, int tiers, float cliff_share, uint seed)
         total += thickness;
         start = end;
     }
-    return height / total;
+    return x >= 1 ? 1 : height / total; // a GPU's division need not give exactly 1
 }

@@ -51,9 +51,10 @@ float span_m()
     return max(world_m.x, world_m.y);
 }
 
+// A plain at sea level with a few dips in it is no coast.
 bool has_sea()
 {
-    return range_m.x < sea_level_m;
+    return range_m.x < sea_level_m - 0.015 * (range_m.y - range_m.x);
 }
 
 float floor_m()

@@ -62,6 +62,11 @@ void main()
                                   texture(grain, point.xy / (11.0 * span_m())), specks);
     }
     colour = mix(colour, linear(painted.rgb), painted.a);
+    float near = 1.0 - distance(point, eye) / 400.0;
+    if (near > 0.0 && look == NATURAL && has.x < 2.0) { // grain, so that ground underfoot has a scale
+        vec2 at = point.xy + 0.6 * point.z;
+        colour *= 1.0 + near * (0.5 * texture(grain, at / 400.0).x + 0.6 * texture(grain, NEXT * at / 23.0).y - 0.55);
+    }
     if (look == CONTOURS)
         colour = mix(colour, vec3(0.16, 0.05, 0.015), max(0.6 * contour(z, contour_m, 0.9), contour(z, 5.0 * contour_m, 1.3)));
 

@@ -148,7 +148,7 @@ static void open_project(TarnWindow *self, const char *path)
     TarnDocument *document = sample ? tarn_document_new(sample) : tarn_document_open(path, &error);
     if (document)
         tarn_window_edit(self, document, name);
-    else
+    else if (error)
         tarn_tell(self->pages, _("The project cannot be opened"), error->message);
 }
 

@@ -35,7 +35,7 @@ static void create(TarnWindow *self, const char *path)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(TarnGraph) model = path ? tarn_project_read(path, &error) : tarn_graph_new();
-    if (!model) {
+    if (error) {
         tarn_tell(self->pages, _("The template cannot be opened"), error->message);
         return;
     }
@@ -130,7 +130,7 @@ static void add_tile(GtkWidget *tiles, const char *title, GtkWidget *picture, Ta
                  "overflow", GTK_OVERFLOW_HIDDEN, NULL);
     gtk_button_set_child(GTK_BUTTON(tile), tarn_column(6, tarn_styled(picture, "picture"),
                                                        tarn_label(title, "heading"), NULL));
-    gtk_widget_set_name(tile, title);
+    gtk_widget_set_halign(tile, GTK_ALIGN_CENTER);
     gtk_flow_box_append(GTK_FLOW_BOX(tiles), tile);
     gtk_widget_set_focusable(gtk_widget_get_parent(tile), FALSE);
 }

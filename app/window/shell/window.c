@@ -428,6 +428,19 @@ static void clear_window(void *data)
     g_free(self->build_folder);
 }
 
+/* Where OpenGL is software, GTK redraws its widgets several times faster without it. */
+static void choose_widget_renderer(GdkDisplay *display)
+{
+    g_autoptr(GdkGLContext) context =
+        g_getenv("GSK_RENDERER") ? NULL : gdk_display_create_gl_context(display, NULL);
+    if (!context || !gdk_gl_context_realize(context, NULL))
+        return;
+    gdk_gl_context_make_current(context);
+    if (tarn_gl_is_software())
+        g_setenv("GSK_RENDERER", "cairo", FALSE);
+    gdk_gl_context_clear_current();
+}
+
 static void apply_style(GdkDisplay *display)
 {
     g_autoptr(GtkCssProvider) css = gtk_css_provider_new();
@@ -441,6 +454,7 @@ static void apply_style(GdkDisplay *display)
 
 TarnWindow *tarn_window_new(GtkApplication *application)
 {
+    choose_widget_renderer(gdk_display_get_default());
     apply_style(gdk_display_get_default());
     g_autoptr(GdkMonitor) monitor =
         g_list_model_get_item(gdk_display_get_monitors(gdk_display_get_default()), 0);

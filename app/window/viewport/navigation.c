@@ -205,6 +205,11 @@ static gboolean on_scroll(Pane *pane, double dx, double dy)
     return TRUE;
 }
 
+static void clear_readout(Pane *pane)
+{
+    gtk_label_set_text(GTK_LABEL(pane->viewport->readout), "");
+}
+
 static void on_motion(Pane *pane, double x, double y)
 {
     const TarnSession *session = pane->viewport->session;
@@ -214,7 +219,7 @@ static void on_motion(Pane *pane, double x, double y)
     if (pane->viewport->move || !pane_to_ground(pane, x, y, ground) ||
         !tarn_picture_covers(session->scene->height, &session->scene->world, ground[0],
                              ground[1])) {
-        gtk_label_set_text(GTK_LABEL(pane->viewport->readout), "");
+        clear_readout(pane);
         return;
     }
     const TarnWorld *world = &session->scene->world;
@@ -331,6 +336,22 @@ static void on_focus_lost(Pane *pane)
     pane->viewport->keys_down = 0;
 }
 
+/* Turns, in steps of 30 degrees, until no slope stands right in front of the walker. */
+static void face_the_view(TarnViewport *self)
+{
+    const TarnScene *scene = self->session->scene;
+    TarnCamera *camera = &self->camera;
+    double look_m = 4 * tarn_world_step_m(&scene->world, scene->height->grid, 0);
+    camera->pitch_deg = 0;
+    for (int turn = 0; turn < 12; turn++, tarn_camera_turn(camera, 30, 0)) {
+        double heading = glm_rad(camera->heading_deg);
+        if (tarn_scene_surface_m(scene, camera->eye[0] + look_m * sin(heading),
+                                 camera->eye[1] + look_m * cos(heading)) <
+            camera->eye[2] + 0.1 * look_m)
+            break;
+    }
+}
+
 void viewport_choose_tool(TarnViewport *self, ViewportTool tool)
 {
     bool lands = tool == TOOL_WALK && self->tool != TOOL_WALK && self->session->scene;
@@ -342,7 +363,7 @@ void viewport_choose_tool(TarnViewport *self, ViewportTool tool)
         vec3 pivot;
         tarn_camera_pivot(&self->camera, pivot);
         glm_vec3_copy(pivot, self->camera.eye);
-        self->camera.pitch_deg = -4;
+        face_the_view(self);
     }
     if (lands || rises) {
         vec3 here = {self->camera.eye[0], self->camera.eye[1], self->camera.eye[2]};
@@ -362,8 +383,9 @@ void pane_add_input(Pane *pane)
     g_signal_connect(drag, "drag-begin", G_CALLBACK(on_drag_begin), pane);
     g_signal_connect(drag, "drag-update", G_CALLBACK(on_drag_update), pane);
     on(drag, "drag-end", on_drag_end, pane);
-    on(tarn_add_controller(pane->area, gtk_event_controller_motion_new()), "motion", on_motion,
-       pane);
+    GtkEventController *motion = tarn_add_controller(pane->area, gtk_event_controller_motion_new());
+    on(motion, "motion", on_motion, pane);
+    on(motion, "leave", clear_readout, pane);
     on(tarn_add_controller(pane->area,
                            gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL)),
        "scroll", on_scroll, pane);

@@ -178,8 +178,8 @@ static void on_resize(TarnViewport *self)
 static void on_scene_changed(TarnViewport *self)
 {
     const TarnScene *scene = self->session->scene;
-    if (scene &&
-        memcmp(self->framed_size_m, scene->world.size_m, sizeof self->framed_size_m) != 0) {
+    if (scene && (self->framed_size_m[0] != scene->world.size_m[0] ||
+                  self->framed_size_m[1] != scene->world.size_m[1])) {
         memcpy(self->framed_size_m, scene->world.size_m, sizeof self->framed_size_m);
         frame_all(self);
     }
@@ -227,6 +227,7 @@ static void toggle_before(TarnViewport *self)
 static void next_show(TarnViewport *self)
 {
     choose_show(self, shows[(self->show + 1) % 3].key);
+    gtk_widget_grab_focus(self->show == SHOW_MAP ? self->map.area : self->solid.area);
 }
 
 static void next_look(TarnViewport *self)
