@@ -62,7 +62,8 @@ static int run(const CliCommand *command, char **arguments)
 {
     g_auto(GStrv) words = g_strdupv(arguments);
     g_autoptr(GError) error = NULL;
-    if (parse(command, &words, &error) && command->run(words + 1, &error) && fflush(stdout) != 0)
+    if (parse(command, &words, &error) && command->run(words + 1, &error) &&
+        (fflush(stdout) != 0 || ferror(stdout)))
         tarn_fail(&error, _("Cannot write the output: %s."), g_strerror(errno));
     if (!error)
         return EXIT_SUCCESS;

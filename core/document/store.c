@@ -29,8 +29,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 static bool check(TarnStore *store, int code)
 {
-    if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE && !store->failure)
-        store->failure = g_strdup(sqlite3_errmsg(store->db));
+    if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE && !store->failure) {
+        int cause =
+            code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(store->db) : 0;
+        store->failure =
+            g_strjoin(": ", sqlite3_errmsg(store->db), cause ? g_strerror(cause) : NULL, NULL);
+    }
     return !store->failure;
 }
 
