@@ -130,7 +130,6 @@ static void take_posting(Worker *worker)
     TarnEvaluator *self = worker->evaluator;
     Posting posting = self->posting;
     self->posting.graph = NULL;
-    self->preview_cancelled = false;
     g_mutex_unlock(&self->lock);
     if (worker->engine)
         worker_preview(worker, &posting);
@@ -233,6 +232,7 @@ void tarn_evaluator_show(TarnEvaluator *evaluator, const TarnGraph *sealed, cons
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
     g_clear_pointer(&evaluator->posting.graph, tarn_graph_unref);
     evaluator->posting = (Posting){tarn_graph_ref(sealed), *wish, tarn_now_ms()};
+    evaluator->preview_cancelled = false;
     evaluator->status.previewing = true;
     g_cond_signal(&evaluator->posted);
 }
