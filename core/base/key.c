@@ -24,6 +24,15 @@ char *tarn_key_to_text(TarnKey key)
                            key.low);
 }
 
+TarnKey tarn_key_from_text(const char *text)
+{
+    enum { DIGITS = 16 };
+    if (!text || strlen(text) != (size_t)2 * DIGITS)
+        return (TarnKey){0};
+    g_autofree char *high = g_strndup(text, DIGITS);
+    return (TarnKey){g_ascii_strtoull(text + DIGITS, NULL, 16), g_ascii_strtoull(high, NULL, 16)};
+}
+
 guint tarn_key_hash(const void *key)
 {
     return (guint)((const TarnKey *)key)->low;

@@ -11,6 +11,7 @@ typedef struct {
 TarnKey tarn_key_add(TarnKey key, const void *data, size_t size);
 TarnKey tarn_key_add_text(TarnKey key, const char *text);
 char *tarn_key_to_text(TarnKey key);
+TarnKey tarn_key_from_text(const char *text); /* zero for NULL, or a text of another length */
 
 /* For hash tables keyed by a TarnKey pointer. */
 guint tarn_key_hash(const void *key);

@@ -52,16 +52,19 @@ static void announce(TarnDocument *document)
         g_clear_error(&document->recovery_problem);
         if (!document->working_copy)
             document->working_copy = tarn_working_copy_new(&document->recovery_problem);
-        if (document->working_copy)
+        if (document->working_copy) {
+            tarn_working_copy_set_file_stamp(document->working_copy, document->file_stamp);
             tarn_working_copy_update(document->working_copy, tarn_document_graph(document),
                                      document->path, tarn_document_is_unsaved(document),
                                      &document->recovery_problem);
+        }
     }
     if (document->changed)
         document->changed(document->changed_data);
 }
 
-static TarnDocument *create(const TarnGraph *sealed, const char *path, bool saved)
+static TarnDocument *create(const TarnGraph *sealed, const char *path, TarnKey file_stamp,
+                            bool saved)
 {
     TarnDocument *document = g_new0(TarnDocument, 1);
     document->steps = g_array_new(FALSE, FALSE, sizeof(Step));
@@ -70,20 +73,21 @@ static TarnDocument *create(const TarnGraph *sealed, const char *path, bool save
     g_array_append_val(document->steps, first);
     document->saved = saved ? tarn_graph_ref(sealed) : NULL;
     document->path = path ? g_canonicalize_filename(path, NULL) : NULL;
-    document->file_stamp = path ? tarn_file_stamp(path) : (TarnKey){0};
+    document->file_stamp = file_stamp;
     announce(document);
     return document;
 }
 
 TarnDocument *tarn_document_new(const TarnGraph *sealed)
 {
-    return create(sealed, NULL, true);
+    return create(sealed, NULL, (TarnKey){0}, true);
 }
 
 TarnDocument *tarn_document_open(const char *path, GError **error)
 {
+    TarnKey stamp = tarn_file_stamp(path);
     g_autoptr(TarnGraph) graph = tarn_project_read(path, error);
-    return graph ? create(graph, path, true) : NULL;
+    return graph ? create(graph, path, stamp, true) : NULL;
 }
 
 TarnDocument *tarn_document_recover(const TarnRecovery *recovery, GError **error)
@@ -91,7 +95,7 @@ TarnDocument *tarn_document_recover(const TarnRecovery *recovery, GError **error
     g_autoptr(TarnGraph) graph = tarn_recovery_read(recovery, error);
     if (!graph)
         return NULL;
-    TarnDocument *document = create(graph, recovery->project_path, false);
+    TarnDocument *document = create(graph, recovery->project_path, recovery->file_stamp, false);
     if (!document->recovery_problem)
         tarn_recovery_discard(recovery);
     return document;

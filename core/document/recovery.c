@@ -20,6 +20,7 @@ struct TarnWorkingCopy {
     TarnStore *store;
     TarnGraph *stored;
     char *note;
+    TarnKey file_stamp;
 };
 
 static char *recovery_root(void)
@@ -66,11 +67,18 @@ TarnWorkingCopy *tarn_working_copy_new(GError **error)
     return copy;
 }
 
-static char *make_note(const TarnGraph *graph, const char *path)
+void tarn_working_copy_set_file_stamp(TarnWorkingCopy *copy, TarnKey stamp)
 {
+    copy->file_stamp = stamp;
+}
+
+static char *make_note(const TarnGraph *graph, const char *path, TarnKey file_stamp)
+{
+    g_autofree char *stamp = tarn_key_to_text(file_stamp);
     GVariantBuilder builder = TARN_OBJECT_BUILDER;
     tarn_object_add_text(&builder, "project", path);
     tarn_object_add_text(&builder, "folder", graph->folder);
+    tarn_object_add_text(&builder, "stamp", stamp);
     g_autoptr(GVariant) note = g_variant_ref_sink(g_variant_builder_end(&builder));
     return tarn_json_print(note);
 }
@@ -85,7 +93,7 @@ bool tarn_working_copy_update(TarnWorkingCopy *copy, const TarnGraph *sealed, co
         copy->stored = tarn_graph_ref(sealed);
     }
     g_autofree char *note_path = g_build_filename(copy->folder, note_name, NULL);
-    g_autofree char *note = unsaved ? make_note(sealed, path) : NULL;
+    g_autofree char *note = unsaved ? make_note(sealed, path, copy->file_stamp) : NULL;
     if (!note)
         g_unlink(note_path);
     else if (g_strcmp0(note, copy->note) == 0)
@@ -146,8 +154,9 @@ static TarnRecovery *examine(const char *folder)
     }
     g_autoptr(GVariant) note = read_note(folder);
     TarnRecovery *recovery = g_new(TarnRecovery, 1);
-    *recovery = (TarnRecovery){g_strdup(folder), g_strdup(tarn_object_text(note, "project")),
-                               status.st_mtime, lock};
+    *recovery =
+        (TarnRecovery){g_strdup(folder), g_strdup(tarn_object_text(note, "project")),
+                       status.st_mtime, lock, tarn_key_from_text(tarn_object_text(note, "stamp"))};
     return recovery;
 }
 

@@ -11,6 +11,8 @@ TarnWorkingCopy *tarn_working_copy_new(GError **error);
 /* path is the project's own file, or NULL if it has none yet. */
 bool tarn_working_copy_update(TarnWorkingCopy *copy, const TarnGraph *sealed, const char *path,
                               bool unsaved, GError **error);
+/* How the project's file stood when it was last read or saved. Takes effect at the next update. */
+void tarn_working_copy_set_file_stamp(TarnWorkingCopy *copy, TarnKey stamp);
 void tarn_working_copy_free(TarnWorkingCopy *copy); /* removes it from the disk */
 
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     char *project_path; /* or NULL */
     int64_t changed_at; /* Unix time */
     int lock;           /* held, so that no other window offers the same work */
+    TarnKey file_stamp; /* of the project's file that the work started from */
 } TarnRecovery;
 
 /* Unsaved work left by processes that have ended, newest first. */
