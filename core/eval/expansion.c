@@ -3,6 +3,7 @@
 
 #include "core/eval/resample.h"
 #include "core/graph/analysis.h"
+#include "core/graph/structure.h"
 
 #include <string.h>
 
@@ -72,7 +73,8 @@ TarnPlane tarn_expand_constant(TarnExpansion *expansion, float value, TarnGrid g
 
 bool tarn_expand_is_wired(const TarnExpansion *expansion, const char *port)
 {
-    return tarn_node_link(expansion->node, port) != NULL;
+    const TarnGraph *graph = ((const Expansion *)expansion)->drafting->snapshot->graph;
+    return tarn_graph_live_link(graph, expansion->node, port) != NULL;
 }
 
 bool tarn_expand_is_alpha(const TarnExpansion *expansion)
@@ -86,7 +88,7 @@ TarnPlane tarn_expand_channel(TarnExpansion *expansion, const char *port, int ch
     Drafting *drafting = ((Expansion *)expansion)->drafting;
     const TarnGraph *graph = drafting->snapshot->graph;
     const TarnPort *input = tarn_type_input(expansion->node->type, port);
-    const TarnLink *link = tarn_node_link(expansion->node, port);
+    const TarnLink *link = tarn_graph_live_link(graph, expansion->node, port);
     if (!link) {
         float value = input->drives ? (float)tarn_expand_param(expansion, port) : input->unwired;
         return tarn_expand_constant(expansion, value, grid);

@@ -1,5 +1,7 @@
 #include "core/graph/analysis.h"
 
+#include "core/graph/structure.h"
+
 TarnDataType tarn_node_input_type(const TarnNode *node, const char *port)
 {
     const TarnPort *input = node->type ? tarn_type_input(node->type, port) : NULL;
@@ -205,7 +207,7 @@ static void examine(const TarnGraph *graph, TarnAnalysis *analysis, int index)
     bool bypassed = tarn_node_is_bypassed(node);
     for (int i = 0; i < node->type->input_count && !facts->problem && !bypassed; i++) {
         const TarnPort *port = &node->type->inputs[i];
-        if (port->optional || port->drives || tarn_node_link(node, port->key))
+        if (port->optional || port->drives || tarn_graph_live_link(graph, node, port->key))
             continue;
         facts->unfinished = true;
         facts->problem =

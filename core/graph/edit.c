@@ -1,6 +1,7 @@
 #include "core/graph/edit.h"
 
 #include "core/graph/analysis.h"
+#include "core/layers/edit.h"
 
 #include <math.h>
 #include <string.h>
@@ -76,8 +77,11 @@ void tarn_edit_remove_node(TarnGraph *graph, const char *id, bool bridge)
         if (g_str_equal(other, id) || tarn_graph_is_inside(graph, other, id))
             g_ptr_array_add(ids, (char *)other);
     }
+    g_autoptr(TarnLayers) before = bridge ? tarn_layers_new(graph) : NULL;
     for (guint i = 0; i < ids->len; i++)
         remove_one(graph, ids->pdata[i], bridge);
+    if (before)
+        tarn_layers_keep_homes(graph, before, NULL);
 }
 
 void tarn_edit_move_node(TarnGraph *graph, const char *id, double x, double y)
@@ -242,13 +246,16 @@ bool tarn_edit_insert_on_wire(TarnGraph *graph, const char *id, const char *to, 
     const TarnLink *wire = tarn_node_link(reader, port);
     if (!wire)
         return tarn_edit_connect(graph, id, NULL, to, port, error);
+    const char *node_id = node->id;
     TarnLink old = *wire;
     int order = reader->link_order;
+    g_autoptr(TarnLayers) before = tarn_layers_new(graph);
     if (!tarn_edit_connect(graph, old.from, old.from_port, id, through, error) ||
         !tarn_edit_connect(graph, id, NULL, to, old.port, error))
         return false;
     if (g_str_equal(old.port, "in") && g_str_equal(through, "in"))
         tarn_edit_take_claim(graph, id, order);
+    tarn_layers_keep_homes(graph, before, node_id);
     return true;
 }
 

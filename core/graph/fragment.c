@@ -79,10 +79,14 @@ GHashTable *tarn_edit_paste(TarnGraph *graph, const TarnGraph *fragment, const c
     for (int i = 0; i < tarn_graph_count(source); i++) {
         const char *parent = tarn_graph_at(source, i)->parent;
         const char *group = parent ? g_hash_table_lookup(new_ids, parent) : NULL;
-        tarn_graph_change(graph, tarn_graph_at(graph, first + i)->id)->parent =
-            group ? group : scope;
+        TarnNode *copy = tarn_graph_change(graph, tarn_graph_at(graph, first + i)->id);
+        if (tarn_node_has_role(copy, TARN_ROLE_RASTER))
+            copy->parent = NULL;
+        else
+            copy->parent = group ? group : scope;
     }
     for (int i = 0; i < tarn_graph_count(source); i++)
         rewire(graph, tarn_graph_at(source, i), new_ids);
+    tarn_edit_route_through_ports(graph);
     return new_ids;
 }

@@ -1,6 +1,7 @@
 #include "core/graph/structure.h"
 
 #include "core/eval/stage.h"
+#include "core/layers/edit.h"
 
 static void pass_on(TarnExpansion *expansion)
 {
@@ -74,6 +75,14 @@ TarnLink tarn_graph_true_source(const TarnGraph *graph, TarnLink link)
         link = (TarnLink){link.port, further->from, further->from_port};
     }
     return link;
+}
+
+const TarnLink *tarn_graph_live_link(const TarnGraph *graph, const TarnNode *node, const char *port)
+{
+    const TarnLink *link = tarn_node_link(node, port);
+    const TarnNode *source =
+        link ? tarn_graph_find(graph, tarn_graph_true_source(graph, *link).from) : NULL;
+    return source && tarn_node_only_passes_on(source) ? NULL : link;
 }
 
 const char *tarn_graph_scope(const TarnGraph *graph, const TarnNode *node, bool outputs)
@@ -157,12 +166,15 @@ static bool route_once(TarnGraph *graph, const char *id, guint index)
 void tarn_edit_route_through_ports(TarnGraph *graph)
 {
     enum { MOST_EDGES = 64 };
+    g_autoptr(TarnLayers) before = tarn_layers_new(graph);
     int count = tarn_graph_count(graph);
     for (int i = 0; i < count; i++)
         for (guint k = 0; k < tarn_graph_at(graph, i)->links->len; k++)
             for (int edge = 0;
                  edge < MOST_EDGES && route_once(graph, tarn_graph_at(graph, i)->id, k); edge++) {
             }
+    if (tarn_graph_count(graph) > count)
+        tarn_layers_keep_homes(graph, before, NULL);
 }
 
 const char *tarn_edit_group(TarnGraph *graph, const GPtrArray *ids, GError **error)

@@ -31,6 +31,10 @@ bool tarn_node_only_passes_on(const TarnNode *node);
 /* Follows a wire back through ports and dots, as far as they are wired. */
 TarnLink tarn_graph_true_source(const TarnGraph *graph, TarnLink link);
 
+/* The wire to a node's input, or NULL if there is none or it starts at an unwired port or dot. */
+const TarnLink *tarn_graph_live_link(const TarnGraph *graph, const TarnNode *node,
+                                     const char *port);
+
 /* The group in which a node's inputs, or its outputs, are wired. NULL is the top level. */
 const char *tarn_graph_scope(const TarnGraph *graph, const TarnNode *node, bool outputs);
 

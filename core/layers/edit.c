@@ -70,6 +70,42 @@ void tarn_layers_find_terrain(TarnGraph *graph, const char *id)
     }
 }
 
+static bool lies_beneath(const TarnLayers *layers, const char *id, const char *reader)
+{
+    const TarnRow *row = tarn_layers_row(layers, id);
+    return row && row->place > 0 && tarn_stack_row(row->stack, row->place - 1)->node->id == reader;
+}
+
+/* The nearest row above that is still in its place, or NULL. */
+static const char *staying_above(const TarnGraph *graph, const TarnRow *row, const char *moved)
+{
+    for (guint place = row->place; place-- > 0;) {
+        const char *id = tarn_stack_row(row->stack, place)->node->id;
+        if (id != moved && tarn_graph_find(graph, id))
+            return id;
+    }
+    return NULL;
+}
+
+void tarn_layers_keep_homes(TarnGraph *graph, const TarnLayers *before, const char *moved)
+{
+    g_autoptr(TarnLayers) now = tarn_layers_new(graph);
+    for (int i = 0; i < tarn_graph_count(before->graph); i++) {
+        const char *id = before->rows[i].node->id;
+        const char *reader = id != moved && tarn_graph_find(graph, id)
+                                 ? staying_above(graph, &before->rows[i], moved)
+                                 : NULL;
+        for (int steps = 0; reader && steps < tarn_graph_count(graph); steps++) {
+            const TarnLink *link = tarn_node_link(tarn_graph_find(now->graph, reader), "in");
+            const char *next = link && tarn_graph_find(graph, link->from) ? link->from : NULL;
+            bool newcomer = next && (next == moved || !tarn_layers_row(before, next));
+            if ((newcomer || next == id) && !lies_beneath(now, next, reader))
+                tarn_edit_take_claim(graph, reader, 0);
+            reader = newcomer ? next : NULL;
+        }
+    }
+}
+
 static bool reads(const TarnNode *node, const char *port, const char *source)
 {
     const TarnLink *link = tarn_node_link(node, port);
@@ -112,6 +148,9 @@ static bool splice(TarnGraph *graph, const char *bottom, const char *top, TarnSl
         return false;
     if (wire && bottom && g_str_equal(slot.port, "in"))
         tarn_edit_take_claim(graph, bottom, reader->node->link_order);
+    if (g_str_equal(slot.port, "in"))
+        tarn_edit_take_claim(graph, slot.reader, 0);
+    tarn_layers_keep_homes(graph, before, top);
     follow_beneath(graph, before, slot, wire ? wire->from : NULL, top);
     return true;
 }
@@ -180,7 +219,10 @@ const char *tarn_layers_add_group(TarnGraph *graph, const TarnGraph *fragment, T
         tarn_graph_change(graph, group)->placed = false;
         tarn_graph_change(graph, group)->position[0] =
             tarn_graph_change(graph, group)->position[1] = 0;
-        return splice(graph, bottom, top, slot, error) ? group : NULL;
+        if (!splice(graph, bottom, top, slot, error))
+            return NULL;
+        tarn_edit_route_through_ports(graph);
+        return group;
     }
     tarn_fail(error, _("That group has no output, so it cannot be a layer."));
     return NULL;
@@ -212,6 +254,7 @@ static void lift_out(TarnGraph *graph, const TarnLayers *before, const TarnRow *
         tarn_edit_connect(graph, beneath->from, beneath->from_port, home.reader, home.port, NULL) &&
         g_str_equal(home.port, "in"))
         tarn_edit_take_claim(graph, home.reader, row->node->link_order);
+    tarn_layers_keep_homes(graph, before, row->node->id);
     follow_beneath(graph, before, home, row->node->id, beneath ? beneath->from : NULL);
 }
 
@@ -252,6 +295,21 @@ static bool settle_in(TarnGraph *graph, const char *id, const GPtrArray *ids,
     return true;
 }
 
+/* A reader in a stack that ranks higher would draw the layer, and all beneath it, into its own. */
+static bool check_landing(const TarnGraph *graph, const char *id, TarnSlot slot, GError **error)
+{
+    if (!slot.reader || !g_str_equal(slot.port, "in") ||
+        !reads(tarn_graph_find(graph, slot.reader), "in", id))
+        return true;
+    g_autoptr(TarnLayers) after = tarn_layers_new(graph);
+    const TarnRow *row = tarn_layers_row(after, id);
+    const TarnNode *above = tarn_stack_row(row->stack, row->place - 1)->node;
+    return g_str_equal(above->id, slot.reader) ||
+           tarn_fail(error,
+                     _("%s also lies beneath %s, so it cannot go there. Move a duplicate instead."),
+                     tarn_node_title(row->node), tarn_node_title(above));
+}
+
 bool tarn_layers_move(TarnGraph *graph, const char *id, TarnSlot slot, GError **error)
 {
     g_autoptr(TarnLayers) before = tarn_layers_new(graph);
@@ -279,7 +337,8 @@ bool tarn_layers_move(TarnGraph *graph, const char *id, TarnSlot slot, GError **
     tarn_layers_collect(before, id, ids);
     g_autoptr(GPtrArray) analysers = release_terrains(graph, before, ids);
     lift_out(graph, before, row);
-    return settle_in(graph, row->node->id, ids, analysers, slot, error);
+    return settle_in(graph, row->node->id, ids, analysers, slot, error) &&
+           check_landing(graph, row->node->id, slot, error);
 }
 
 const char *tarn_layers_duplicate(TarnGraph *graph, const char *id, GError **error)

@@ -28,7 +28,7 @@ const char *tarn_layers_add_raster(TarnGraph *graph, TarnRasterRole role);
 const char *tarn_layers_add_group(TarnGraph *graph, const TarnGraph *fragment, TarnSlot slot,
                                   GError **error);
 
-/* Refuses a move that would make a cycle, or put a colour among fields. */
+/* Refuses a move that would make a cycle, put a colour among fields, or end in another stack. */
 bool tarn_layers_move(TarnGraph *graph, const char *id, TarnSlot slot, GError **error);
 
 /* Removes a row and what nests in it; for a raster, its whole stack. */
@@ -40,6 +40,10 @@ void tarn_layers_collect(const TarnLayers *layers, const char *id, GPtrArray *id
 /* Adds a fragment's rasters. One whose role is height or colour, or whose name is in use, replaces
  * the layers of the raster that is there. */
 void tarn_layers_apply_stacks(TarnGraph *graph, const TarnGraph *fragment);
+
+/* Of several readers, the one that a row lay beneath before an edit keeps it, even where nodes have
+ * come or gone between them. moved counts as both gone and new, and may be NULL. */
+void tarn_layers_keep_homes(TarnGraph *graph, const TarnLayers *before, const char *moved);
 
 /* Wires the `terrain` of a node to Height, or to as much of it as makes no cycle. */
 void tarn_layers_find_terrain(TarnGraph *graph, const char *id);
