@@ -9,6 +9,7 @@ suites = [
 
 # Suites for families of nodes, as FOLDER/test_NAME.
 family_suites = []
+subdir('core')
 subdir('library')
 subdir('water')
 foreach name : suites
