@@ -41,8 +41,20 @@ static GVariant *from_node(JsonNode *node, bool *finite)
     }
 }
 
-/* json-glib recurses without a limit, and stops in silence at text after the first value. */
-static bool check_nesting(const char *text, size_t length, GError **error)
+/* Whether a whole number that does not fit 64 bits starts here. */
+static bool overflows(const char *text, size_t start)
+{
+    if (!g_ascii_isdigit(text[start]) || (start > 0 && strchr("0123456789.", text[start - 1])))
+        return false;
+    char *end = NULL;
+    guint64 number = g_ascii_strtoull(text + start, &end, 10);
+    bool negative = start > 0 && text[start - 1] == '-';
+    return number > (guint64)G_MAXINT64 + negative && *end != '.' && g_ascii_tolower(*end) != 'e';
+}
+
+/* json-glib recurses without a limit, wraps large whole numbers round, and stops in silence at text
+ * after the first value. */
+static bool check_text(const char *text, size_t length, GError **error)
 {
     int depth = 0;
     int line = 1;
@@ -63,6 +75,8 @@ static bool check_nesting(const char *text, size_t length, GError **error)
                 return tarn_fail(error, _("line %d: it is nested over %d deep"), line, MAX_DEPTH);
         } else if (c == ']' || c == '}') {
             closed = --depth == 0;
+        } else if (overflows(text, i)) {
+            return tarn_fail(error, _("line %d: it holds a number that is too large"), line);
         }
     }
     return depth <= 0 || tarn_fail(error, _("line %d: it ends in the middle, as if cut off"), line);
@@ -85,7 +99,7 @@ GVariant *tarn_json_parse(const char *text, gssize length, GError **error)
         tarn_fail(error, _("it is not UTF-8 text"));
         return NULL;
     }
-    if (!check_nesting(utf8, size, error))
+    if (!check_text(utf8, size, error))
         return NULL;
     g_autoptr(JsonParser) parser = json_parser_new();
     g_autoptr(GError) cause = NULL;

@@ -201,7 +201,7 @@ TarnGraph *tarn_json_form_parse(const char *text, gssize length, GError **error)
     g_autoptr(TarnGraph) graph = tarn_graph_new();
     GVariant *world = tarn_object_get(json, "world");
     GVariant *files = NULL;
-    if (!tarn_project_check_version((int64_t)CLAMP(version, 0, 1e15), error) ||
+    if (!tarn_project_check_version((int64_t)CLAMP(ceil(version), 0, 1e15), error) ||
         !check_keys(json, _("The project"), "tarn, world, nodes, files", error) ||
         (world && !read_world(world, &graph->world, error)) ||
         !read_nodes(tarn_object_get(json, "nodes"), graph, error) ||

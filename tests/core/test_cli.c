@@ -269,6 +269,9 @@ static void test_missing_and_damaged_projects(void **state)
     fails("dump empty.tarn.json", "empty.tarn.json", "empty)");
     write_start_of("cut.tarn.json", "hills.tarn.json", 0.5);
     fails("dump cut.tarn.json", "cut.tarn.json", "damaged");
+    write_project("vast.tarn.json",
+                  JSON({"id": "a", "type": "constant", "params": {"value": 99999999999999999999}}));
+    fails("dump vast.tarn.json", "vast.tarn.json", "too large");
     succeeds("load hills.tarn.json -o whole.tarn");
     write_start_of("cut.tarn", "whole.tarn", 0.4);
     fails("dump cut.tarn", "cut.tarn", "damaged");
