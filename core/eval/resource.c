@@ -94,7 +94,7 @@ static bool extract(const TarnGraph *graph, const char *path, const char *into, 
                     GError **error)
 {
     const char *dot = strrchr(path, '.');
-    size_t stem = dot ? (size_t)(dot - path) + 1 : strlen(path);
+    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) + 1 : strlen(path);
     g_autoptr(GList) paths = g_hash_table_get_keys(graph->files);
     for (GList *other = paths; other; other = other->next) {
         if (strncmp(other->data, path, stem) != 0)
