@@ -97,7 +97,29 @@ static bool paste_any(TarnGraph *graph, const GPtrArray *ids)
     return true;
 }
 
-enum { FLAT_EDITS = 15, ALL_EDITS = 20 }; /* the later ones make groups */
+static bool insert_any(TarnGraph *graph, const TarnNode *reader)
+{
+    if (!reader->links->len)
+        return false;
+    const char *port = tarn_node_link_at(reader, (guint)below((int)reader->links->len))->port;
+    const char *id = tarn_edit_add_node(graph, PICK(layer_types), NULL, NULL);
+    if (!tarn_edit_insert_on_wire(graph, id, reader->id, port, NULL))
+        return false;
+    tarn_edit_route_through_ports(graph);
+    return true;
+}
+
+static bool apply_any_stack(TarnGraph *graph, const char *id)
+{
+    g_autoptr(TarnLayers) layers = tarn_layers_new(graph);
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    tarn_layers_collect(layers, tarn_row_root(tarn_layers_row(layers, id))->node->id, ids);
+    g_autoptr(TarnGraph) fragment = tarn_fragment_copy(graph, ids);
+    tarn_layers_apply_stacks(graph, fragment);
+    return true;
+}
+
+enum { FLAT_EDITS = 15, ALL_EDITS = 22 }; /* the later ones make groups */
 
 /* False if the edit was refused. It never removes the Height output. */
 static bool edit_at_random(TarnGraph *graph, int kinds)
@@ -146,6 +168,10 @@ static bool edit_at_random(TarnGraph *graph, int kinds)
         tarn_edit_remove_node(graph, id, below(2));
         tarn_edit_route_through_ports(graph);
         return tarn_graph_find(graph, "height");
+    case 20:
+        return insert_any(graph, node);
+    case 21:
+        return apply_any_stack(graph, id);
     default:
         return tarn_layers_add(graph, PICK(layer_types), any_slot(graph), NULL);
     }
