@@ -4,13 +4,6 @@
 
 #include "nodes/node.h"
 
-#define GRID_PARAM(usual, help)                                                                    \
-    {                                                                                              \
-        "grid", N_("Grid"), help, TARN_PARAM_INTEGER, .initial = (usual), .range = {17, 4097},     \
-                                                      .slider = {65, 2049}, .logarithmic = true,   \
-                                                      .group = N_("Quality")                       \
-    }
-
 /* Level 0 has `grid` samples on the longer side, and each level has twice the steps of the last.
  * Levels up to 0 are global; the finer ones are local. */
 TarnGrid tarn_pyramid_grid(const TarnExpansion *expansion, int level);
@@ -27,6 +20,9 @@ TarnFootprint tarn_pyramid_footprint(int level, int halo);
 
 /* The input `in` on the requested grid, plus a change that was found on another. */
 TarnPlane tarn_add_change(TarnExpansion *expansion, TarnPlane change);
+
+/* The least value within a few samples. The second output is the greatest. */
+TarnPlane tarn_extremes(TarnExpansion *expansion, TarnPlane plane, int32_t radius);
 
 static inline void tarn_swap_fields(TarnField *a, TarnField *b)
 {
