@@ -94,10 +94,11 @@ static bool extract(const TarnGraph *graph, const char *path, const char *into, 
                     GError **error)
 {
     const char *dot = strrchr(path, '.');
-    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) + 1 : strlen(path);
+    g_autofree char *stem =
+        dot && !strchr(dot, '/') ? g_strndup(path, (size_t)(dot - path) + 1) : g_strdup(path);
     g_autoptr(GList) paths = g_hash_table_get_keys(graph->files);
     for (GList *other = paths; other; other = other->next) {
-        if (strncmp(other->data, path, stem) != 0)
+        if (!g_str_has_prefix(other->data, stem))
             continue;
         g_autofree char *name = g_path_get_basename(other->data);
         char *target = g_build_filename(into, name, NULL);

@@ -44,14 +44,15 @@ const TarnNodeFacts *tarn_graph_facts(const TarnGraph *sealed, const char *id)
 TarnDataType tarn_graph_output_type(const TarnGraph *graph, const char *id, const char *port)
 {
     g_autoptr(TarnAnalysis) fresh = graph->analysis ? NULL : tarn_analysis_new(graph);
-    return output_type(graph, fresh ? fresh : graph->analysis, tarn_graph_index(graph, id), port);
+    return output_type(graph, graph->analysis ? graph->analysis : fresh,
+                       tarn_graph_index(graph, id), port);
 }
 
 TarnMeaning tarn_graph_output_meaning(const TarnGraph *graph, const char *id, const char *port)
 {
     g_autoptr(TarnAnalysis) fresh = graph->analysis ? NULL : tarn_analysis_new(graph);
-    return output_meaning(graph, fresh ? fresh : graph->analysis, tarn_graph_index(graph, id),
-                          port);
+    return output_meaning(graph, graph->analysis ? graph->analysis : fresh,
+                          tarn_graph_index(graph, id), port);
 }
 
 static char *list_ports(const TarnPort *ports, int count)

@@ -155,7 +155,7 @@ void tarn_node_list_problems(const TarnNode *node, GPtrArray *problems)
 static bool resolve_values(TarnNode *node)
 {
     bool legal = true;
-    node->values = g_new(GVariant *, (size_t)node->type->param_count + 1);
+    node->values = g_new0(GVariant *, (size_t)node->type->param_count + 1);
     for (int i = 0; i < node->type->param_count; i++) {
         const TarnParam *param = &node->type->params[i];
         GVariant *value = tarn_object_get(node->params, param->key);

@@ -5,7 +5,7 @@
 
 static float *halve(const float *fine, TarnGrid grid, TarnGrid half)
 {
-    float *coarse = g_new(float, tarn_grid_count(half));
+    float *coarse = g_new0(float, tarn_grid_count(half));
     for (int y = 0; y < half.height; y++)
         for (int x = 0; x < half.width; x++) {
             double sum = 0;

@@ -58,7 +58,7 @@ static bool decode(Png *self, TarnAllocate allocate, TarnRaster *raster, GError 
                   png_get_channels(self->png, self->info) > 2 ? 3 : 1, error))
         return false;
     size_t row_bytes = png_get_rowbytes(self->png, self->info);
-    self->bytes = g_malloc(row_bytes * (size_t)raster->grid.height);
+    self->bytes = g_malloc0(row_bytes * (size_t)raster->grid.height);
     for (int pass = 0; pass < passes; pass++)
         for (size_t row = 0; row < (size_t)raster->grid.height; row++)
             png_read_row(self->png, self->bytes + row * row_bytes, NULL);

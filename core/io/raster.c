@@ -16,7 +16,7 @@ static Module exr = {"libtarn-exr.so", "OpenEXR"};
 static const TarnCodec *load(Module *module, GError **error)
 {
     static GMutex lock;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (module->codec)
         return module->codec;
     g_autofree char *folder = tarn_installed_folder(TARN_FOLDER_MODULES);
@@ -95,7 +95,7 @@ static void mark_sentinels(TarnRaster *raster)
 
 static void explain(GError **error, const char *what_failed, const GError *cause)
 {
-    g_autofree char *text = g_strchomp(g_utf8_make_valid(cause->message, -1));
+    g_autofree char *text = g_strchomp(g_utf8_make_valid(cause ? cause->message : "", -1));
     tarn_fail(error, "%s: %s%s", what_failed, text, g_str_has_suffix(text, ".") ? "" : ".");
 }
 

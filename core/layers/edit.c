@@ -325,7 +325,7 @@ bool tarn_layers_move(TarnGraph *graph, const char *id, TarnSlot slot, GError **
     TarnSlot home = tarn_row_slot(row);
     if ((target == row && (!slot.reader || g_str_equal(slot.port, "in"))) ||
         (slot.reader && g_strcmp0(slot.reader, home.reader) == 0 &&
-         g_str_equal(slot.port, home.port)))
+         g_strcmp0(slot.port, home.port) == 0))
         return true;
     if (target == row || tarn_row_is_within(target, row))
         return tarn_fail(error, _("That would make a cycle: %s cannot go inside itself."), title);

@@ -40,7 +40,7 @@ GVariant *tarn_param_default(const TarnParam *param)
 {
     static GMutex lock;
     static GHashTable *defaults;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (!defaults)
         defaults = g_hash_table_new(NULL, NULL);
     GVariant *value = g_hash_table_lookup(defaults, param);

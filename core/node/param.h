@@ -25,6 +25,7 @@ typedef struct {
 } TarnChoice;
 
 typedef struct TarnParam TarnParam;
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): descriptors rely on this order
 struct TarnParam {
     const char *key, *label, *help;
     TarnParamType type;

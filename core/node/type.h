@@ -57,6 +57,7 @@ typedef struct {
     const char *json; /* an object of parameter values */
 } TarnPreset;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): descriptors rely on this order
 typedef struct {
     const char *key; /* permanent */
     int version;     /* 0 means 1. A new look takes a new version, and the old one stays. */

@@ -58,7 +58,7 @@ static gboolean deliver_events(GSource *source, GSourceFunc callback, void *data
 bool worker_is_overtaken(Worker *worker, double ms)
 {
     TarnEvaluator *self = worker->evaluator;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     int64_t until = g_get_monotonic_time() + (int64_t)(ms * 1000);
     while (ms > 0 && !self->posting.graph && !self->quitting &&
            g_cond_wait_until(&self->posted, &self->lock, until)) {
@@ -77,7 +77,7 @@ bool worker_preview_progress(double fraction, const TarnNode *node, void *data)
 {
     Worker *worker = data;
     TarnEvaluator *self = worker->evaluator;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     self->status.fraction = fraction;
     self->status.node = node->id;
     note_memory(worker);
@@ -89,7 +89,7 @@ static bool build_progress(double fraction, const TarnNode *node, void *data)
 {
     Worker *worker = data;
     TarnEvaluator *self = worker->evaluator;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     self->status.build_fraction = fraction;
     note_memory(worker);
     return !(self->posting.graph || self->quitting || self->build_cancelled);
@@ -229,7 +229,7 @@ void tarn_evaluator_free(TarnEvaluator *evaluator)
 
 void tarn_evaluator_show(TarnEvaluator *evaluator, const TarnGraph *sealed, const TarnWish *wish)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
     g_clear_pointer(&evaluator->posting.graph, tarn_graph_unref);
     evaluator->posting = (Posting){tarn_graph_ref(sealed), *wish, tarn_now_ms()};
     evaluator->preview_cancelled = false;
@@ -240,7 +240,7 @@ void tarn_evaluator_show(TarnEvaluator *evaluator, const TarnGraph *sealed, cons
 void tarn_evaluator_build(TarnEvaluator *evaluator, const TarnGraph *sealed, const char *folder,
                           TarnGrid grid)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
     g_return_if_fail(!evaluator->order);
     evaluator->order = g_new(BuildOrder, 1);
     *evaluator->order = (BuildOrder){tarn_graph_ref(sealed), g_strdup(folder), grid};
@@ -252,12 +252,12 @@ void tarn_evaluator_build(TarnEvaluator *evaluator, const TarnGraph *sealed, con
 
 void tarn_evaluator_cancel(TarnEvaluator *evaluator)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
     *(evaluator->order ? &evaluator->build_cancelled : &evaluator->preview_cancelled) = true;
 }
 
 TarnEvaluatorStatus tarn_evaluator_status(TarnEvaluator *evaluator)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
     return evaluator->status;
 }
