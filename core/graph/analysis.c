@@ -1,5 +1,7 @@
 #include "core/graph/analysis.h"
 
+#include "core/graph/structure.h"
+
 TarnDataType tarn_node_input_type(const TarnNode *node, const char *port)
 {
     const TarnPort *input = node->type ? tarn_type_input(node->type, port) : NULL;
@@ -42,14 +44,15 @@ const TarnNodeFacts *tarn_graph_facts(const TarnGraph *sealed, const char *id)
 TarnDataType tarn_graph_output_type(const TarnGraph *graph, const char *id, const char *port)
 {
     g_autoptr(TarnAnalysis) fresh = graph->analysis ? NULL : tarn_analysis_new(graph);
-    return output_type(graph, fresh ? fresh : graph->analysis, tarn_graph_index(graph, id), port);
+    return output_type(graph, graph->analysis ? graph->analysis : fresh,
+                       tarn_graph_index(graph, id), port);
 }
 
 TarnMeaning tarn_graph_output_meaning(const TarnGraph *graph, const char *id, const char *port)
 {
     g_autoptr(TarnAnalysis) fresh = graph->analysis ? NULL : tarn_analysis_new(graph);
-    return output_meaning(graph, fresh ? fresh : graph->analysis, tarn_graph_index(graph, id),
-                          port);
+    return output_meaning(graph, graph->analysis ? graph->analysis : fresh,
+                          tarn_graph_index(graph, id), port);
 }
 
 static char *list_ports(const TarnPort *ports, int count)
@@ -205,7 +208,7 @@ static void examine(const TarnGraph *graph, TarnAnalysis *analysis, int index)
     bool bypassed = tarn_node_is_bypassed(node);
     for (int i = 0; i < node->type->input_count && !facts->problem && !bypassed; i++) {
         const TarnPort *port = &node->type->inputs[i];
-        if (port->optional || port->drives || tarn_node_link(node, port->key))
+        if (port->optional || port->drives || tarn_graph_live_link(graph, node, port->key))
             continue;
         facts->unfinished = true;
         facts->problem =
