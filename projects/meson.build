@@ -11,7 +11,7 @@ sample_names = [
 project_folder = get_option('datadir') / 'tarn/projects'
 foreach name : sample_names
   file = name + '.tarn.json'
-  configure_file(input: file, output: file, copy: true, install_dir: project_folder)
+  import('fs').copyfile(file, install: true, install_dir: project_folder)
 endforeach
 
 subdir('biomes')

@@ -363,7 +363,8 @@ static void distance_equals_a_search_of_every_crossing(void **state)
             if ((a > 0) != (b > 0))
                 nearest =
                     MIN(nearest, hypot((x + !down * a / (a - b) - i % WIDTH) * field->step_m[0],
-                                       (y + down * a / (a - b) - i / WIDTH) * field->step_m[1]));
+                                       (y + down * a / (a - b) - floor((double)i / WIDTH)) *
+                                           field->step_m[1]));
         }
         assert_near(field->samples[i], ground->samples[i] > 650 ? -nearest : nearest, 0.001);
     }

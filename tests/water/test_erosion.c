@@ -25,8 +25,9 @@ static TestField *thinned(const TestField *field, const TestField *like)
     TestField *result = test_difference(like, like);
     int side = like->grid.width;
     for (int i = 0; i < side * side; i++)
-        result->samples[i] = (float)test_at_m(field, i % side * like->step_m[0],
-                                              (side - 1 - i / side) * like->step_m[1]);
+        result->samples[i] =
+            (float)test_at_m(field, i % side * like->step_m[0],
+                             (side - 1 - floor((double)i / side)) * like->step_m[1]);
     return result;
 }
 

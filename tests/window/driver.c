@@ -55,6 +55,7 @@ void driver_start(void)
         {"GIO_USE_VFS", "local"}, {"DBUS_SESSION_BUS_ADDRESS", "disabled:"}};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         g_setenv(settings[i][0], settings[i][1], TRUE);
+    g_set_prgname("tarn");
     manager = spawn(G_SUBPROCESS_FLAGS_STDERR_SILENCE, "openbox");
     application = GTK_APPLICATION(adw_application_new(TARN_APP_ID, G_APPLICATION_NON_UNIQUE));
     assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));

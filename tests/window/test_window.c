@@ -133,7 +133,7 @@ static void layers_are_reordered_and_masked(void **state)
     click(point_of_layer("soft", 0.5));
     UNDOABLY(search("m", "slope"));
     assert_wired(source_of("soft", "mask"), "terrain", "scaled");
-    xdo("key Down"); /* the keys are the list's again */
+    xdo("key Escape Down Down Down Down"); /* the keys are the list's again */
     WAIT_FOR(g_str_equal(active_id(), "scaled"));
     UNDOABLY(xdo("key b"));
     assert_true(tarn_node_is_bypassed(tarn_graph_find(graph(), "scaled")));
