@@ -31,6 +31,7 @@ core_sources = files(
   'graph/layout.c',
   'graph/node.c',
   'graph/structure.c',
+  'graph/unroll.c',
   'io/gaps.c',
   'io/png.c',
   'io/raster.c',

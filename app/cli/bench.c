@@ -23,57 +23,32 @@ typedef struct {
     const char *name;
     Kind kind;
     int size;
-    double target_ms;  /* on an H100-class GPU; 0 if there is none */
-    const char *nodes; /* they end with "it"; NULL for the 30-node graph */
+    double target_ms; /* on an H100-class GPU; 0 if there is none */
+    const char *type; /* of the node "it", which reads noise; NULL for the 30-node graph */
     const char *edited;
+    const char *setting; /* as for --set, or NULL */
 } Case;
-
-#define LAND                                                                                       \
-    JSON({"id": "land", "type": "noise", "params": {"seed": 7, "feature_m": 3000, "height_m": 1500}}) ","
-#define ON_LAND(...) LAND JSON({"id": "it", __VA_ARGS__})
-#define EROSION ON_LAND("type" : "erosion", "inputs" : {"in" : "land"})
-#define LEVELS ON_LAND("type" : "levels", "inputs" : {"in" : "land"})
 
 static const Case cases[] = {
     {"30 nodes, nothing cached", COLD, 4097, 8},
     {"30 nodes, last one edited", EDIT, 4097, 0.5, NULL, "out_high"},
-    {"readback", READBACK, 4097, 0, LEVELS},
-    {"levels", EDIT, 4097, 0, LEVELS, "out_high"},
-    {"noise, 8 octaves", COLD, 4097, 0.6,
-     JSON({"id": "it", "type": "noise", "params": {"octaves": 8}})},
-     {"slope", EDIT, 4097, 0,
-      ON_LAND("type"
-              : "slope", "inputs"
-              : {"terrain" : "land"}),
-      "low_deg"},
-     {"blur, 12 m", EDIT, 4097, 2,
-      ON_LAND("type"
-              : "blur", "inputs"
-              : {"in" : "land"}, "params"
-              : {"radius_m" : 12}),
-      "radius_m"},
-     {"blur, 200 m", EDIT, 4097, 2,
-      ON_LAND("type"
-              : "blur", "inputs"
-              : {"in" : "land"}, "params"
-              : {"radius_m" : 200}),
-      "radius_m"},
-     {"blur, 3000 m", EDIT, 4097, 2,
-      ON_LAND("type"
-              : "blur", "inputs"
-              : {"in" : "land"}, "params"
-              : {"radius_m" : 3000}),
-      "radius_m"},
-     {"thermal", COLD, 4097, 0,
-      ON_LAND("type"
-              : "thermal", "inputs"
-              : {"in" : "land"})},
-     {"erosion", COLD, 257, 30, EROSION}, {"erosion", COLD, 1025, 100, EROSION},
-     {"erosion", COLD, 4097, 500, EROSION}, {"erosion", COLD, 8193, 2000, EROSION},
-     {"edit to picture, levels", PICTURE, 1025, 0, LEVELS, "out_high"},
-     {"edit to picture, erosion", PICTURE, 257, 0, EROSION, "strength"},
-     {"edit to picture, erosion", PICTURE, 1025, 0, EROSION, "strength"},
-     {"viewport frame", FRAME, 4097, 0, LEVELS, "out_high"},
+    {"readback", READBACK, 4097, 0, "levels"},
+    {"levels", EDIT, 4097, 0, "levels", "out_high"},
+    {"noise, 8 octaves", COLD, 4097, 0.6, "noise", .setting = "it.octaves=8"},
+    {"slope", EDIT, 4097, 0, "slope", "low_deg"},
+    {"blur, 12 m", EDIT, 4097, 2, "blur", "radius_m", "it.radius_m=12"},
+    {"blur, 200 m", EDIT, 4097, 2, "blur", "radius_m", "it.radius_m=200"},
+    {"blur, 3000 m", EDIT, 4097, 2, "blur", "radius_m", "it.radius_m=3000"},
+    {"occlusion, 32 directions", COLD, 4097, 50, "occlusion", .setting = "it.directions=32"},
+    {"thermal", COLD, 4097, 0, "thermal"},
+    {"erosion", COLD, 257, 30, "erosion"},
+    {"erosion", COLD, 1025, 100, "erosion"},
+    {"erosion", COLD, 4097, 500, "erosion"},
+    {"erosion", COLD, 8193, 2000, "erosion"},
+    {"edit to picture, levels", PICTURE, 1025, 0, "levels", "out_high"},
+    {"edit to picture, erosion", PICTURE, 257, 0, "erosion", "strength"},
+    {"edit to picture, erosion", PICTURE, 1025, 0, "erosion", "strength"},
+    {"viewport frame", FRAME, 4097, 0, "levels"},
 };
 
 /* Four bands, each of noise, filters and masks, blended over the last; then levels. */
@@ -95,6 +70,24 @@ static char *thirty_nodes(void)
     }
     return g_string_free(g_string_append(
         nodes, JSON({"id": "it", "type": "levels", "inputs": {"in": "blend4"}})), FALSE);
+}
+
+static TarnGraph *graph_of(const Case *it)
+{
+    g_autofree char *nodes = it->type
+        ? g_strdup(JSON({"id": "land", "type": "noise", "params": {"seed": 7, "height_m": 1500}}))
+                   : thirty_nodes();
+    g_autofree char *json = g_strdup_printf("{\"tarn\": 1, \"nodes\": [%s]}", nodes);
+    g_autoptr(GError) error = NULL;
+    TarnGraph *graph = tarn_json_form_parse(json, -1, NULL);
+    const TarnNodeType *type = it->type ? tarn_registry_find(it->type, 0) : NULL;
+    if (type && tarn_edit_add_node(graph, type->key, "it", &error) &&
+        type->role != TARN_ROLE_GENERATOR)
+        tarn_edit_connect(graph, "land", NULL, "it", tarn_edit_through_port(type), &error);
+    if (!error && it->setting)
+        tarn_edit_assign(graph, it->setting, &error);
+    g_assert_no_error(error);
+    return tarn_graph_seal(graph);
 }
 
 typedef struct {
@@ -199,10 +192,8 @@ static double measure_copy(Bench *bench, GError **error)
 static bool run_case(Bench *bench, const Case *it, int size, GVariantBuilder *results,
                      GError **error)
 {
-    g_autofree char *nodes = it->nodes ? g_strdup(it->nodes) : thirty_nodes();
-    g_autofree char *json = g_strdup_printf("{\"tarn\": 1, \"nodes\": [%s]}", nodes);
     bench->grid = (TarnGrid){size, size};
-    bench->graph = tarn_graph_seal(tarn_json_form_parse(json, -1, NULL));
+    bench->graph = graph_of(it);
     g_autofree float *samples = bench->samples = g_new(float, tarn_grid_count(bench->grid));
     double copy_ms = measure_copy(bench, error);
     tarn_engine_clear_cache(bench->engine);

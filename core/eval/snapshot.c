@@ -1,6 +1,7 @@
 #include "core/eval/snapshot.h"
 
 #include "core/graph/analysis.h"
+#include "core/graph/unroll.h"
 
 static int find_blocker(const TarnSnapshot *snapshot, int index, bool bypassed)
 {
@@ -20,7 +21,7 @@ static int find_blocker(const TarnSnapshot *snapshot, int index, bool bypassed)
 TarnSnapshot *tarn_snapshot_new(const TarnGraph *sealed, TarnShelf *shelf)
 {
     TarnSnapshot *snapshot = g_new(TarnSnapshot, 1);
-    snapshot->graph = tarn_graph_ref(sealed);
+    sealed = snapshot->graph = tarn_graph_unroll(sealed);
     snapshot->states = g_new0(TarnNodeState, (size_t)tarn_graph_count(sealed) + 1);
     for (int i = 0; i < tarn_graph_count(sealed); i++) {
         int index = sealed->analysis->order[i];
@@ -28,6 +29,10 @@ TarnSnapshot *tarn_snapshot_new(const TarnGraph *sealed, TarnShelf *shelf)
         TarnNodeState *state = &snapshot->states[index];
         bool bypassed = tarn_node_is_bypassed(node);
         state->problem = g_strdup(sealed->analysis->facts[index].problem);
+        if (!state->problem && tarn_unroll_refused(sealed, node))
+            state->problem =
+                g_strdup_printf(_("Its group would make over %d nodes. Lower its “repeats”."),
+                                TARN_MOST_UNROLLED_NODES);
         if (!state->problem && !bypassed && node->type->load) {
             g_autoptr(GError) error = NULL;
             state->resource = node->type->load(&(TarnLoading){node, sealed, shelf}, &error);

@@ -1,4 +1,5 @@
-/* A sealed graph with its files loaded: all that planning needs, and immutable. */
+/* A sealed graph with its repeats unrolled and its files loaded: all that planning needs, and
+ * immutable. */
 #pragma once
 
 #include "core/eval/resource.h"

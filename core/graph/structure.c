@@ -16,9 +16,15 @@ static const TarnPort through_out[] = {{"out", N_("Out"), N_("The same."), TARN_
 #define PASSES_ON STRUCTURE, .inputs = through_in, .outputs = through_out, .expand = pass_on
 
 static const TarnNodeType types[] = {
-    [TARN_STRUCTURE_GROUP] = {"group", .label = N_("Group"), STRUCTURE, .keywords = "subgraph",
-                              .help =
-                                  N_("Holds the nodes whose parent it is, and shows them as one.")},
+    [TARN_STRUCTURE_GROUP] =
+        {"group", .label = N_("Group"), STRUCTURE, .keywords = "subgraph repeat loop",
+         .help = N_("Holds the nodes whose parent it is, and shows them as one."),
+         .params = (const TarnParam[]){{"repeats", N_("Repeats"),
+                                        N_("How many times it runs. Each round's outputs feed the "
+                                           "next round's inputs, in their order."),
+                                        TARN_PARAM_INTEGER, .initial = 1, .range = {1, 500},
+                                        .slider = {1, 50}},
+                                       {0}}},
     [TARN_STRUCTURE_GROUP_INPUT] =
         {"group_input", .label = N_("Input"), PASSES_ON, .keywords = "group port",
          .help = N_("An input of the group that holds it. Its name is the port's.")},

@@ -4,3 +4,4 @@ family_suites += [
   'core/test_engine',
   'core/test_document',
 ]
+family_suites += ['core/test_repeats']

@@ -224,6 +224,7 @@ static void ask_group_name(Inspector *self)
 
 static void add_group(Inspector *self, const TarnNode *group)
 {
+    add_params(self, group);
     if (!add_marked(self, group->id, "promoted"))
         tarn_append(self->box,
                     tarn_paragraph(_("Double-click the group to enter it. In there, right-click a "
@@ -245,7 +246,8 @@ static void add_node(Inspector *self, const TarnNode *node)
     GtkWidget *title =
         tarn_row(0, tarn_expanding(tarn_label(tarn_node_title(node), "title-4")),
                  tarn_icon_button("document-edit-symbolic", _("Rename (F2)"), "win.rename"), NULL);
-    if (node->type && node->type->own_param_count && !tarn_node_has_role(node, TARN_ROLE_RASTER))
+    if (node->type && node->type->own_param_count && !tarn_node_structure(node) &&
+        !tarn_node_has_role(node, TARN_ROLE_RASTER))
         tarn_append(title, tarn_presets_button_new(self->session));
     tarn_append(self->box, title);
     if (node->type)
