@@ -1,10 +1,13 @@
 #include "core/eval/plan.h"
 
+/* GPUs store an image in blocks, up to 128 rows high, and pad it to whole ones. */
 uint64_t tarn_plan_field_bytes(TarnRect rect)
 {
-    return tarn_rect_is_empty(rect)
-               ? 0
-               : sizeof(float) * (uint64_t)(rect.width + 16) * (uint64_t)(rect.height + 32);
+    if (tarn_rect_is_empty(rect))
+        return 0;
+    uint64_t block_rows = CLAMP((uint64_t)1 << g_bit_storage((gulong)rect.height), 16, 128);
+    uint64_t rows = ((uint64_t)rect.height + block_rows - 1) / block_rows * block_rows;
+    return sizeof(float) * (uint64_t)(rect.width + 16) * rows;
 }
 
 TarnRect tarn_plan_input_rect(const TarnRecipe *recipe, const TarnStage *stage, int input,

@@ -7,7 +7,7 @@
 #include "nodes/water/drainage.h"
 
 /* More favours the grid's axes, and less its diagonals. */
-static const float routing_randomness = 0.4f;
+static const float routing_randomness = 0.33f;
 
 enum { LEADING_STEPS = 24, GLOBAL_STEPS = 8 };
 enum { LOCAL_STEPS = 6, FLOW_PASSES = 3, REFINE_RADIUS = 4 };

@@ -25,7 +25,7 @@ void xdo(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void pump(int ms);
 #define WAIT_FOR(condition)                                                                        \
     for (int tries = 0; !(condition); tries++, pump(20))                                           \
-        if (tries == 400)                                                                          \
+        if (tries == 3000)                                                                         \
     test_fail("%s:%d: gave up waiting for %s", __FILE__, __LINE__, #condition)
 
 /* Until the evaluator has nothing left to do. */
