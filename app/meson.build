@@ -81,6 +81,7 @@ window_sources = files(
   'window/shell/status.c',
   'window/shell/window.c',
   'window/shell/world.c',
+  'window/shelve.c',
   'window/viewport/handles.c',
   'window/viewport/marks.c',
   'window/viewport/navigation.c',

@@ -258,6 +258,13 @@ GtkWidget *tarn_drop_down(const TarnChoice *choices, const char *name)
     return tarn_named(drop_down, name);
 }
 
+void tarn_finish_typing(GtkWidget *widget)
+{
+    GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(widget));
+    if (GTK_IS_TEXT(focus) && !gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER))
+        g_signal_emit_by_name(focus, "activate");
+}
+
 static void on_text_answered(AdwMessageDialog *dialog, const char *response, const Call *call)
 {
     g_autofree char *text = g_strstrip(

@@ -55,6 +55,9 @@ GtkWidget *tarn_drop_down(const TarnChoice *choices, const char *name);
 GtkWidget *tarn_dialog(GtkWidget *parent, const char *heading, GtkWidget *content,
                        const char *response, const char *label);
 
+/* Accepts what is being typed in a field of this widget's window, as Enter would. */
+void tarn_finish_typing(GtkWidget *widget);
+
 /* Asks for a line of text in a dialog. */
 void tarn_ask_text(GtkWidget *parent, const char *heading, const char *initial, TarnChosen chosen,
                    void *data);

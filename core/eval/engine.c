@@ -80,7 +80,8 @@ static void fail_for_memory(Job *job, uint64_t needed_bytes)
 {
     g_set_error(&job->error, TARN_GPU_ERROR, TARN_GPU_ERROR_MEMORY,
                 _("This needs about %.0f MiB of GPU memory even in small tiles, but the budget is "
-                  "%.0f MiB. Raise it with --memory, or lower the nodes' “grid”."),
+                  "%.0f MiB. Raise it in Preferences or with --memory, or lower the nodes' "
+                  "“grid”."),
                 (double)(needed_bytes >> 20) + 1, (double)(tarn_gpu_budget_bytes(job->gpu) >> 20));
 }
 

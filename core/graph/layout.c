@@ -9,6 +9,7 @@
 typedef struct {
     int from, to;
     bool straight; /* through `in` */
+    bool closes_ring;
 } Wire;
 
 typedef struct {
@@ -41,14 +42,31 @@ static void survey(Layout *self, const char *scope)
         for (guint k = 0; to >= 0 && k < node->links->len; k++) {
             const TarnLink *link = tarn_node_link_at(node, k);
             Wire wire = {stand_in(self->graph, link->from, scope), to,
-                         g_str_equal(link->port, "in")};
+                         g_str_equal(link->port, "in"), false};
             if (wire.from >= 0 && wire.from != to)
                 g_array_append_val(self->wires, wire);
         }
     }
 }
 
-/* Each as far right as its readers allow. The rounds are bounded, since groups can form a ring. */
+/* Marks the wires that close a ring, as groups or a faulty file can make. */
+static void break_rings(Layout *self, int node, char *state)
+{
+    enum { UNSEEN, ON_PATH, DONE };
+    if (state[node] != UNSEEN)
+        return;
+    state[node] = ON_PATH;
+    for (guint i = 0; i < self->wires->len; i++) {
+        Wire *wire = &g_array_index(self->wires, Wire, i);
+        if (wire->to != node)
+            continue;
+        wire->closes_ring = state[wire->from] == ON_PATH;
+        break_rings(self, wire->from, state);
+    }
+    state[node] = DONE;
+}
+
+/* Each as far right as its readers allow. */
 static int *find_columns(const Layout *self)
 {
     int *columns = g_new0(int, (size_t)tarn_graph_count(self->graph) + 1);
@@ -61,6 +79,8 @@ static int *find_columns(const Layout *self)
                 latest[g_array_index(self->order, int, i)] = G_MAXINT;
             for (guint i = self->wires->len; i-- > 0;) {
                 Wire wire = g_array_index(self->wires, Wire, i);
+                if (wire.closes_ring)
+                    continue;
                 latest[wire.from] = MIN(latest[wire.from], columns[wire.to] - 1);
                 if (!rightward && columns[wire.to] <= columns[wire.from]) {
                     columns[wire.to] = columns[wire.from] + 1;
@@ -148,6 +168,9 @@ TarnPlace *tarn_layout(const TarnGraph *graph, const char *scope, bool afresh)
         if (tarn_node_structure(node) != TARN_STRUCTURE_FRAME)
             occupy(&self, self.places[index], true);
     }
+    g_autofree char *state = g_new0(char, count);
+    for (guint i = 0; !any_placed && i < order->len; i++)
+        break_rings(&self, g_array_index(order, int, i), state);
     g_autofree int *columns = any_placed ? NULL : find_columns(&self);
     for (guint i = 0; i < order->len; i++) {
         int index = g_array_index(order, int, i);
@@ -162,9 +185,42 @@ TarnPlace *tarn_layout(const TarnGraph *graph, const char *scope, bool afresh)
     return self.places;
 }
 
+/* Moves a frame's place around the new places of the nodes that lay on it. */
+static void refit_frame(TarnGraph *graph, int index, TarnPlace *places)
+{
+    const TarnNode *frame = tarn_graph_at(graph, index);
+    double size[2] = {TARN_FRAME_WIDTH, TARN_FRAME_HEIGHT};
+    tarn_value_as_numbers(tarn_object_get(frame->editor, "size"), size, 2);
+    TarnPlace low = {INFINITY, INFINITY};
+    TarnPlace high = {-INFINITY, -INFINITY};
+    for (int i = 0; i < tarn_graph_count(graph); i++) {
+        const TarnNode *node = tarn_graph_at(graph, i);
+        double x = node->position[0] - frame->position[0];
+        double y = node->position[1] - frame->position[1];
+        if (!node->placed || g_strcmp0(node->parent, frame->parent) != 0 ||
+            tarn_node_structure(node) == TARN_STRUCTURE_FRAME || x < 0 || y < 0 || x > size[0] ||
+            y > size[1])
+            continue;
+        low = (TarnPlace){MIN(low.x, places[i].x), MIN(low.y, places[i].y)};
+        high = (TarnPlace){MAX(high.x, places[i].x), MAX(high.y, places[i].y)};
+    }
+    if (low.x > high.x)
+        return;
+    places[index] = (TarnPlace){low.x - 20, low.y - 32};
+    double fitted[2] = {high.x - low.x + TARN_COLUMN_WIDTH - 8,
+                        high.y - low.y + TARN_LANE_HEIGHT + 12};
+    tarn_edit_set_editor_state(graph, frame->id, "size", tarn_value_numbers(fitted, 2));
+}
+
 void tarn_edit_lay_out(TarnGraph *graph, const char *scope, bool afresh)
 {
     g_autofree TarnPlace *places = tarn_layout(graph, scope, afresh);
+    for (int i = 0; afresh && i < tarn_graph_count(graph); i++) {
+        const TarnNode *node = tarn_graph_at(graph, i);
+        if (tarn_node_structure(node) == TARN_STRUCTURE_FRAME && node->placed &&
+            g_strcmp0(node->parent, scope) == 0)
+            refit_frame(graph, i, places);
+    }
     for (int i = 0; i < tarn_graph_count(graph); i++) {
         const TarnNode *node = tarn_graph_at(graph, i);
         if (tarn_graph_stand_in(graph, node->id, scope) == node && (afresh || !node->placed))

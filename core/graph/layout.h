@@ -5,6 +5,8 @@
 
 enum { TARN_COLUMN_WIDTH = 224, TARN_LANE_HEIGHT = 128 };
 
+enum { TARN_FRAME_WIDTH = 460, TARN_FRAME_HEIGHT = 170 }; /* until it is resized */
+
 typedef struct {
     double x, y;
 } TarnPlace;

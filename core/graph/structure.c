@@ -18,7 +18,7 @@ static const TarnPort through_out[] = {{"out", N_("Out"), N_("The same."), TARN_
 static const TarnNodeType types[] = {
     [TARN_STRUCTURE_GROUP] =
         {"group", .label = N_("Group"), STRUCTURE, .keywords = "subgraph repeat loop",
-         .help = N_("Holds the nodes whose parent it is, and shows them as one."),
+         .help = N_("Shows several nodes as one."),
          .params = (const TarnParam[]){{"repeats", N_("Repeats"),
                                         N_("How many times it runs. Each round's outputs feed the "
                                            "next round's inputs, in their order."),

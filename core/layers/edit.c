@@ -395,6 +395,28 @@ static const TarnNode *find_namesake(const TarnGraph *graph, const TarnNode *ras
     return NULL;
 }
 
+static bool holds_work(const TarnGraph *graph, const char *group)
+{
+    for (int i = 0; i < tarn_graph_count(graph); i++) {
+        const TarnNode *node = tarn_graph_at(graph, i);
+        if (tarn_graph_is_inside(graph, node->id, group) && !tarn_node_only_passes_on(node) &&
+            tarn_node_structure(node) != TARN_STRUCTURE_GROUP)
+            return true;
+    }
+    return false;
+}
+
+static void remove_emptied_groups(TarnGraph *graph, const TarnGraph *before)
+{
+    for (int i = 0; i < tarn_graph_count(before); i++) {
+        const TarnNode *group = tarn_graph_at(before, i);
+        if (tarn_node_structure(group) == TARN_STRUCTURE_GROUP &&
+            tarn_graph_find(graph, group->id) && holds_work(before, group->id) &&
+            !holds_work(graph, group->id))
+            tarn_edit_remove_node(graph, group->id, true);
+    }
+}
+
 void tarn_layers_apply_stacks(TarnGraph *graph, const TarnGraph *fragment)
 {
     g_autoptr(TarnLayers) before = tarn_layers_new(graph);
@@ -426,4 +448,5 @@ void tarn_layers_apply_stacks(TarnGraph *graph, const TarnGraph *fragment)
         if (source.from)
             tarn_edit_connect(graph, source.from, source.from_port, old->id, "in", NULL);
     }
+    remove_emptied_groups(graph, before->graph);
 }

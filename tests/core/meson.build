@@ -3,5 +3,6 @@ family_suites += [
   'core/test_properties',
   'core/test_engine',
   'core/test_document',
+  'core/test_repeats',
+  'core/test_layout',
 ]
-family_suites += ['core/test_repeats']

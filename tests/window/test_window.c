@@ -165,6 +165,21 @@ static void the_terrain_follows_a_slider_while_it_moves(void **state)
     WAIT_FOR(tarn_node_number(tarn_graph_find(graph(), "land"), "height_m") == 1250);
 }
 
+static void saving_takes_a_value_that_is_being_typed(void **state)
+{
+    driver_open(chain);
+    const char *path = "typed.tarn";
+    assert_true(tarn_document_save(ui->session->document, path, NULL));
+    click(point_of_card("land"));
+    settle();
+    click(point_in(slider_of("height_m"), 0.5, 0.5));
+    xdo("type 123");
+    xdo("key ctrl+s");
+    WAIT_FOR(tarn_node_number(tarn_graph_find(graph(), "land"), "height_m") == 123);
+    g_autoptr(TarnGraph) saved = tarn_project_read(path, NULL);
+    assert_true(tarn_node_number(tarn_graph_find(saved, "land"), "height_m") == 123);
+}
+
 /* The evaluator is stuck inside this node for as long as the gate is shut. */
 static GMutex gate;
 static int at_gate;
@@ -353,6 +368,7 @@ int main(void)
         WINDOW_TEST(a_selection_becomes_a_group),
         WINDOW_TEST(layers_are_reordered_and_masked),
         WINDOW_TEST(the_terrain_follows_a_slider_while_it_moves),
+        WINDOW_TEST(saving_takes_a_value_that_is_being_typed),
         WINDOW_TEST(the_window_never_waits_for_the_evaluator),
         WINDOW_TEST(a_handle_moves_a_landform),
         WINDOW_TEST(a_model_goes_from_import_to_export),

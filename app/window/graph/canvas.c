@@ -80,8 +80,8 @@ static void add_card(TarnCanvas *self, const TarnNode *node, TarnPlace place)
         }
     }
     card.socket_count = self->sockets->len - card.first_socket;
-    double size[2] = {card.structure == TARN_STRUCTURE_FRAME ? 460 : CARD_WIDTH,
-                      card.structure == TARN_STRUCTURE_FRAME ? 170 : 94};
+    double size[2] = {card.structure == TARN_STRUCTURE_FRAME ? TARN_FRAME_WIDTH : CARD_WIDTH,
+                      card.structure == TARN_STRUCTURE_FRAME ? TARN_FRAME_HEIGHT : 94};
     if (card.structure == TARN_STRUCTURE_FRAME || card.structure == TARN_STRUCTURE_NOTE) {
         tarn_value_as_numbers(tarn_object_get(node->editor, "size"), size, 2);
         card.width = CLAMP(size[0], 80, 1e5);

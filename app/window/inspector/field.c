@@ -188,11 +188,16 @@ static void on_text(TarnParamField *field)
                    g_variant_new_string(gtk_editable_get_text(GTK_EDITABLE(field->controls[0]))));
 }
 
+/* A refresh that brings no new value leaves half-typed text alone. */
 static void show_text(TarnParamField *field, GVariant *value)
 {
-    if (!g_str_equal(gtk_editable_get_text(GTK_EDITABLE(field->controls[0])),
-                     g_variant_get_string(value, NULL)))
-        gtk_editable_set_text(GTK_EDITABLE(field->controls[0]), g_variant_get_string(value, NULL));
+    GObject *entry = G_OBJECT(field->controls[0]);
+    const char *text = g_variant_get_string(value, NULL);
+    if (g_strcmp0(g_object_get_data(entry, "shown"), text) == 0)
+        return;
+    g_object_set_data_full(entry, "shown", g_strdup(text), g_free);
+    if (!g_str_equal(gtk_editable_get_text(GTK_EDITABLE(entry)), text))
+        gtk_editable_set_text(GTK_EDITABLE(entry), text);
 }
 
 static GtkWidget *make_text(TarnParamField *field)
@@ -256,12 +261,14 @@ static void on_add_row(TarnParamField *field)
                    tarn_list_with(tarn_field_value(field), G_MAXSIZE, g_variant_builder_end(&row)));
 }
 
-static void on_remove_row(TarnParamField *cell)
+static void on_remove_row(const TarnParamField *clicked)
 {
+    /* A typed value must reach its row before the rows move up, and may renew the fields. */
+    TarnParamField cell = *clicked;
+    tarn_finish_typing(cell.widget);
     GVariant *rows =
-        tarn_node_value(tarn_graph_find(cell->session->graph, cell->id), cell->table->key);
-    tarn_session_set_param(cell->session, cell->id, cell->table,
-                           tarn_list_with(rows, cell->row, NULL));
+        tarn_node_value(tarn_graph_find(cell.session->graph, cell.id), cell.table->key);
+    tarn_session_set_param(cell.session, cell.id, cell.table, tarn_list_with(rows, cell.row, NULL));
 }
 
 static GtkWidget *make_table(TarnParamField *field)

@@ -2,6 +2,7 @@
 
 #include "app/window/inspector/field.h"
 #include "app/window/inspector/slider.h"
+#include "app/window/shelve.h"
 #include "app/window/widgets.h"
 #include "core/document/library.h"
 #include "core/graph/fragment.h"
@@ -207,12 +208,11 @@ static void on_save_group(void *data, const char *name)
         tarn_group_ports(session->graph, group->id, TARN_STRUCTURE_GROUP_INPUT);
     for (guint i = 0; i < inputs->len; i++)
         tarn_edit_disconnect(named, ((TarnNode *)inputs->pdata[i])->id, "in");
+    /* Pins belong to the project. */
+    for (int i = 0; i < tarn_graph_count(named); i++)
+        tarn_edit_set_editor_state(named, tarn_graph_at(named, i)->id, "pinned", NULL);
     g_autoptr(TarnGraph) fragment = tarn_fragment_copy(named, ids);
-    g_autoptr(GError) error = NULL;
-    if (tarn_library_save("groups", name, fragment, &error))
-        tarn_session_notify(session, _("Saved. Search for “%s” as for any node."), name);
-    else
-        tarn_session_notify(session, "%s", error->message);
+    tarn_shelve(session, "groups", name, fragment);
 }
 
 static void ask_group_name(Inspector *self)

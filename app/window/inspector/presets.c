@@ -1,5 +1,6 @@
 #include "app/window/inspector/inspector.h"
 
+#include "app/window/shelve.h"
 #include "app/window/widgets.h"
 #include "core/document/library.h"
 #include "core/graph/fragment.h"
@@ -41,9 +42,7 @@ static void save(void *data, const char *name)
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
     g_ptr_array_add(ids, (char *)tarn_session_active(session)->id);
     g_autoptr(TarnGraph) fragment = tarn_fragment_copy(session->graph, ids);
-    g_autoptr(GError) error = NULL;
-    if (!tarn_library_save(shelf, name, fragment, &error))
-        tarn_session_notify(session, "%s", error->message);
+    tarn_shelve(session, shelf, name, fragment);
 }
 
 static void ask_name(void *session, const char *text)

@@ -3,6 +3,7 @@
 
 #include "app/window/layers/adding.h"
 #include "app/window/shell/shipped.h"
+#include "app/window/shelve.h"
 #include "app/window/widgets.h"
 #include "core/document/library.h"
 #include "core/document/project.h"
@@ -201,9 +202,7 @@ static void save_stacks(void *data, const char *name)
         }
     }
     g_autoptr(TarnGraph) fragment = tarn_fragment_copy(session->graph, ids);
-    g_autoptr(GError) error = NULL;
-    if (!tarn_library_save("stacks", name, fragment, &error))
-        tarn_session_notify(session, "%s", error->message);
+    tarn_shelve(session, "stacks", name, fragment);
 }
 
 static void ask_stacks_name(TarnLayerPanel *self)

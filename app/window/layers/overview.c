@@ -12,7 +12,8 @@ static GPtrArray *list_roots(const TarnSession *session)
     GPtrArray *roots = g_ptr_array_new();
     for (guint i = 0; i < session->layers->stacks->len; i++) {
         const TarnRow *top = tarn_stack_row(session->layers->stacks->pdata[i], 0);
-        if (!top->node->type || top->node->type->output_count)
+        if (!top->node->type ||
+            (top->node->type->output_count && !tarn_node_only_passes_on(top->node)))
             g_ptr_array_add(roots, (void *)top);
     }
     return roots;

@@ -66,6 +66,7 @@ static char *usual_folder(const TarnWindow *window)
 
 void tarn_window_show_build(TarnWindow *window)
 {
+    tarn_finish_typing(window->pages);
     if (tarn_evaluator_status(window->session->evaluator).building) {
         tarn_session_notify(window->session,
                             _("A build is running. Wait for it, or cancel it in the status bar."));

@@ -98,12 +98,14 @@ static void save(TarnWindow *self)
 
 void tarn_window_save(TarnWindow *self)
 {
+    tarn_finish_typing(self->pages);
     self->then = NULL;
     save(self);
 }
 
 void tarn_window_save_as(TarnWindow *self)
 {
+    tarn_finish_typing(self->pages);
     self->then = NULL;
     ask_name(self);
 }
@@ -126,6 +128,7 @@ static void set_then(TarnWindow *self, TarnThen then, const char *path)
 
 void tarn_window_guard(TarnWindow *self, TarnThen then, const char *path)
 {
+    tarn_finish_typing(self->pages);
     set_then(self, then, path);
     g_autofree char *name = tarn_window_project_name(self);
     g_autofree char *body = g_strdup_printf(_("“%s” has changes that would be lost."), name);

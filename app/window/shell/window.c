@@ -407,10 +407,18 @@ static gboolean on_drop(TarnWindow *self, const GValue *value)
     return TRUE;
 }
 
-static void close_for_good(TarnWindow *self, const char *path)
+static gboolean destroy_window(void *data)
 {
+    TarnWindow *self = data;
     tarn_session_close(self->session);
     gtk_window_destroy(self->window);
+    return G_SOURCE_REMOVE;
+}
+
+/* Not at once: the dialog whose answer led here still refers to the window. */
+static void close_for_good(TarnWindow *self, const char *path)
+{
+    g_idle_add_full(G_PRIORITY_HIGH, destroy_window, self, NULL);
 }
 
 static gboolean on_close_request(TarnWindow *self)
