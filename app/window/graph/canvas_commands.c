@@ -115,6 +115,14 @@ static const char *add_picked(TarnCanvas *self, TarnEdit *edit, const char *valu
     return id;
 }
 
+static void on_note_written(void *data, const char *text)
+{
+    TarnSession *session = data;
+    const TarnNode *note = tarn_session_active(session);
+    tarn_session_set_param(session, note->id, tarn_type_param(note->type, "text"),
+                           g_variant_new_string(text));
+}
+
 static void on_type_picked(void *data, const char *value)
 {
     TarnCanvas *self = data;
@@ -136,6 +144,9 @@ static void on_type_picked(void *data, const char *value)
     self->held = (Socket){0};
     tarn_edit_finish_and_select(&edit, id);
     gtk_widget_grab_focus(self->area);
+    const TarnNode *added = tarn_session_active(self->session);
+    if (added && added->id == id && tarn_node_structure(added) == TARN_STRUCTURE_NOTE)
+        tarn_ask_text(self->area, _("Write the note"), "", on_note_written, self->session);
 }
 
 static bool suits_held(const TarnCanvas *self, const TarnNodeType *type)
@@ -192,14 +203,17 @@ static void find(TarnCanvas *self)
         const TarnNode *node = tarn_graph_at(self->session->graph, i);
         tarn_picks_add(picks, node->id, tarn_node_title(node), _("Nodes"),
                        node->type ? _(node->type->label) : node->type_key);
+        TarnPick *pick = &g_array_index(picks, TarnPick, picks->len - 1);
+        g_free(pick->keywords);
+        pick->keywords = g_strjoin(" ", node->id, node->type_key, pick->help, NULL);
     }
     tarn_picker_show(self->area, gtk_widget_get_width(self->area) / 2.0, 0, picks, false,
                      on_node_found, self);
 }
 
-static void remove_selected(TarnCanvas *self, bool bridge)
+static void remove_selected(TarnCanvas *self, const char *label, bool bridge)
 {
-    TarnEdit edit = canvas_edit(self, _("Delete"));
+    TarnEdit edit = canvas_edit(self, label);
     for (guint i = 0; i < self->session->selection->len; i++)
         tarn_edit_remove_node(edit.graph, self->session->selection->pdata[i], bridge);
     tarn_edit_finish(&edit);
@@ -207,12 +221,12 @@ static void remove_selected(TarnCanvas *self, bool bridge)
 
 static void delete_and_reconnect(TarnCanvas *self)
 {
-    remove_selected(self, true);
+    remove_selected(self, _("Delete"), true);
 }
 
 static void delete_with_wires(TarnCanvas *self)
 {
-    remove_selected(self, false);
+    remove_selected(self, _("Delete"), false);
 }
 
 static TarnGraph *copy_selection(TarnCanvas *self)
@@ -231,7 +245,7 @@ static void copy(TarnCanvas *self)
 static void cut(TarnCanvas *self)
 {
     copy(self);
-    remove_selected(self, true);
+    remove_selected(self, _("Cut"), true);
 }
 
 static void paste_and_select(TarnCanvas *self, const TarnGraph *fragment, TarnPlace at,

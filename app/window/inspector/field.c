@@ -44,6 +44,10 @@ void tarn_field_refresh(TarnParamField *field)
     field->showing = false;
     tarn_set_class(field->label, "changed",
                    !tarn_value_equal(value, tarn_param_default(field->param)));
+    const TarnNode *node = tarn_graph_find(field->session->graph, field->id);
+    tarn_set_class(field->label, "marked",
+                   !field->table && (tarn_node_marks(node, "pinned", field->param->key) ||
+                                     tarn_node_marks(node, "promoted", field->param->key)));
 }
 
 static void on_number(void *field, double number)

@@ -253,9 +253,11 @@ static void add_node(Inspector *self, const TarnNode *node)
     if (node->type)
         tarn_append(self->box, tarn_paragraph(_(node->type->help), "dim-label caption"));
     tarn_append(self->box, self->problem = tarn_paragraph("", "problem"));
+    if (!node->type)
+        return;
     if (tarn_node_structure(node) == TARN_STRUCTURE_GROUP) {
         add_group(self, node);
-    } else if (node->type) {
+    } else {
         add_cures(self, node);
         add_params(self, node);
         add_ports(self, node);

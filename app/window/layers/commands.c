@@ -157,6 +157,8 @@ static void add_raster(void *data, const char *role)
     TarnEdit edit = tarn_session_edit(self->session, _("Add a raster"));
     int index = tarn_param_choice_index(&(TarnParam){.choices = tarn_raster_roles}, role);
     tarn_edit_finish_and_select(&edit, tarn_layers_add_raster(edit.graph, (TarnRasterRole)index));
+    if (index > TARN_RASTER_COLOUR)
+        gtk_widget_activate_action(self->widget, "win.rename", NULL);
 }
 
 static void apply_stacks(TarnLayerPanel *self, const char *name, bool own)
