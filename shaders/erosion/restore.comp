@@ -22,8 +22,11 @@ void compute(ivec2 at)
         total += weight;
     }
     float lost = sum / total;
-    if (level.step == 0)
+    if (level.step == 0) {
         put_result(at, lost);
-    else
-        put_result(at, height(at) < pass.sea_level_m ? height(at) : max(height(at) + level.restoring * lost, pass.sea_level_m));
+        return;
+    }
+    // Debris nearby is a gain, and taking it back must not dig a moat in ground that had none.
+    float here = height(at), lowest = max(min(here, target(at)), pass.sea_level_m);
+    put_result(at, here < pass.sea_level_m ? here : max(here + level.restoring * lost, lowest));
 }
