@@ -286,6 +286,20 @@ GtkWidget *tarn_dialog(GtkWidget *parent, const char *heading, GtkWidget *conten
     return GTK_WIDGET(dialog);
 }
 
+GtkWidget *tarn_ask_either(GtkWidget *parent, const char *heading, const char *body,
+                           const char *other, const char *usual, GCallback answered, void *data)
+{
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(parent)), heading, body));
+    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "other", other, "usual", usual,
+                                     NULL);
+    adw_message_dialog_set_response_appearance(dialog, "usual", ADW_RESPONSE_SUGGESTED);
+    adw_message_dialog_set_default_response(dialog, "usual");
+    g_signal_connect_swapped(dialog, "response", answered, data);
+    gtk_window_present(GTK_WINDOW(dialog));
+    return GTK_WIDGET(dialog);
+}
+
 void tarn_ask_text(GtkWidget *parent, const char *heading, const char *initial, TarnChosen chosen,
                    void *data)
 {

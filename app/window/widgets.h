@@ -55,6 +55,11 @@ GtkWidget *tarn_drop_down(const TarnChoice *choices, const char *name);
 GtkWidget *tarn_dialog(GtkWidget *parent, const char *heading, GtkWidget *content,
                        const char *response, const char *label);
 
+/* Asks a question with the responses "cancel", "other" and "usual", which is the default. answered
+ * takes data and the response. Returns the dialog. */
+GtkWidget *tarn_ask_either(GtkWidget *parent, const char *heading, const char *body,
+                           const char *other, const char *usual, GCallback answered, void *data);
+
 /* Accepts what is being typed in a field of this widget's window, as Enter would. */
 void tarn_finish_typing(GtkWidget *widget);
 

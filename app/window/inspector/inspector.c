@@ -4,7 +4,6 @@
 #include "app/window/inspector/slider.h"
 #include "app/window/shelve.h"
 #include "app/window/widgets.h"
-#include "core/document/library.h"
 #include "core/graph/fragment.h"
 
 typedef struct {

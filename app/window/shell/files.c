@@ -36,19 +36,6 @@ static void save_to(void *data, const char *path)
     go_on(self);
 }
 
-static void ask(TarnWindow *self, const char *heading, const char *body, const char *other,
-                const char *usual, GCallback answered)
-{
-    AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(self->window, heading, body));
-    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "other", other, "usual", usual,
-                                     NULL);
-    adw_message_dialog_set_response_appearance(dialog, "usual", ADW_RESPONSE_SUGGESTED);
-    adw_message_dialog_set_default_response(dialog, "usual");
-    g_signal_connect_swapped(dialog, "response", answered, self);
-    gtk_window_present(GTK_WINDOW(dialog));
-}
-
 static void on_name_chosen(void *data, const char *path)
 {
     TarnWindow *self = data;
@@ -88,10 +75,11 @@ static void save(TarnWindow *self)
     if (!path)
         ask_name(self);
     else if (tarn_document_changed_on_disk(self->session->document))
-        ask(self, _("The file has changed"),
+        tarn_ask_either(
+            self->pages, _("The file has changed"),
             _("Something else has written this project since you opened it. Replacing it would "
               "lose those changes."),
-            _("_Replace"), _("Save _as…"), G_CALLBACK(on_clash_answered));
+            _("_Replace"), _("Save _as…"), G_CALLBACK(on_clash_answered), self);
     else
         save_to(self, path);
 }
@@ -133,8 +121,8 @@ void tarn_window_guard(TarnWindow *self, TarnThen then, const char *path)
     g_autofree char *name = tarn_window_project_name(self);
     g_autofree char *body = g_strdup_printf(_("“%s” has changes that would be lost."), name);
     if (tarn_document_is_unsaved(self->session->document))
-        ask(self, _("Save the changes?"), body, _("_Discard"), _("_Save"),
-            G_CALLBACK(on_unsaved_answered));
+        tarn_ask_either(self->pages, _("Save the changes?"), body, _("_Discard"), _("_Save"),
+                        G_CALLBACK(on_unsaved_answered), self);
     else
         go_on(self);
 }
@@ -202,10 +190,11 @@ void tarn_window_open(TarnWindow *self, const char *path)
         tarn_window_guard(self, start_from_file, path);
     } else {
         set_then(self, NULL, path);
-        ask(self, _("Import the file"),
+        tarn_ask_either(
+            self->pages, _("Import the file"),
             _("A new project gets a world that fits the file. As a layer, it is laid over this "
               "world."),
-            _("Add as a _layer"), _("_New project"), G_CALLBACK(on_import_answered));
+            _("Add as a _layer"), _("_New project"), G_CALLBACK(on_import_answered), self);
     }
 }
 

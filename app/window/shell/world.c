@@ -25,22 +25,18 @@ static void apply(const Dialog *self, bool scale)
 static void on_resize_answered(Dialog *self, const char *response)
 {
     if (!g_str_equal(response, "cancel"))
-        apply(self, g_str_equal(response, "scale"));
+        apply(self, g_str_equal(response, "usual"));
 }
 
 static void ask_how_to_resize(const Dialog *answered)
 {
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
-        GTK_WINDOW(answered->session->window), _("Scale or extend?"),
-        _("Scaling grows or shrinks the land with the world; heights stay. Extending leaves "
-          "it where it is, and adds or crops ground to the north and east.")));
     Dialog *self = g_memdup2(answered, sizeof *answered);
+    GtkWidget *dialog = tarn_ask_either(
+        self->session->window, _("Scale or extend?"),
+        _("Scaling grows or shrinks the land with the world; heights stay. Extending leaves "
+          "it where it is, and adds or crops ground to the north and east."),
+        _("_Extend"), _("_Scale"), G_CALLBACK(on_resize_answered), self);
     g_object_set_data_full(G_OBJECT(dialog), "dialog", self, g_free);
-    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "extend", _("_Extend"),
-                                     "scale", _("_Scale"), NULL);
-    adw_message_dialog_set_default_response(dialog, "scale");
-    on(dialog, "response", on_resize_answered, self);
-    gtk_window_present(GTK_WINDOW(dialog));
 }
 
 /* A field shows two decimals, so one that was left alone must not round what it shows. */
