@@ -7,7 +7,10 @@ render_sources = files(
 )
 
 cli_sources = files(
-  'cli/bench.c',
+  'cli/bench/bench.c',
+  'cli/bench/erosion.c',
+  'cli/bench/evaluator.c',
+  'cli/bench/library.c',
   'cli/lists.c',
   'cli/main.c',
   'cli/projects.c',
@@ -15,6 +18,24 @@ cli_sources = files(
   'cli/render.c',
   'cli/session.c',
 )
+
+# cli/bench/NAME.c defines bench_NAME_cases, and window/tools/NAME.c tarn_NAME_tool.
+bench_suites = [
+  'erosion',
+  'evaluator',
+  'library',
+]
+node_tools = [
+]
+lists = {}
+foreach macro, names : {'EACH_BENCH_SUITE(X)': bench_suites, 'EACH_NODE_TOOL(X)': node_tools}
+  calls = ''
+  foreach name : names
+    calls += ' X(@0@)'.format(name)
+  endforeach
+  lists += {macro: calls}
+endforeach
+configure_file(output: 'lists.h', configuration: lists)
 
 graphics = [dependency('epoxy', include_type: 'system'), dependency('cglm', include_type: 'system').partial_dependency(compile_args: true, includes: true)]
 renderer = declare_dependency(

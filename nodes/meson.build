@@ -2,7 +2,22 @@
 # tarn_KEY_type in FAMILY/KEY.c.
 node_types = {}
 node_sources = files('node.c', 'nodes.c', 'starter.c')
-families = ['generators', 'landforms', 'filters', 'erosion', 'water', 'masks', 'colour', 'files']
+families = [
+  'generators',
+  'landforms',
+  'filters',
+  'erosion',
+  'water',
+  'masks',
+  'colour',
+  'routes',
+  'paths',
+  'outlines',
+  'settlements',
+  'objects',
+  'custom',
+  'files',
+]
 each_type = ''
 foreach family : families
   subdir(family)
@@ -13,7 +28,7 @@ foreach family : families
 endforeach
 configure_file(output: 'type_list.h', configuration: {'EACH_TYPE(X)': each_type})
 
-nodes_library = static_library('tarn-nodes', node_sources, dependencies: core, c_args: strict_flags)
-nodes = declare_dependency(link_with: nodes_library, dependencies: core)
+nodes_library = static_library('tarn-nodes', node_sources, dependencies: [core, geos], c_args: strict_flags)
+nodes = declare_dependency(link_with: nodes_library, dependencies: [core, geos])
 
 glsl_tool = executable('glsl-tool', 'glsl_tool.c', dependencies: nodes, c_args: strict_flags)

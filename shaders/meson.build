@@ -1,5 +1,5 @@
 kernel_names = []
-foreach family : ['core', 'view', 'generators', 'landforms', 'filters', 'erosion', 'water', 'masks', 'colour']
+foreach family : ['core', 'view'] + families
   subdir(family)
 endforeach
 

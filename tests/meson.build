@@ -10,9 +10,9 @@ suites = [
 
 # Suites for families of nodes, as FOLDER/test_NAME.
 family_suites = []
-subdir('core')
-subdir('library')
-subdir('water')
+foreach folder : ['core', 'library', 'water', 'files', 'builds', 'meshes', 'routes', 'paths', 'settlements']
+  subdir(folder)
+endforeach
 foreach name : suites
   family_suites += 'test_' + name
 endforeach
@@ -34,18 +34,25 @@ foreach path : family_suites
   )
 endforeach
 
-if adwaita.found()
+window_suites = [
+  'window',
+]
+if not adwaita.found()
+  subdir_done()
+endif
+
+x11 = [dependency('gtk4-x11', include_type: 'system'), dependency('x11')]
+driver = declare_dependency(
+  link_with: static_library('test-driver', 'window/driver.c', dependencies: [nodes, cmocka, adwaita, graphics, x11], build_by_default: false),
+  dependencies: [support, window, x11],
+)
+foreach name : window_suites
   test(
-    'window',
-    executable(
-      'test_window',
-      files('window/driver.c', 'window/test_window.c'),
-      dependencies: [support, window, dependency('gtk4-x11', include_type: 'system'), dependency('x11')],
-      build_by_default: false,
-    ),
-    depends: [program, modules],
-    env: {'TARN_PROGRAM': program.full_path()},
+    name,
+    executable('test_' + name, 'window/test_@0@.c'.format(name), dependencies: driver, build_by_default: false),
+    depends: [cli, program, modules],
+    env: {'TARN_CLI': cli.full_path(), 'TARN_PROGRAM': program.full_path(), 'TARN_SOURCE': meson.project_source_root()},
     is_parallel: false,
     timeout: 900,
   )
-endif
+endforeach

@@ -2,7 +2,7 @@
  * immutable. */
 #pragma once
 
-#include "core/eval/resource.h"
+#include "core/eval/shelf.h"
 
 typedef struct {
     TarnResource *resource;

@@ -2,14 +2,13 @@
  * the reference and the generic tests all read. Labels and help are marked with N_(). */
 #pragma once
 
-#include "core/base/key.h"
+#include "core/base/resource.h"
 #include "core/node/footprint.h"
 #include "core/node/param.h"
 
 typedef struct TarnNode TarnNode;
 typedef struct TarnExpansion TarnExpansion;
 typedef struct TarnLoading TarnLoading;
-typedef struct TarnResource TarnResource;
 
 typedef enum {
     TARN_DATA_FIELD,

@@ -1,6 +1,6 @@
 #include "nodes/node.h"
 
-#include "core/eval/resource.h"
+#include "core/eval/shelf.h"
 #include "core/io/raster.h"
 
 enum { UNITS_AUTO, UNITS_METRES, UNITS_FEET, UNITS_RANGE, UNITS_TERRARIUM, UNITS_TERRAIN_RGB };

@@ -1,7 +1,3 @@
-# Loaded on first use, so that the programs start quickly and run without these libraries.
-module_folder = get_option('libdir') / 'tarn'
-modules = []
-
 gdal = dependency('gdal', required: get_option('gdal'), include_type: 'system')
 if gdal.found()
   modules += shared_module(

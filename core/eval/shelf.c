@@ -1,4 +1,4 @@
-#include "core/eval/resource.h"
+#include "core/eval/shelf.h"
 
 #include "core/base/new_file.h"
 
@@ -17,29 +17,6 @@ typedef struct {
 struct TarnShelf {
     GQueue items; /* the most recently used first */
 };
-
-TarnResource *tarn_resource_new(TarnKey digest, void *data, size_t bytes, GDestroyNotify free_data)
-{
-    TarnResource *resource = g_atomic_rc_box_new(TarnResource);
-    *resource = (TarnResource){digest, data, bytes, free_data};
-    return resource;
-}
-
-TarnResource *tarn_resource_ref(TarnResource *resource)
-{
-    return g_atomic_rc_box_acquire(resource);
-}
-
-static void clear_resource(void *data)
-{
-    TarnResource *resource = data;
-    resource->free_data(resource->data);
-}
-
-void tarn_resource_unref(TarnResource *resource)
-{
-    g_atomic_rc_box_release_full(resource, clear_resource);
-}
 
 TarnShelf *tarn_shelf_new(void)
 {
@@ -136,6 +113,12 @@ TarnResource *tarn_loading_file(TarnLoading *loading, const char *param, TarnKey
         tarn_fail(error, _("No file is chosen. Set its “%s”."), param);
         return NULL;
     }
+    return tarn_loading_path(loading, path, options, decode, error);
+}
+
+TarnResource *tarn_loading_path(TarnLoading *loading, const char *path, TarnKey options,
+                                TarnDecode decode, GError **error)
+{
     g_autofree char *absolute = tarn_graph_resolve_path(loading->graph, path);
     GBytes *packed = g_hash_table_lookup(loading->graph->files, path);
     TarnKey stamp = packed ? (TarnKey){(uintptr_t)packed} : tarn_file_stamp(absolute);

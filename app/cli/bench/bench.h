@@ -1,0 +1,41 @@
+/* The benchmark's cases. Each suite is a file here that defines bench_SUITE_cases. */
+#pragma once
+
+#include "app/cli/cli.h"
+#include "app/render/offscreen.h"
+#include "core/graph/edit.h"
+
+typedef enum {
+    BENCH_COLD,     /* all of the graph, with nothing cached */
+    BENCH_EDIT,     /* an edit, with all else cached */
+    BENCH_READBACK, /* a cached result, to the host */
+    BENCH_PICTURE,  /* an edit, its scene and a finished 1920 × 1080 frame */
+    BENCH_FRAME,    /* that frame alone */
+} BenchKind;
+
+typedef struct {
+    TarnEngine *engine;
+    TarnShelf *shelf;
+    TarnOffscreen *offscreen;
+    TarnGraph *graph;
+    TarnGrid grid;
+    TarnScene *scene;
+    float *samples;
+} Bench;
+
+/* What is timed is the node "it". A list of cases ends with a zeroed one. */
+typedef struct {
+    const char *name;
+    BenchKind kind;
+    int size;
+    double target_ms;     /* on an H100-class GPU; 0 if there is none */
+    const char *type;     /* of "it", which then reads noise */
+    const char *edited;   /* the number that an edit nudges */
+    const char *settings; /* as for --set, with spaces between; or NULL */
+    const char *port;     /* NULL means the main output */
+    bool on_processor;    /* the size and the target hold on any device */
+
+    TarnGraph *(*graph)(void);       /* instead of type; not sealed */
+    void (*edit)(TarnGraph *graph);  /* instead of edited */
+    bool (*run)(Bench *, GError **); /* instead of evaluating "it" */
+} BenchCase;

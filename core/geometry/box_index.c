@@ -1,0 +1,128 @@
+/* A packed Hilbert R-tree (Kamel and Faloutsos 1993). */
+#include "core/geometry/box_index.h"
+
+enum { FAN = 8, MOST_LEVELS = 12 };
+
+struct TarnBoxIndex {
+    TarnBox *boxes; /* the leaves, then each level above them */
+    guint *numbers; /* of the leaves */
+    size_t starts[MOST_LEVELS + 1];
+    int levels;
+};
+
+TarnBox tarn_box_of_rect(const TarnWorld *world, TarnGrid grid, TarnRect rect)
+{
+    double dx = tarn_world_step_m(world, grid, 0);
+    double dy = tarn_world_step_m(world, grid, 1);
+    return (TarnBox){{rect.x * dx, (grid.height - rect.y - rect.height) * dy},
+                     {(rect.x + rect.width - 1) * dx, (grid.height - 1 - rect.y) * dy}};
+}
+
+TarnRect tarn_rect_of_box(const TarnWorld *world, TarnGrid grid, TarnBox box)
+{
+    int first[2];
+    int last[2];
+    for (int axis = 0; axis < 2; axis++) {
+        double step_m = tarn_world_step_m(world, grid, axis);
+        double low = fmax(floor(box.low[axis] / step_m), 0);
+        double high = fmin(ceil(box.high[axis] / step_m), tarn_grid_side(grid, axis) - 1);
+        if (low > high)
+            return (TarnRect){0};
+        first[axis] = (int)low;
+        last[axis] = (int)high;
+    }
+    return (TarnRect){first[0], grid.height - 1 - last[1], last[0] - first[0] + 1,
+                      last[1] - first[1] + 1};
+}
+
+static uint64_t hilbert_place(TarnBox box, TarnBox all)
+{
+    uint32_t at[2];
+    for (int axis = 0; axis < 2; axis++) {
+        double share = ((box.low[axis] + box.high[axis]) / 2 - all.low[axis]) /
+                       (all.high[axis] - all.low[axis]);
+        at[axis] = share > 0 ? (uint32_t)(MIN(share, 1) * 65535) : 0;
+    }
+    uint64_t place = 0;
+    for (uint32_t bit = 1 << 15; bit; bit >>= 1) {
+        uint32_t east = (at[0] & bit) != 0;
+        uint32_t north = (at[1] & bit) != 0;
+        place = place << 2 | (3 * east ^ north);
+        if (!north) {
+            uint32_t x = east ? ~at[0] : at[0];
+            at[0] = east ? ~at[1] : at[1];
+            at[1] = x;
+        }
+    }
+    return place;
+}
+
+static int compare_wide(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return (*(const guint *)a > *(const guint *)b) - (*(const guint *)a < *(const guint *)b);
+}
+
+TarnBoxIndex *tarn_box_index_new(const TarnBox *boxes, guint count)
+{
+    TarnBox all = TARN_NO_BOX;
+    for (guint i = 0; i < count; i++)
+        all = tarn_box_union(all, boxes[i]);
+    g_autofree uint64_t *order = g_new(uint64_t, (size_t)count + 1);
+    for (guint i = 0; i < count; i++)
+        order[i] = hilbert_place(boxes[i], all) << 32 | i;
+    qsort(order, count, sizeof *order, compare_wide);
+
+    TarnBoxIndex *index = g_new0(TarnBoxIndex, 1);
+    for (size_t width = count; index->levels < 2 || width > 0; index->levels++) {
+        index->starts[index->levels + 1] = index->starts[index->levels] + width;
+        width = index->levels == 0 || width > 1 ? MAX((width + FAN - 1) / FAN, 1) : 0;
+    }
+    index->boxes = g_new(TarnBox, index->starts[index->levels]);
+    index->numbers = g_new(guint, count);
+    for (size_t i = 0; i < index->starts[index->levels]; i++)
+        index->boxes[i] = i < count ? boxes[index->numbers[i] = (guint)order[i]] : TARN_NO_BOX;
+    for (int level = 1; level < index->levels; level++)
+        for (size_t i = 0; i < index->starts[level] - index->starts[level - 1]; i++) {
+            TarnBox *parent = &index->boxes[index->starts[level] + i / FAN];
+            *parent = tarn_box_union(*parent, index->boxes[index->starts[level - 1] + i]);
+        }
+    return index;
+}
+
+void tarn_box_index_free(TarnBoxIndex *index)
+{
+    g_free(index->boxes);
+    g_free(index->numbers);
+    g_free(index);
+}
+
+TarnBox tarn_box_index_bounds(const TarnBoxIndex *index)
+{
+    return index->boxes[index->starts[index->levels - 1]];
+}
+
+static void find_below(const TarnBoxIndex *index, int level, size_t parent, TarnBox box,
+                       GArray *found)
+{
+    size_t end = MIN((parent + 1) * FAN, index->starts[level + 1] - index->starts[level]);
+    for (size_t i = parent * FAN; i < end; i++) {
+        if (!tarn_box_touches(index->boxes[index->starts[level] + i], box))
+            continue;
+        if (level)
+            find_below(index, level - 1, i, box, found);
+        else
+            g_array_append_val(found, index->numbers[i]);
+    }
+}
+
+void tarn_box_index_find(const TarnBoxIndex *index, TarnBox box, GArray *found)
+{
+    find_below(index, index->levels - 1, 0, box, g_array_set_size(found, 0));
+    g_array_sort(found, compare_numbers);
+}
