@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/grid.h"
-#include "core/base/new_file.h"
+#include "core/io/write/writer.h"
 
 /* What a file holds, before anything is made of it. */
 typedef struct {
@@ -29,30 +29,3 @@ bool tarn_raster_allocate(TarnRaster *raster, int64_t width, int64_t height, int
 
 /* Replaces each NaN by a smooth continuation of the data around it. False if all are NaN. */
 bool tarn_fill_gaps(float *samples, TarnGrid grid);
-
-typedef enum {
-    TARN_FORMAT_F32,
-    TARN_FORMAT_TIFF,
-    TARN_FORMAT_EXR,
-    TARN_FORMAT_PNG8,
-    TARN_FORMAT_PNG16,
-} TarnRasterFormat;
-
-typedef struct {
-    TarnRasterFormat format;
-    TarnGrid grid;
-    int channels;           /* 1, 3 or 4 */
-    double low, high;       /* the values that PNG's black and white stand for */
-    const TarnWorld *world; /* for TIFF's georeference */
-} TarnRasterLayout;
-
-typedef struct TarnRasterWriter TarnRasterWriter;
-
-/* Writes to file's temporary name. The caller commits it after finish. */
-TarnRasterWriter *tarn_raster_writer_new(const TarnNewFile *file, const TarnRasterLayout *layout,
-                                         GError **error);
-bool tarn_raster_writer_add(TarnRasterWriter *writer, float *const *planes, int rows,
-                            GError **error);
-bool tarn_raster_writer_finish(TarnRasterWriter *writer, GError **error);
-void tarn_raster_writer_free(TarnRasterWriter *writer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnRasterWriter, tarn_raster_writer_free)

@@ -1,4 +1,4 @@
-/* The GDAL module: its set-up, and writing GeoTIFF. */
+/* The GDAL module's set-up. */
 #include "core/io/modules/gdal_module.h"
 
 #include <cpl_conv.h>
@@ -61,45 +61,4 @@ void gdal_world_transform(const TarnWorld *world, TarnGrid grid, double transfor
     transform[5] = -north;
 }
 
-static void *create_tiff(const char *path, const TarnRasterLayout *layout, GError **error)
-{
-    gdal_begin();
-    const char *text = layout->world->georeference.crs;
-    g_autoptr(Crs) crs = text ? gdal_parse_crs(text, error) : NULL;
-    if (text && !crs)
-        return NULL;
-    char *options[] = {"BIGTIFF=IF_SAFER", layout->channels > 1 ? "PHOTOMETRIC=RGB" : NULL,
-                       layout->channels > 3 ? "ALPHA=YES" : NULL, NULL};
-    g_autoptr(Dataset) dataset =
-        GDALCreate(GDALGetDriverByName("GTiff"), path, layout->grid.width, layout->grid.height,
-                   layout->channels, GDT_Float32, options);
-    double transform[6];
-    gdal_world_transform(layout->world, layout->grid, transform);
-    if (!dataset || GDALSetGeoTransform(dataset, transform) != CE_None ||
-        (crs && GDALSetSpatialRef(dataset, crs) != CE_None)) {
-        gdal_fail(error);
-        return NULL;
-    }
-    return g_steal_pointer(&dataset);
-}
-
-static bool write_tiff(void *dataset, float *const *planes, int first_row, int rows, GError **error)
-{
-    gdal_begin();
-    int width = GDALGetRasterXSize(dataset);
-    for (int c = 0; c < GDALGetRasterCount(dataset); c++)
-        if (GDALRasterIO(GDALGetRasterBand(dataset, c + 1), GF_Write, 0, first_row, width, rows,
-                         planes[c], width, rows, GDT_Float32, 0, 0) != CE_None)
-            return gdal_fail(error);
-    GDALFlushCache(dataset);
-    return CPLGetLastErrorType() < CE_Failure || gdal_fail(error);
-}
-
-static bool close_tiff(void *dataset, GError **error)
-{
-    gdal_begin();
-    GDALClose(dataset);
-    return CPLGetLastErrorType() < CE_Failure || gdal_fail(error);
-}
-
-G_MODULE_EXPORT const TarnCodec tarn_codec = {gdal_read, create_tiff, write_tiff, close_tiff};
+G_MODULE_EXPORT const TarnCodec tarn_codec = {gdal_read};

@@ -3,6 +3,7 @@ if gdal.found()
   modules += shared_module(
     'tarn-gdal',
     files('gdal.c', 'gdal_read.c', 'gdal_reproject.c'),
+    files('../write/modules/gdal_write.c'),
     include_directories: root,
     dependencies: [gdal, gmodule, maths],
     c_args: strict_flags,
@@ -17,6 +18,7 @@ if openexr.found()
   modules += shared_module(
     'tarn-exr',
     files('exr.cpp'),
+    files('../write/modules/exr_write.cpp'),
     include_directories: root,
     dependencies: [openexr, gmodule],
     install: true,

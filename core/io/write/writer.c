@@ -1,0 +1,55 @@
+/* Choosing the encoder for a file. */
+#include "core/io/write/encoder.h"
+
+struct TarnRasterWriter {
+    const TarnEncoder *encoder;
+    void *state;
+    char *what_failed;
+    int row;
+};
+
+TarnRasterWriter *tarn_raster_writer_new(const TarnNewFile *file, const TarnRasterLayout *layout,
+                                         GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(TarnRasterWriter) writer = g_new0(TarnRasterWriter, 1);
+    writer->what_failed = g_strdup_printf(_("Cannot write %s"), file->path);
+    if (layout->format == TARN_FORMAT_TIFF || layout->format == TARN_FORMAT_EXR)
+        writer->encoder = tarn_module_symbol(layout->format == TARN_FORMAT_TIFF ? TARN_MODULE_GDAL
+                                                                                : TARN_MODULE_EXR,
+                                             "tarn_encoder", &cause);
+    else
+        writer->encoder = layout->format == TARN_FORMAT_F32 ? &tarn_raw_encoder : &tarn_png_encoder;
+    g_autofree char *absolute = g_canonicalize_filename(file->temporary, NULL);
+    if (!writer->encoder || !(writer->state = writer->encoder->create(absolute, layout, &cause))) {
+        tarn_codec_explain(error, writer->what_failed, cause);
+        return NULL;
+    }
+    return g_steal_pointer(&writer);
+}
+
+bool tarn_raster_writer_add(TarnRasterWriter *writer, float *const *planes, int rows,
+                            GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (!writer->encoder->write(writer->state, planes, writer->row, rows, &cause))
+        tarn_codec_explain(error, writer->what_failed, cause);
+    writer->row += rows;
+    return !cause;
+}
+
+bool tarn_raster_writer_finish(TarnRasterWriter *writer, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (!writer->encoder->close(g_steal_pointer(&writer->state), &cause))
+        tarn_codec_explain(error, writer->what_failed, cause);
+    return !cause;
+}
+
+void tarn_raster_writer_free(TarnRasterWriter *writer)
+{
+    if (writer->state)
+        writer->encoder->close(writer->state, NULL);
+    g_free(writer->what_failed);
+    g_free(writer);
+}
