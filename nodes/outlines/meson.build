@@ -1,1 +1,2 @@
 node_types += {'outlines': []}
+node_sources += files('geos.c')
