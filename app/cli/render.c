@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-static char *output_path, *size, *node, *picture_size, *look_name, *camera_text, *sun_text;
+static char *output_path, *size, *node, *picture_size, *look_name, *camera_text, *at_text,
+    *sun_text;
 
 static bool parse_numbers(const char *text, const char *option, const char *form, int least,
                           double *numbers, int most, GError **error)
@@ -70,7 +71,7 @@ static TarnScene *make_scene(CliSession *session, TarnView view, GError **error)
     return g_steal_pointer(&scene);
 }
 
-static void place_camera(TarnFrame *frame, const double numbers[5])
+static void place_camera(TarnFrame *frame, const double numbers[5], const double at[4])
 {
     TarnCamera *camera = &frame->camera;
     tarn_camera_turn(camera, (float)numbers[0], (float)numbers[1]);
@@ -81,6 +82,13 @@ static void place_camera(TarnFrame *frame, const double numbers[5])
         glm_vec3_copy((vec3){(float)numbers[3], (float)numbers[4],
                              tarn_scene_surface_m(frame->scene, numbers[3], numbers[4])},
                       pivot);
+    if (!isnan(at[0])) {
+        glm_vec3_copy(
+            (vec3){(float)at[0], (float)at[1],
+                   isnan(at[3]) ? tarn_scene_surface_m(frame->scene, at[0], at[1]) : (float)at[3]},
+            pivot);
+        camera->distance_m = (float)MAX(at[2], 0.5);
+    }
     camera->distance_m /= (float)MAX(numbers[2], 0.01);
     tarn_camera_look_at(camera, pivot);
     tarn_camera_stay_above(camera, frame->scene, 2);
@@ -92,10 +100,12 @@ static bool run_render(char **operands, GError **error)
     TarnFrame frame = {0};
     TarnView view = TARN_USUAL_VIEW;
     double camera[] = {TARN_USUAL_CAMERA.heading_deg, TARN_USUAL_CAMERA.pitch_deg, 1, NAN, NAN};
+    double at[] = {NAN, NAN, 300, NAN};
     double sun[] = {view.sun_azimuth_deg, view.sun_elevation_deg};
     if (!cli_require(output_path, "-o FILE.png", error) || !parse_picture(&frame, error) ||
         !parse_numbers(camera_text, "--camera", "HEADING,PITCH[,ZOOM[,X,Y]]", 2, camera, 5,
                        error) ||
+        !parse_numbers(at_text, "--at", "X,Y[,DISTANCE[,Z]]", 2, at, 4, error) ||
         !parse_numbers(sun_text, "--sun", "AZIMUTH,ELEVATION", 2, sun, 2, error))
         return false;
     if (!tarn_path_has_ending(output_path, ".png"))
@@ -112,7 +122,7 @@ static bool run_render(char **operands, GError **error)
     if (!offscreen)
         return false;
     frame.scene = scene;
-    place_camera(&frame, camera);
+    place_camera(&frame, camera, at);
     return tarn_offscreen_write_png(offscreen, &frame, output_path, error);
 }
 
@@ -120,22 +130,24 @@ const CliCommand cli_render = {
     "render",
     "PROJECT",
     N_("Draw the viewport's picture, with no display"),
-    (const GOptionEntry[]){{"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path,
-                            N_("The picture to write"), "FILE.png"},
-                           {"size", 0, 0, G_OPTION_ARG_FILENAME, &size,
-                            N_("Samples along the longer side, or both sides"), "N|WxH"},
-                           {"node", 0, 0, G_OPTION_ARG_FILENAME, &node,
-                            N_("Show this instead of the height and colour outputs"),
-                            "NODE[.PORT]"},
-                           {"picture", 0, 0, G_OPTION_ARG_FILENAME, &picture_size,
-                            N_("The picture's size in pixels (1280x720)"), "WxH"},
-                           {"look", 0, 0, G_OPTION_ARG_FILENAME, &look_name,
-                            N_("natural, clay, colour or contours"), "LOOK"},
-                           {"camera", 0, 0, G_OPTION_ARG_FILENAME, &camera_text,
-                            N_("Degrees from north and downward, how much closer, and at what"),
-                            "HEADING,PITCH[,ZOOM[,X,Y]]"},
-                           {"sun", 0, 0, G_OPTION_ARG_FILENAME, &sun_text,
-                            N_("Where the sun stands, in degrees"), "AZIMUTH,ELEVATION"},
-                           {0}},
+    (const GOptionEntry[]){
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, N_("The picture to write"),
+         "FILE.png"},
+        {"size", 0, 0, G_OPTION_ARG_FILENAME, &size,
+         N_("Samples along the longer side, or both sides"), "N|WxH"},
+        {"node", 0, 0, G_OPTION_ARG_FILENAME, &node,
+         N_("Show this instead of the height and colour outputs"), "NODE[.PORT]"},
+        {"picture", 0, 0, G_OPTION_ARG_FILENAME, &picture_size,
+         N_("The picture's size in pixels (1280x720)"), "WxH"},
+        {"look", 0, 0, G_OPTION_ARG_FILENAME, &look_name, N_("natural, clay, colour or contours"),
+         "LOOK"},
+        {"camera", 0, 0, G_OPTION_ARG_FILENAME, &camera_text,
+         N_("Degrees from north and downward, how much closer, and at what"),
+         "HEADING,PITCH[,ZOOM[,X,Y]]"},
+        {"at", 0, 0, G_OPTION_ARG_FILENAME, &at_text,
+         N_("Look at this place from so many metres away (300)"), "X,Y[,DISTANCE[,Z]]"},
+        {"sun", 0, 0, G_OPTION_ARG_FILENAME, &sun_text, N_("Where the sun stands, in degrees"),
+         "AZIMUTH,ELEVATION"},
+        {0}},
     true,
     run_render};
