@@ -83,6 +83,7 @@ window_sources = files(
   'window/inspector/field.c',
   'window/inspector/inputs.c',
   'window/inspector/inspector.c',
+  'window/inspector/places.c',
   'window/inspector/presets.c',
   'window/inspector/slider.c',
   'window/inspector/stops.c',

@@ -80,3 +80,20 @@ void tarn_image_download(TarnImage *image, TarnRect part, void *samples, size_t 
         row += download.rows;
     }
 }
+
+void tarn_buffer_upload(TarnBuffer *buffer, const void *data, size_t bytes)
+{
+    enum { CHUNK_BYTES = SLOT_STAGING_BYTES / 8 };
+    for (size_t done = 0; done < bytes; done += CHUNK_BYTES) {
+        size_t size = MIN(bytes - done, CHUNK_BYTES);
+        TarnRect row = {0, 0, (int)((size + SAMPLE_BYTES - 1) / SAMPLE_BYTES), 1};
+        VkBufferImageCopy band;
+        Slot *slot = stage_band(buffer->gpu, row, 0, &band);
+        if (!slot)
+            return;
+        memcpy(slot->staging.mapped + band.bufferOffset, (const uint8_t *)data + done, size);
+        vkCmdCopyBuffer(slot->commands, slot->staging.buffer, buffer->buffer, 1,
+                        &(VkBufferCopy){band.bufferOffset, done, size});
+        gpu_barrier(slot);
+    }
+}

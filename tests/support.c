@@ -68,7 +68,7 @@ static const TarnNodeType surface_type = {
     .outputs =
         (const TarnPort[]){{"out", "Height", "Its values.", .meaning = TARN_MEANS_HEIGHT}, {0}},
     .params = (const TarnParam[]){{"which", "Which", "The function.", .type = TARN_PARAM_INTEGER,
-                                   .range = {0, 255}},
+                                   .range = {0, 1023}},
                                   {0}},
     .expand = expand_surface};
 
@@ -79,6 +79,46 @@ int test_surface(TestSurface surface)
         which++;
     surfaces[which] = surface;
     return which;
+}
+
+static TarnShapes *given_shapes[1024];
+
+int test_shapes(TarnShapes *shapes)
+{
+    static int count;
+    g_assert(count < (int)G_N_ELEMENTS(given_shapes));
+    given_shapes[count] = shapes;
+    return count++;
+}
+
+static void run_shapes(TarnRun *run)
+{
+    const TarnShapes *given = given_shapes[(int)tarn_node_number(run->node, "which")];
+    TarnShapes *copy = tarn_shapes_new(given->type);
+    tarn_shapes_append(copy, given);
+    tarn_run_yield_shapes(run, 0, copy);
+}
+
+static void expand_shapes(TarnExpansion *expansion)
+{
+    tarn_expand_output(
+        expansion, "out",
+        tarn_expand_stage(expansion, &(TarnStageSpec){"shapes", run_shapes, .products = true}));
+}
+
+static void register_shapes(void)
+{
+    static const char *const keys[] = {"_paths", "_areas", "_points"};
+    static TarnPort outputs[3][2];
+    for (int i = 0; i < 3; i++) {
+        outputs[i][0] = (TarnPort){"out", "Shapes", "Those given.", TARN_DATA_PATHS + (unsigned)i};
+        TarnNodeType type = surface_type;
+        type.key = type.label = keys[i];
+        type.role = TARN_ROLE_PLAIN;
+        type.outputs = outputs[i];
+        type.expand = expand_shapes;
+        tarn_registry_add(&type);
+    }
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
@@ -109,6 +149,7 @@ void test_init(void)
     tarn_base_init();
     tarn_nodes_register();
     tarn_registry_add(&surface_type);
+    register_shapes();
     if (g_getenv("TARN_TEST_ONLY"))
         cmocka_set_test_filter(g_getenv("TARN_TEST_ONLY"));
 }
@@ -183,6 +224,24 @@ TestField *test_evaluate(const TarnGraph *graph, const char *port, int width, in
     if (!field)
         test_fail("%s", error->message);
     return field;
+}
+
+TarnResource *test_try_fetch(const TarnGraph *graph, const char *port, GError **error)
+{
+    g_auto(GStrv) name = g_strsplit(port, ".", 2);
+    g_autoptr(TarnShelf) shelf = tarn_shelf_new();
+    g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(graph, shelf);
+    return tarn_engine_fetch(test_engine(), snapshot, (TarnPortName){name[0], name[1]},
+                             &(TarnRequest){0}, error);
+}
+
+TarnResource *test_fetch(const TarnGraph *graph, const char *port)
+{
+    g_autoptr(GError) error = NULL;
+    TarnResource *product = test_try_fetch(graph, port, &error);
+    if (!product)
+        test_fail("%s", error->message);
+    return product;
 }
 
 void test_field_free(TestField *field)

@@ -86,6 +86,14 @@ double test_correlation(const TestField *a, const TestField *b);
 TestField *test_difference(const TestField *a, const TestField *b);
 bool test_identical(const TestField *a, const TestField *b);
 
+/* A vector port's product, whose data is TarnShapes. */
+TarnResource *test_fetch(const TarnGraph *graph, const char *port);
+TarnResource *test_try_fetch(const TarnGraph *graph, const char *port, GError **error);
+
+/* Returns a number for the nodes {"type": "_paths", "params": {"which": number}}, "_areas" and
+ * "_points", which give these shapes. It takes them. */
+int test_shapes(TarnShapes *shapes);
+
 /* The path of a file in the optional folder of real data; skips the test if it is absent. */
 char *test_data_path(const char *name);
 

@@ -27,14 +27,62 @@ static void write_heightmap(const char *path, int salt)
     assert_true(g_file_set_contents(path, (char *)samples, sizeof samples, NULL));
 }
 
+static bool reads_vectors(const TarnNodeType *type)
+{
+    return tarn_data_type_is_vector(type->outputs[0].type);
+}
+
+/* Two roads that meet, a field with a hole, and some points. */
+static int sample_shapes(TarnDataType type)
+{
+    TarnShapes *shapes = tarn_shapes_new(type);
+    if (type == TARN_DATA_PATHS) {
+        TarnKnot knots[] = {{{900, 700, 300}, .width_m = 60},
+                            {{2400, 2000, 380}, .width_m = 90},
+                            {{4300, 2300, 350}, .width_m = 60}};
+        tarn_path_smooth(knots, 3);
+        g_autoptr(GVariant) road = tarn_json_parse(JSON({"type": "road"}), -1, NULL);
+        tarn_shapes_add_path(shapes, "a", road, knots, 3);
+        tarn_shapes_add_path(shapes, "b", road,
+                             (TarnKnot[]){knots[1], {{2000, 3300, 420}, .width_m = 40}}, 2);
+    } else if (type == TARN_DATA_AREAS) {
+        tarn_shapes_add_area(shapes, "a", NULL);
+        tarn_shapes_add_ring(
+            shapes, (TarnCorner[]){{300, 400}, {1900, 300}, {1500, 1700}, {400, 1500}}, 4, false);
+        tarn_shapes_add_ring(shapes, (TarnCorner[]){{800, 800}, {1200, 800}, {1000, 1200}}, 3,
+                             true);
+    } else {
+        TarnInstance point = TARN_PLAIN_INSTANCE;
+        point.kind = tarn_shapes_add_kind(shapes, "place", NULL, NULL);
+        for (; point.id < 3; point.id++) {
+            point.at[0] = 1500 + 900 * point.id;
+            point.at[1] = 1400 + 700 * (point.id % 2);
+            tarn_shapes_add_instance(shapes, &point);
+        }
+    }
+    return test_shapes(shapes);
+}
+
+/* What some types need in order to give a result here, or to give it quickly. */
+static const char *const own_settings[][2] = {
+    {"settlement", "it.center=[2500,1900] it.radius_m=200"},
+};
+
 /* The node, called "it". With every, its optional inputs are wired too. */
 static TarnGraph *wire_up(const TarnNodeType *type, bool every, bool colour)
 {
+    static int shapes[3] = {-1};
+    for (unsigned i = 0; i < 3 && !shapes[2]; i++)
+        shapes[i] = sample_shapes(TARN_DATA_PATHS + i);
     g_autoptr(TarnGraph) base = test_graph(
         5000, 3800,
         JSON({"id": "land", "type": "noise", "params": {"feature_m": 1500, "height_m": 1400, "base_m": -350, "octaves": 5}},
              {"id": "patches", "type": "noise", "params": {"seed": 5, "feature_m": 900, "height_m": 1, "octaves": 3}},
-             {"id": "paint", "type": "gradient_map", "inputs": {"terrain": "land"}}));
+             {"id": "paint", "type": "gradient_map", "inputs": {"terrain": "land"}},
+             {"id": "paths", "type": "_paths", "params": {"which": %d}},
+             {"id": "areas", "type": "_areas", "params": {"which": %d}},
+             {"id": "points", "type": "_points", "params": {"which": %d}}), shapes[0],
+                   shapes[1], shapes[2]);
     TarnGraph *graph = tarn_graph_copy(base);
     assert_true(tarn_graph_add(graph, tarn_node_new("it", type->key, type->version), NULL));
     g_autoptr(GError) error = NULL;
@@ -43,19 +91,73 @@ static TarnGraph *wire_up(const TarnNodeType *type, bool every, bool colour)
         const char *source = main ? "land" : "patches";
         if (port->type == TARN_DATA_COLOUR || (port->type == TARN_DATA_ANY && colour))
             source = "paint";
+        if (tarn_data_type_is_vector(port->type))
+            source = port->type == TARN_DATA_SHAPES ? "paths" : tarn_data_type_name(port->type);
         if (every || !(port->optional || port->drives))
             tarn_edit_connect(graph, source, NULL, "it", port->key, &error);
         assert_no_error(error);
     }
     tarn_graph_seal(graph);
     write_heightmap("first.r16", 0);
+    test_write_file("first.geojson",
+                    JSON({"type": "LineString", "coordinates": [[900, 700], [2400, 2000]]}));
+    test_write_file("second.geojson",
+                    JSON({"type": "LineString", "coordinates": [[900, 900], [2400, 2000]]}));
+    for (size_t i = 0; i < G_N_ELEMENTS(own_settings); i++) {
+        g_auto(GStrv) settings = g_strsplit(own_settings[i][1], " ", -1);
+        for (char **one = settings; *one && g_str_equal(own_settings[i][0], type->key); one++)
+            test_set(&graph, "%s", *one);
+    }
     for (const TarnParam *param = type->params; param->key; param++) {
         if (param->type == TARN_PARAM_FILE)
-            change(&graph, param->key, g_variant_new_string("first.r16"));
+            change(&graph, param->key,
+                   g_variant_new_string(reads_vectors(type) ? "first.geojson" : "first.r16"));
+        if (param->type == TARN_PARAM_POSITIONS)
+            test_set(&graph, "it.%s=[[2000, 1700], [2900, 2100]]", param->key);
         if (g_str_equal(param->key, "grid"))
             change(&graph, param->key, tarn_value_number(MAX(SMALL_GRID, param->range[0])));
     }
     return graph;
+}
+
+/* All the numbers that place some shapes, to be checked and compared as samples are. */
+static TestField *numbers_of(const TarnShapes *shapes)
+{
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(float));
+    g_array_append_vals(numbers, &(float){(float)shapes->features->len}, 1);
+    for (guint i = 0; i < shapes->knots->len; i++) {
+        const TarnKnot *knot = &g_array_index(shapes->knots, TarnKnot, i);
+        for (int axis = 0; axis < 3; axis++)
+            g_array_append_vals(numbers,
+                                (float[]){(float)knot->at[axis], (float)knot->before[axis],
+                                          (float)knot->after[axis], knot->width_m},
+                                4);
+    }
+    for (guint i = 0; i < shapes->corners->len; i++) {
+        TarnCorner corner = g_array_index(shapes->corners, TarnCorner, i);
+        g_array_append_vals(numbers, (float[]){(float)corner.x, (float)corner.y}, 2);
+    }
+    for (guint i = 0; i < shapes->instances->len; i++) {
+        const TarnInstance *point = tarn_shapes_instance(shapes, i);
+        for (int axis = 0; axis < 3; axis++)
+            g_array_append_vals(
+                numbers,
+                (float[]){(float)point->at[axis], point->rotation[axis], point->scale[axis]}, 3);
+    }
+    TestField *field = g_new(TestField, 1);
+    *field = (TestField){{(int)numbers->len, 1}, .planes = 1};
+    field->samples = (float *)(void *)g_array_free(numbers, FALSE);
+    return field;
+}
+
+/* A node that reads a file or searches may find that its settings do not suit, and say so. */
+static bool may_refuse(const TarnNodeType *type, const char *what, const GError *error)
+{
+    bool searches = false;
+    for (const TarnPort *port = type->outputs; port->key; port++)
+        searches |= tarn_data_type_is_vector(port->type);
+    return (type->load || searches) && !g_str_equal(what, "defaults") &&
+           g_str_has_prefix(error->message, "Node it: ");
 }
 
 static TestField *evaluate(const TarnGraph *graph, int output, TarnGrid grid, TarnRequest request,
@@ -63,6 +165,10 @@ static TestField *evaluate(const TarnGraph *graph, int output, TarnGrid grid, Ta
 {
     const TarnNodeType *type = tarn_graph_find(graph, "it")->type;
     g_autofree char *port = g_strconcat("it.", type->outputs[output].key, NULL);
+    if (tarn_data_type_is_vector(tarn_graph_output_type(graph, "it", type->outputs[output].key))) {
+        g_autoptr(TarnResource) product = test_try_fetch(graph, port, error);
+        return product ? numbers_of(product->data) : NULL;
+    }
     return test_try_evaluate(test_engine(), graph, port, grid, request, error);
 }
 
@@ -72,8 +178,8 @@ static void assert_finite(const TarnGraph *graph, TarnGrid grid, const char *wha
     for (int output = 0; output < type->output_count; output++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(TestField) field = evaluate(graph, output, grid, (TarnRequest){0}, &error);
-        /* A node that reads a file may find that the settings do not suit it, and say so. */
-        if (!field && type->load && !g_str_equal(what, "defaults"))
+
+        if (!field && may_refuse(type, what, error))
             return;
         if (!field)
             test_fail("%s with %s: %s", type->key, what, error->message);
@@ -92,8 +198,9 @@ static GPtrArray *extremes(const TarnParam *param)
         [TARN_PARAM_SEED] = "[0, 4294967295]",
         [TARN_PARAM_TOGGLE] = "[false, true]",
         [TARN_PARAM_TEXT] = "[\"\", \"0.5\"]",
-        [TARN_PARAM_FILE] = "[\"second.r16\"]",
+        [TARN_PARAM_FILE] = "[\"second.r16\", \"second.geojson\"]",
         [TARN_PARAM_POSITION] = "[[-1e9, -1e9], [1e9, 1e9], [2500, 1900]]",
+        [TARN_PARAM_POSITIONS] = "[[], [[-1e9, 1e9], [0, 0]], [[2500, 1900], [2500, 1900]]]",
         [TARN_PARAM_COLOUR] = "[\"#000000\", \"#ffffff\"]",
         [TARN_PARAM_CURVE] = "[[[0, 1], [0, 0]], [[0, 0], [0.5, 1], [0.5, 0], [1, 1]]]",
         [TARN_PARAM_GRADIENT] = "[[[1, \"#000000\"], [1, \"#ffffff\"]]]",
@@ -158,7 +265,7 @@ static void assert_tiles_equal_the_whole(const TarnGraph *graph, const char *wha
             g_autoptr(GError) error = NULL;
             g_autoptr(TestField) field =
                 evaluate(graph, output, odd_size, (TarnRequest){.tile = tiles[run]}, &error);
-            if (!field && type->load && !g_str_equal(what, "defaults"))
+            if (!field && may_refuse(type, what, error))
                 return;
             assert_no_error(error);
             if (run == 0)

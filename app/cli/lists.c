@@ -13,7 +13,10 @@ static GVariant *ports_value(const TarnPort *ports, bool inputs)
         GVariantBuilder json = TARN_OBJECT_BUILDER;
         tarn_object_add_text(&json, "key", port->key);
         tarn_object_add_text(&json, "type",
-                             port->type == TARN_DATA_ANY ? "any" : tarn_data_type_name(port->type));
+                             port->type == TARN_DATA_SHAPES ? "shapes"
+                             : tarn_data_type_follows(port->type)
+                                 ? "any"
+                                 : tarn_data_type_name(port->type));
         tarn_object_add_text(&json, "unit", port->unit);
         if (inputs)
             tarn_object_add(&json, "optional",

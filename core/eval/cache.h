@@ -12,5 +12,8 @@ void tarn_cache_free(TarnCache *cache);
 TarnField tarn_cache_find(TarnCache *cache, TarnKey key, TarnRect rect);
 void tarn_cache_add(TarnCache *cache, TarnKey key, TarnField field);
 
-/* Drops the least recently used entry that nothing else holds. False if there is none. */
+/* Products have a budget of their own, since they take no room on the device. Borrowed. */
+TarnResource *tarn_cache_find_product(TarnCache *cache, TarnKey digest);
+
+/* Drops the least recently used image that nothing else holds. False if there is none. */
 bool tarn_cache_evict(TarnCache *cache);

@@ -14,6 +14,8 @@ struct TarnEngine {
     TarnGpu *gpu;
     TarnCache *cache;
     uint64_t stages_run;
+    TarnListener listener;
+    void *listener_data;
 };
 
 /* Planes over a rectangle, and where they go: to the host, into fields, or nowhere. */
@@ -24,6 +26,7 @@ typedef struct {
     float *const *host;
     size_t stride;
     const TarnField *fields;
+    TarnResource **products;
 } Order;
 
 TarnEngine *tarn_engine_new(const TarnGpuOptions *options, GError **error)
@@ -60,14 +63,15 @@ void tarn_engine_clear_cache(TarnEngine *engine)
     engine->cache = tarn_cache_new();
 }
 
-static TarnField look_up(void *cache, TarnKey key, TarnRect rect)
+void tarn_engine_listen(TarnEngine *engine, TarnListener listener, void *data)
 {
-    return tarn_cache_find(cache, key, rect);
+    engine->listener = listener;
+    engine->listener_data = data;
 }
 
 static TarnPlan *plan_order(const Job *job, const Order *order, TarnRect rect)
 {
-    return tarn_plan_new(job->recipe, order->planes, order->count, rect, look_up, job->cache);
+    return tarn_plan_new(job->recipe, order->planes, order->count, rect, job_look_up, (Job *)job);
 }
 
 static bool fits(const Job *job, const TarnPlan *plan, uint64_t held_bytes)
@@ -92,7 +96,9 @@ static void deliver(Job *job, const Order *order, const TarnPlan *plan, TarnRect
     int x = rect.x - order->rect.x;
     int y = rect.y - order->rect.y;
     for (int i = 0; i < order->count; i++) {
-        if (!job->error && order->host)
+        if (made[i].product && order->products && !order->products[i])
+            order->products[i] = tarn_resource_ref(made[i].product);
+        if (!job->error && made[i].image && order->host)
             tarn_image_download(made[i].image, field_part(made[i], rect),
                                 order->host[i] + (size_t)y * order->stride + x, order->stride);
         else if (!job->error && order->fields)
@@ -175,10 +181,13 @@ static void run_global_stage(Job *job, int index, GArray *outputs)
     g_autoptr(GArray) inputs = new_field_list();
     if (!fits(job, plan, 0)) {
         Held held = {inputs};
-        for (int i = 0; i < stage->input_count && !job->error; i++)
-            if (!tarn_recipe_stage(job->recipe, stage->spec.inputs[i].plane.stage)->constant)
+        for (int i = 0; i < stage->input_count && !job->error; i++) {
+            const TarnStage *source =
+                tarn_recipe_stage(job->recipe, stage->spec.inputs[i].plane.stage);
+            if (!source->constant && !source->spec.products)
                 piece_together(job, stage->spec.inputs[i].plane,
                                tarn_plan_input_rect(job->recipe, stage, i, order.rect), &held);
+        }
         tarn_plan_free(plan);
         plan = plan_order(job, &order, order.rect);
     }
@@ -207,9 +216,10 @@ static void hold_what_is_read(const Job *job, const Order *order, GArray **held)
     *held = read;
 }
 
-static void run_in_tiles(Job *job, const Order *order, const TarnPlan *whole)
+/* Returns the results that it holds. */
+static GArray *run_global_stages(Job *job, const Order *order, const TarnPlan *whole)
 {
-    g_autoptr(GArray) held = new_field_list();
+    GArray *held = new_field_list();
     hold_what_is_read(job, order, &held);
     for (int i = 1; i < whole->count && !job->error; i++) {
         if (tarn_recipe_stage(job->recipe, i)->spec.whole &&
@@ -218,6 +228,13 @@ static void run_in_tiles(Job *job, const Order *order, const TarnPlan *whole)
             hold_what_is_read(job, order, &held);
         }
     }
+    if (job->request->disk_cache && !job->error)
+        job_save_globals(job, order->planes, order->count, order->rect);
+    return held;
+}
+
+static void run_in_tiles(Job *job, const Order *order)
+{
     int side = job->request->tile > 0 ? job->request->tile : TARN_MAX_SAMPLES;
     TarnGrid tile = {MIN(side, TARN_MAX_SAMPLES), MIN(side, TARN_MAX_SAMPLES)};
     for (size_t i = 0; i < tarn_rect_tile_count(order->rect, tile) && !job->error; i++)
@@ -228,21 +245,52 @@ static Order order_for(const TarnRecipe *recipe, const TarnRequest *request)
 {
     TarnRect rect =
         tarn_rect_is_empty(request->rect) ? tarn_grid_rect(recipe->grid) : request->rect;
-    return (Order){(const TarnPlane *)(void *)recipe->targets->data, (int)recipe->targets->len,
-                   rect, request->results, request->stride ? request->stride : (size_t)rect.width};
+    return (Order){(const TarnPlane *)(void *)recipe->targets->data,
+                   (int)recipe->targets->len,
+                   rect,
+                   request->results,
+                   request->stride ? request->stride : (size_t)rect.width,
+                   .products = request->products};
+}
+
+static void tell(TarnEngine *engine, const TarnNode *node, const TarnResource *resource)
+{
+    for (guint i = 0; resource && i < resource->notes->len; i++)
+        engine->listener(node, &g_array_index(resource->notes, TarnNote, i), engine->listener_data);
+}
+
+static void tell_notes(TarnEngine *engine, const TarnRecipe *recipe)
+{
+    const TarnSnapshot *snapshot = recipe->snapshot;
+    for (int i = 1, last_node = -1; i < (int)recipe->stages->len; i++) {
+        const TarnStage *stage = tarn_recipe_stage(recipe, i);
+        const TarnNode *node = tarn_graph_at(snapshot->graph, stage->node);
+        if (stage->node != last_node)
+            tell(engine, node, snapshot->states[last_node = stage->node].resource);
+        for (int k = 0; stage->spec.products && k < stage->spec.outputs; k++)
+            tell(engine, node,
+                 tarn_cache_find_product(engine->cache, tarn_stage_output_key(stage, k)));
+    }
 }
 
 static bool attempt(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
-                    GError **error)
+                    bool only_globals, GError **error)
 {
     Job job = {engine->gpu, engine->cache, recipe, request};
     Order order = order_for(recipe, request);
+    if (request->disk_cache)
+        job_load_globals(&job, order.planes, order.count, order.rect);
     g_autoptr(TarnPlan) plan = plan_order(&job, &order, order.rect);
     job.work_total = plan->work;
-    if (request->tile <= 0 && fits(&job, plan, 0))
+    if (request->tile <= 0 && !request->disk_cache && !only_globals && fits(&job, plan, 0)) {
         deliver(&job, &order, plan, order.rect);
-    else
-        run_in_tiles(&job, &order, plan);
+    } else {
+        G_GNUC_UNUSED g_autoptr(GArray) held = run_global_stages(&job, &order, plan);
+        if (!only_globals)
+            run_in_tiles(&job, &order);
+    }
+    if (engine->listener && !job.error)
+        tell_notes(engine, recipe);
     engine->stages_run += job.stages_run;
 
     /* Even after a failure, since recorded downloads and meters point into the caller's memory. */
@@ -266,16 +314,49 @@ static bool reopen_device(TarnEngine *engine, GError **error)
     return true;
 }
 
+static bool persist(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
+                    bool only_globals, GError **error)
+{
+    g_autoptr(GError) first = NULL;
+    if (attempt(engine, recipe, request, only_globals, &first))
+        return true;
+    if (tarn_gpu_has_failed(engine->gpu))
+        return reopen_device(engine, error) &&
+               attempt(engine, recipe, request, only_globals, error);
+    g_propagate_error(error, g_steal_pointer(&first));
+    return false;
+}
+
 bool tarn_engine_run(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
                      GError **error)
 {
-    g_autoptr(GError) first = NULL;
-    if (attempt(engine, recipe, request, &first))
-        return true;
-    if (tarn_gpu_has_failed(engine->gpu))
-        return reopen_device(engine, error) && attempt(engine, recipe, request, error);
-    g_propagate_error(error, g_steal_pointer(&first));
-    return false;
+    return persist(engine, recipe, request, false, error);
+}
+
+bool tarn_engine_prepare(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
+                         GError **error)
+{
+    return persist(engine, recipe, request, true, error);
+}
+
+TarnResource *tarn_engine_fetch(TarnEngine *engine, const TarnSnapshot *snapshot, TarnPortName port,
+                                const TarnRequest *options, GError **error)
+{
+    g_autoptr(TarnRecipe) recipe =
+        tarn_recipe_new(snapshot, &port, 1, snapshot->graph->world.samples, error);
+    if (!recipe)
+        return NULL;
+    if (!tarn_recipe_stage(recipe, tarn_recipe_target(recipe, 0).stage)->spec.products) {
+        tarn_fail(error, _("%s gives a raster there, not paths, areas or points."), port.node);
+        return NULL;
+    }
+    g_autoptr(TarnResource) product = NULL;
+    TarnRequest request = *options;
+    request.rect = (TarnRect){0};
+    request.tile = 0;
+    request.results = NULL;
+    request.products = &product;
+    return tarn_engine_run(engine, recipe, &request, error) ? g_steal_pointer(&product) : NULL;
 }
 
 double tarn_engine_estimate(TarnEngine *engine, const TarnRecipe *recipe)

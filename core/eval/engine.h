@@ -8,26 +8,39 @@ typedef struct TarnEngine TarnEngine;
 /* Hears how far a request is, from 0 to 1, and which node is at work. False cancels. */
 typedef bool (*TarnProgress)(double fraction, const TarnNode *node, void *data);
 
+/* What a stage found wrong with its node's settings. */
+typedef struct {
+    int node; /* its index in the snapshot */
+    char *text;
+} TarnFault;
+
 typedef struct {
     TarnRect rect; /* empty means the whole grid */
 
     /* Where each of the recipe's targets goes: rect's samples, row by row. NULL leaves the
      * results on the device. */
     float *const *results;
-    size_t stride; /* samples from row to row; 0 means rect's width */
+    size_t stride;           /* samples from row to row; 0 means rect's width */
+    TarnResource **products; /* by target, or NULL: gets a reference to each that is a product */
 
     int tile;     /* forces tiles of this many samples a side */
     bool one_off; /* caches only the global stages, which other rectangles will need too */
     TarnProgress progress;
     void *progress_data;
-    double *node_ms; /* by node index, or NULL: the time of each stage that runs is added */
+    double *node_ms;        /* by node index, or NULL: the time of each stage that runs is added */
+    TarnFault *fault;       /* or NULL; filled in if that is why the request fails */
+    const char *disk_cache; /* a folder in which processes share their global results, or NULL */
 } TarnRequest;
+
+/* Hears, after each request, every note of the files and products that it drew on. */
+typedef void (*TarnListener)(const TarnNode *node, const TarnNote *note, void *data);
 
 TarnEngine *tarn_engine_new(const TarnGpuOptions *options, GError **error);
 void tarn_engine_free(TarnEngine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnEngine, tarn_engine_free)
 
 TarnGpu *tarn_engine_gpu(const TarnEngine *engine);
+void tarn_engine_listen(TarnEngine *engine, TarnListener listener, void *data);
 void tarn_engine_clear_cache(TarnEngine *engine);
 
 /* How many stages have run so far. */
@@ -36,6 +49,14 @@ uint64_t tarn_engine_stages_run(const TarnEngine *engine);
 /* Splits the request if it would not fit the budget. After a lost device it tries once more. */
 bool tarn_engine_run(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
                      GError **error);
+
+/* Runs only the request's global stages, and so fills its disk cache. */
+bool tarn_engine_prepare(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
+                         GError **error);
+
+/* The product of a vector port, whose data is TarnShapes. Uses options' progress and disk cache. */
+TarnResource *tarn_engine_fetch(TarnEngine *engine, const TarnSnapshot *snapshot, TarnPortName port,
+                                const TarnRequest *options, GError **error);
 
 /* The work that the whole grid would take now, in samples copied; 0 if it is all cached. */
 double tarn_engine_estimate(TarnEngine *engine, const TarnRecipe *recipe);

@@ -36,10 +36,18 @@ static Draft *add_draft(TarnExpansion *expansion, TarnPlane *plane)
     return draft;
 }
 
-TarnGrid tarn_plane_grid(const TarnExpansion *expansion, TarnPlane plane)
+/* Products know no grid, but planning wants one. */
+static const TarnGrid product_grid = {TARN_MIN_SAMPLES, TARN_MIN_SAMPLES};
+
+static const TarnStageSpec *spec_of(const TarnExpansion *expansion, TarnPlane plane)
 {
     GArray *drafts = ((const Expansion *)expansion)->drafting->drafts;
-    return g_array_index(drafts, Draft, plane.stage).stage.spec.grid;
+    return &g_array_index(drafts, Draft, plane.stage).stage.spec;
+}
+
+TarnGrid tarn_plane_grid(const TarnExpansion *expansion, TarnPlane plane)
+{
+    return spec_of(expansion, plane)->grid;
 }
 
 TarnPlane tarn_expand_stage(TarnExpansion *expansion, const TarnStageSpec *spec)
@@ -53,10 +61,17 @@ TarnPlane tarn_expand_stage(TarnExpansion *expansion, const TarnStageSpec *spec)
     stage->spec.args.data = NULL;
     if (spec->args.size)
         memcpy(stage->args, spec->args.data, spec->args.size);
+    if (spec->products) {
+        stage->spec.grid = product_grid;
+        stage->spec.whole = true;
+    }
     while (stage->input_count < TARN_MAX_STAGE_INPUTS &&
-           spec->inputs[stage->input_count].plane.stage)
-        stage->spec.whole |=
-            tarn_footprint_is_global(&spec->inputs[stage->input_count++].footprint);
+           spec->inputs[stage->input_count].plane.stage) {
+        TarnStageInput *input = &stage->spec.inputs[stage->input_count++];
+        if (spec->products || spec_of(expansion, input->plane)->products)
+            input->footprint = tarn_footprint_product();
+        stage->spec.whole |= tarn_footprint_is_global(&input->footprint);
+    }
     stage->result = stage->spec.whole || spec->run;
     return plane;
 }
@@ -69,6 +84,27 @@ TarnPlane tarn_expand_constant(TarnExpansion *expansion, float value, TarnGrid g
     g_array_index(((Expansion *)expansion)->drafting->drafts, Draft, plane.stage).stage.constant =
         true;
     return plane;
+}
+
+static void yield_nothing(TarnRun *run)
+{
+    tarn_run_yield_shapes(run, 0, tarn_shapes_new(*(const TarnDataType *)run->args));
+}
+
+static TarnPlane expand_nothing(TarnExpansion *expansion, TarnDataType type)
+{
+    type = tarn_data_type_follows(type) ? TARN_DATA_PATHS : type;
+    return tarn_expand_stage(expansion,
+                             &(TarnStageSpec){"nothing", yield_nothing, .args = TARN_ARGS(type),
+                                              .generic = true, .products = true});
+}
+
+TarnDataType tarn_expand_type(const TarnExpansion *expansion, const char *port)
+{
+    const TarnGraph *graph = ((const Expansion *)expansion)->drafting->snapshot->graph;
+    const TarnLink *link = tarn_graph_live_link(graph, expansion->node, port);
+    return link ? tarn_graph_output_type(graph, link->from, link->from_port)
+                : tarn_node_input_type(expansion->node, port);
 }
 
 bool tarn_expand_is_wired(const TarnExpansion *expansion, const char *port)
@@ -89,11 +125,15 @@ TarnPlane tarn_expand_channel(TarnExpansion *expansion, const char *port, int ch
     const TarnGraph *graph = drafting->snapshot->graph;
     const TarnPort *input = tarn_type_input(expansion->node->type, port);
     const TarnLink *link = tarn_graph_live_link(graph, expansion->node, port);
+    TarnDataType type = tarn_expand_type(expansion, port);
+    bool vector = tarn_data_type_is_vector(type);
+    if (!link && vector)
+        return expand_nothing(expansion, type);
     if (!link) {
         float value = input->drives ? (float)tarn_expand_param(expansion, port) : input->unwired;
         return tarn_expand_constant(expansion, value, grid);
     }
-    if (tarn_graph_output_type(graph, link->from, link->from_port) == TARN_DATA_FIELD) {
+    if (type == TARN_DATA_FIELD) {
         if (channel == 3)
             return tarn_expand_constant(expansion, 1, grid);
         channel = 0;
@@ -101,8 +141,9 @@ TarnPlane tarn_expand_channel(TarnExpansion *expansion, const char *port, int ch
     int source = tarn_graph_index(graph, link->from);
     TarnPlane plane;
     Draft *draft = add_draft(expansion, &plane);
-    draft->stage.spec.grid = grid;
-    draft->source = drafting_demand(drafting, source, grid);
+    draft->stage.spec.grid = vector ? product_grid : grid;
+    draft->stage.spec.products = vector;
+    draft->source = drafting_demand(drafting, source, vector ? expansion->grid : grid);
     draft->source_output =
         tarn_type_output_index(tarn_graph_at(graph, source)->type, link->from_port);
     draft->source_channel = channel;
@@ -112,7 +153,7 @@ TarnPlane tarn_expand_channel(TarnExpansion *expansion, const char *port, int ch
 
 TarnPlane tarn_expand_input(TarnExpansion *expansion, const char *port, TarnGrid grid)
 {
-    bool follows = tarn_type_input(expansion->node->type, port)->type == TARN_DATA_ANY;
+    bool follows = tarn_data_type_follows(tarn_type_input(expansion->node->type, port)->type);
     return tarn_expand_channel(expansion, port, follows ? ((Expansion *)expansion)->channel : 0,
                                grid);
 }
@@ -122,7 +163,8 @@ void tarn_expand_output_channel(TarnExpansion *expansion, const char *port, int 
 {
     int output = tarn_type_output_index(expansion->node->type, port);
     g_assert(output >= 0 && output < MAX_NODE_OUTPUTS);
-    g_assert(tarn_grid_equal(tarn_plane_grid(expansion, plane), expansion->grid));
+    g_assert(spec_of(expansion, plane)->products ||
+             tarn_grid_equal(tarn_plane_grid(expansion, plane), expansion->grid));
     ((Expansion *)expansion)->outputs[output][channel] = plane;
 }
 
@@ -211,7 +253,10 @@ static void zero_unset_outputs(Expansion *self)
                                                    node->type->outputs[i].key);
         for (int c = 0; c < tarn_data_type_planes(type); c++)
             if (!self->outputs[i][c].stage)
-                self->outputs[i][c] = tarn_expand_constant(&self->public, 0, self->public.grid);
+                self->outputs[i][c] =
+                    tarn_data_type_is_vector(type)
+                        ? expand_nothing(&self->public, type)
+                        : tarn_expand_constant(&self->public, 0, self->public.grid);
     }
 }
 
@@ -222,16 +267,17 @@ void expansion_expand(Expansion *expansion)
     Drafting *drafting = expansion->drafting;
     int planes = tarn_data_type_planes(
         tarn_graph_output_type(drafting->snapshot->graph, public->node->id, NULL));
-    bool bypassed = tarn_node_is_bypassed(public->node);
+    bool bypassed = tarn_node_is_bypassed(public->node) ||
+                    drafting->snapshot->states[expansion->node].set_aside;
     expansion->first_draft = drafting->drafts->len;
 
-    int calls = bypassed || type->outputs[0].type == TARN_DATA_ANY ? planes : 1;
+    int calls = bypassed || tarn_data_type_follows(type->outputs[0].type) ? planes : 1;
     for (int c = 0; c < calls; c++) {
         expansion->channel = c;
-        if (bypassed)
-            expansion->outputs[0][c] = tarn_expand_channel(public, "in", c, public->grid);
-        else
+        if (!bypassed)
             (type->expand ? type->expand : expand_single_kernel)(public);
+        else if (tarn_type_is_layer(type))
+            expansion->outputs[0][c] = tarn_expand_channel(public, "in", c, public->grid);
     }
     expansion->channel = 0;
     zero_unset_outputs(expansion);

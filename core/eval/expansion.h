@@ -3,7 +3,7 @@
 
 #include "core/eval/recipe.h"
 
-enum { MAX_NODE_OUTPUTS = 8 };
+enum { MAX_NODE_OUTPUTS = 16 };
 
 /* A stage, or a stand-in for an upstream node's plane, which is not expanded yet. */
 typedef struct {

@@ -34,9 +34,9 @@ static void plan_stage(TarnPlan *plan, const TarnRecipe *recipe, int index, Tarn
         if (tarn_rect_is_empty(step->needed[i]))
             continue;
         if (lookup)
-            step->found[i] =
-                lookup(data, tarn_recipe_plane_key(recipe, (TarnPlane){index, i}), step->needed[i]);
-        if (!step->found[i].image)
+            step->found[i] = lookup(
+                data, stage, tarn_recipe_plane_key(recipe, (TarnPlane){index, i}), step->needed[i]);
+        if (!field_exists(step->found[i]))
             step->rect = tarn_rect_union(step->rect, step->needed[i]);
     }
     if (tarn_rect_is_empty(step->rect))

@@ -3,8 +3,13 @@
 
 #include "core/eval/recipe.h"
 
-/* Returns a field that holds at least rect, with a NULL image if the cache has none. */
-typedef TarnField (*TarnLookup)(void *data, TarnKey key, TarnRect rect);
+/* Returns a field that holds at least rect, or a product; zero if the cache has none. */
+typedef TarnField (*TarnLookup)(void *data, const TarnStage *stage, TarnKey key, TarnRect rect);
+
+static inline bool field_exists(TarnField field)
+{
+    return field.image || field.product;
+}
 
 typedef struct {
     TarnRect needed[TARN_MAX_STAGE_OUTPUTS];

@@ -7,11 +7,14 @@
 
 #include <string.h>
 
+TarnKey tarn_stage_output_key(const TarnStage *stage, int output)
+{
+    return (TarnKey){stage->key.low + (uint64_t)output, stage->key.high};
+}
+
 TarnKey tarn_recipe_plane_key(const TarnRecipe *recipe, TarnPlane plane)
 {
-    TarnKey key = tarn_recipe_stage(recipe, plane.stage)->key;
-    key.low += (uint64_t)plane.output;
-    return key;
+    return tarn_stage_output_key(tarn_recipe_stage(recipe, plane.stage), plane.output);
 }
 
 TarnKey tarn_recipe_key(const TarnRecipe *recipe)
@@ -38,7 +41,8 @@ static TarnKey stage_key(const TarnRecipe *recipe, const TarnStage *stage)
                .grid = stage->spec.grid,
                .whole = stage->spec.whole};
     if (!stage->spec.generic) {
-        parts.node = tarn_graph_at(graph, stage->node)->key;
+        const TarnNode *node = tarn_graph_at(graph, stage->node);
+        parts.node = stage->spec.params ? tarn_node_key_of(node, stage->spec.params) : node->key;
         parts.resource = resource ? resource->digest : (TarnKey){0};
     }
     for (int i = 0; i < stage->input_count; i++)

@@ -23,7 +23,7 @@ typedef struct {
     const TarnSnapshot *snapshot; /* borrowed */
     TarnGrid grid;
     GArray *stages;  /* each after its inputs, no two with one key; the first is a dummy */
-    GArray *targets; /* TarnPlane: one for each field asked for, four for each colour */
+    GArray *targets; /* TarnPlane: one for each field or product asked for, four for each colour */
 } TarnRecipe;
 
 /* Fails if a port does not exist or a fault stops it. */
@@ -42,6 +42,7 @@ static inline TarnPlane tarn_recipe_target(const TarnRecipe *recipe, guint index
     return g_array_index(recipe->targets, TarnPlane, index);
 }
 
+TarnKey tarn_stage_output_key(const TarnStage *stage, int output);
 TarnKey tarn_recipe_key(const TarnRecipe *recipe); /* of all its targets */
 TarnKey tarn_recipe_plane_key(const TarnRecipe *recipe, TarnPlane plane);
 

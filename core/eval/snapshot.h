@@ -6,8 +6,9 @@
 
 typedef struct {
     TarnResource *resource;
-    char *problem; /* its own fault, or NULL */
-    int blocker;   /* the index of the node whose fault stops it, which may be itself; or -1 */
+    char *problem;  /* its own fault, or NULL */
+    int blocker;    /* the index of the node whose fault stops it, which may be itself; or -1 */
+    bool set_aside; /* it failed while running, and now counts as bypassed */
 } TarnNodeState;
 
 typedef struct {

@@ -60,6 +60,7 @@ static inline double tarn_expand_param(const TarnExpansion *expansion, const cha
 }
 
 bool tarn_expand_is_wired(const TarnExpansion *expansion, const char *port);
+TarnDataType tarn_expand_type(const TarnExpansion *expansion, const char *port); /* of its wire */
 bool tarn_expand_is_alpha(const TarnExpansion *expansion); /* this call is for a colour's alpha */
 
 /* A field input, on any grid. Of an ANY input, the plane that this call of expand is for. Of a

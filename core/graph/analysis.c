@@ -6,8 +6,10 @@ TarnDataType tarn_node_input_type(const TarnNode *node, const char *port)
 {
     const TarnPort *input = node->type ? tarn_type_input(node->type, port) : NULL;
     if (input && node->type->role == TARN_ROLE_RASTER)
-        return tarn_node_is_raster(node, TARN_RASTER_COLOUR) ? TARN_DATA_COLOUR : TARN_DATA_FIELD;
-    return input ? input->type : TARN_DATA_ANY;
+        return tarn_node_is_raster(node, TARN_RASTER_COLOUR)   ? TARN_DATA_COLOUR
+               : tarn_node_is_raster(node, TARN_RASTER_SHAPES) ? TARN_DATA_SHAPES
+                                                               : TARN_DATA_FIELD;
+    return input ? input->type : TARN_DATA_EVERY;
 }
 
 static const TarnPort *find_output(const TarnNode *node, const char *port)
@@ -22,7 +24,7 @@ static TarnDataType output_type(const TarnGraph *graph, const TarnAnalysis *anal
     const TarnPort *output = index < 0 ? NULL : find_output(tarn_graph_at(graph, index), port);
     if (!output)
         return TARN_DATA_FIELD;
-    return output->type == TARN_DATA_ANY ? analysis->facts[index].flow : output->type;
+    return tarn_data_type_follows(output->type) ? analysis->facts[index].flow : output->type;
 }
 
 static TarnMeaning output_meaning(const TarnGraph *graph, const TarnAnalysis *analysis, int index,
@@ -74,6 +76,14 @@ int tarn_node_require_output(const TarnNode *node, const char *port, GError **er
     return index;
 }
 
+static const char *describe_type(TarnDataType type)
+{
+    return type == TARN_DATA_FIELD    ? _("a field")
+           : type == TARN_DATA_COLOUR ? _("a colour")
+           : type == TARN_DATA_ANY    ? _("a field or colour")
+                                      : _(tarn_data_type_name(type));
+}
+
 bool tarn_link_check(const TarnGraph *graph, const TarnNode *node, const TarnLink *link,
                      TarnDataType wire_type, GError **error)
 {
@@ -90,12 +100,14 @@ bool tarn_link_check(const TarnGraph *graph, const TarnNode *node, const TarnLin
     if (source->type && tarn_node_require_output(source, link->from_port, error) < 0)
         return false;
     TarnDataType wanted = tarn_node_input_type(node, link->port);
-    if (!tarn_data_type_accepts(wanted, wire_type))
-        return tarn_fail(
-            error, _("The input “%s” takes a %s, but %s gives a %s. Wire a %s to it instead."),
-            link->port, _(tarn_data_type_name(wanted)), tarn_node_title(source),
-            _(tarn_data_type_name(wire_type)), _(tarn_data_type_name(wanted)));
-    return true;
+    if (tarn_data_type_accepts(wanted, wire_type))
+        return true;
+    const TarnNode *origin = tarn_graph_find(graph, tarn_graph_true_source(graph, *link).from);
+    if (!source->type || (origin && tarn_node_only_passes_on(origin)))
+        return true; /* nobody knows yet what it carries */
+    return tarn_fail(error, _("The input “%s” takes %s, but %s gives %s. Wire %s to it instead."),
+                     link->port, describe_type(wanted), tarn_node_title(source),
+                     describe_type(wire_type), describe_type(wanted));
 }
 
 typedef struct {
@@ -176,6 +188,12 @@ static void check_links(const TarnGraph *graph, TarnAnalysis *analysis, int inde
 {
     const TarnNode *node = tarn_graph_at(graph, index);
     TarnNodeFacts *facts = &analysis->facts[index];
+    TarnDataType follower = tarn_node_has_role(node, TARN_ROLE_RASTER)
+                                ? tarn_node_input_type(node, "in")
+                            : node->type->output_count ? node->type->outputs[0].type
+                                                       : TARN_DATA_ANY;
+    if (follower != TARN_DATA_SHAPES && follower != TARN_DATA_EVERY)
+        follower = TARN_DATA_ANY;
     for (guint i = 0; i < node->links->len; i++) {
         const TarnLink *link = tarn_node_link_at(node, i);
         TarnDataType wire =
@@ -183,9 +201,15 @@ static void check_links(const TarnGraph *graph, TarnAnalysis *analysis, int inde
         g_autoptr(GError) error = NULL;
         if (!tarn_link_check(graph, node, link, wire, &error) && !facts->problem)
             facts->problem = g_strdup(error->message);
-        if (wire == TARN_DATA_COLOUR && tarn_node_input_type(node, link->port) == TARN_DATA_ANY)
-            facts->flow = TARN_DATA_COLOUR;
+        if (error || wire == TARN_DATA_FIELD || tarn_node_input_type(node, link->port) != follower)
+            continue;
+        if (facts->flow && facts->flow != wire && !facts->problem)
+            facts->problem = g_strdup_printf(_("It cannot mix %s with %s. Wire one kind to it."),
+                                             describe_type(facts->flow), describe_type(wire));
+        facts->flow = wire;
     }
+    if (follower == TARN_DATA_SHAPES && !facts->flow)
+        facts->flow = TARN_DATA_PATHS;
 }
 
 static void examine(const TarnGraph *graph, TarnAnalysis *analysis, int index)

@@ -293,6 +293,13 @@ static GVariant *scaled_value(const TarnParam *param, GVariant *value, const dou
         return tarn_value_numbers((double[]){round(xy[0] * factors[0] * 100) / 100,
                                              round(xy[1] * factors[1] * 100) / 100},
                                   2);
+    if (param->type == TARN_PARAM_POSITIONS) {
+        GVariantBuilder places = TARN_LIST_BUILDER;
+        for (size_t i = 0; i < tarn_value_length(value); i++)
+            tarn_list_add(&places, scaled_value(&(TarnParam){.type = TARN_PARAM_POSITION},
+                                                tarn_list_get(value, i), factors));
+        return g_variant_builder_end(&places);
+    }
     if (param->type != TARN_PARAM_TABLE)
         return NULL;
     GVariantBuilder rows = TARN_LIST_BUILDER;

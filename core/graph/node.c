@@ -31,6 +31,7 @@ TarnNode *tarn_node_clone(const TarnNode *node)
     clone->sealed = false;
     clone->problem = NULL;
     clone->values = NULL;
+    clone->value_keys = NULL;
     clone->block = NULL;
     return clone;
 }
@@ -49,6 +50,7 @@ static void clear_node(void *data)
     g_array_unref(node->links);
     g_free(node->problem);
     g_free(node->values);
+    g_free(node->value_keys);
     g_clear_pointer(&node->block, g_byte_array_unref);
 }
 
@@ -179,15 +181,29 @@ void tarn_node_seal(TarnNode *node)
     if (!type)
         return;
     node->block = g_byte_array_new();
-    TarnKey key = tarn_key_add_text((TarnKey){(uint64_t)type->version}, type->key);
+    node->value_keys = g_new0(TarnKey, (size_t)type->own_param_count + 1);
     for (int i = 0; i < type->own_param_count; i++) {
         tarn_param_pack(&type->params[i], node->values[i], node->block);
-        if (type->params[i].type == TARN_PARAM_FILE)
-            continue;
-        g_autofree char *json = tarn_json_print(node->values[i]);
-        key = tarn_key_add_text(key, json);
+        if (type->params[i].type != TARN_PARAM_FILE)
+            node->value_keys[i] = tarn_param_digest(&type->params[i], node->values[i]);
     }
-    node->key = key;
+    node->key = tarn_node_key_of(node, NULL);
+}
+
+TarnKey tarn_node_key_of(const TarnNode *node, const char *params)
+{
+    const TarnNodeType *type = node->type;
+    g_auto(GStrv) listed = g_strsplit(params ? params : "", " ", -1);
+    bool others = !params || *params == '-';
+    for (char **key = listed; *key; key++) {
+        memmove(*key, *key + others, strlen(*key + others) + 1);
+        g_assert(tarn_type_param(type, *key));
+    }
+    TarnKey key = tarn_key_add_text((TarnKey){(uint64_t)type->version}, type->key);
+    for (int i = 0; i < type->own_param_count; i++)
+        if ((bool)g_strv_contains((const char *const *)listed, type->params[i].key) != others)
+            key = tarn_key_add(key, &node->value_keys[i], sizeof key);
+    return key;
 }
 
 const TarnLink *tarn_node_link(const TarnNode *node, const char *port)

@@ -30,9 +30,10 @@ struct TarnNode {
     bool sealed;
     char *problem; /* an unknown type or a bad parameter */
     bool foreign;  /* it has no bad value, only a type or parameter that a newer release may know */
-    GVariant **values; /* one per parameter of the type; defaults stand in for bad ones */
-    GByteArray *block; /* the type's own parameters, for kernels */
-    TarnKey key;       /* of the type and its own parameters */
+    GVariant **values;   /* one per parameter of the type; defaults stand in for bad ones */
+    GByteArray *block;   /* the type's own parameters, for kernels */
+    TarnKey key;         /* of the type and its own parameters */
+    TarnKey *value_keys; /* of each of those */
 };
 
 TarnNode *tarn_node_new(const char *id, const char *type_key, int version);
@@ -71,6 +72,9 @@ GVariant *tarn_node_value(const TarnNode *node, const char *key);
 double tarn_node_number(const TarnNode *node, const char *key);
 int tarn_node_choice(const TarnNode *node, const char *key);
 const char *tarn_node_text(const TarnNode *node, const char *key);
+
+/* Like its key, but of the parameters that a stage's `params` names. */
+TarnKey tarn_node_key_of(const TarnNode *node, const char *params);
 
 bool tarn_node_shows_param(const TarnNode *node, const TarnParam *param);
 bool tarn_node_has_role(const TarnNode *node, TarnRole role);

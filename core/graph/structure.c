@@ -9,8 +9,8 @@ static void pass_on(TarnExpansion *expansion)
 }
 
 static const TarnPort through_in[] = {
-    {"in", N_("In"), N_("A field or a colour."), TARN_DATA_ANY, .optional = true}, {0}};
-static const TarnPort through_out[] = {{"out", N_("Out"), N_("The same."), TARN_DATA_ANY}, {0}};
+    {"in", N_("In"), N_("Any wire."), TARN_DATA_EVERY, .optional = true}, {0}};
+static const TarnPort through_out[] = {{"out", N_("Out"), N_("The same."), TARN_DATA_EVERY}, {0}};
 
 #define STRUCTURE .family = N_("Structure"), .role = TARN_ROLE_PLAIN
 #define PASSES_ON STRUCTURE, .inputs = through_in, .outputs = through_out, .expand = pass_on

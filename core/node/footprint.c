@@ -31,6 +31,13 @@ static TarnRect global_spreads(const TarnFootprint *footprint, TarnRect rect, Ta
 static const TarnFootprintRule local = {local_needs, local_spreads};
 static const TarnFootprintRule global = {global_needs, global_spreads};
 
+static const TarnFootprintRule product = {global_needs, global_spreads};
+
+TarnFootprint tarn_footprint_product(void)
+{
+    return (TarnFootprint){.rule = &product};
+}
+
 TarnFootprint tarn_footprint_local(int radius_x, int radius_y)
 {
     return (TarnFootprint){&local, {radius_x, radius_y}};

@@ -20,6 +20,7 @@ struct TarnFootprint {
 
 TarnFootprint tarn_footprint_local(int radius_x, int radius_y);
 TarnFootprint tarn_footprint_global(void);
+TarnFootprint tarn_footprint_product(void); /* all of it, but its reader stays local */
 bool tarn_footprint_is_global(const TarnFootprint *footprint);
 
 TarnRect tarn_footprint_needs(const TarnFootprint *footprint, TarnRect rect, TarnGrid output,

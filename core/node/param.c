@@ -7,9 +7,9 @@
 
 const char *tarn_param_type_name(TarnParamType type)
 {
-    static const char *const names[] = {"number", "integer", "seed",     "toggle",
-                                        "choice", "text",    "file",     "position",
-                                        "colour", "curve",   "gradient", "table"};
+    static const char *const names[] = {"number", "integer",  "seed",     "toggle",    "choice",
+                                        "text",   "file",     "position", "positions", "colour",
+                                        "curve",  "gradient", "table"};
     return names[type];
 }
 
@@ -29,6 +29,7 @@ static GVariant *make_default(const TarnParam *param)
         return tarn_json_parse("[0, 0]", -1, NULL);
     case TARN_PARAM_CURVE:
         return tarn_json_parse("[[0, 0], [1, 1]]", -1, NULL);
+    case TARN_PARAM_POSITIONS:
     case TARN_PARAM_TABLE:
         return tarn_json_parse("[]", -1, NULL);
     default:
@@ -108,6 +109,16 @@ static bool is_position(GVariant *value)
     return tarn_value_as_numbers(value, xy, 2) && fabs(xy[0]) <= 1e9 && fabs(xy[1]) <= 1e9;
 }
 
+static bool are_positions(GVariant *value)
+{
+    if (!tarn_value_is_list(value))
+        return false;
+    for (size_t i = 0; i < tarn_value_length(value); i++)
+        if (!is_position(tarn_list_get(value, i)))
+            return false;
+    return true;
+}
+
 static bool are_stops(GVariant *value, bool colours)
 {
     if (!tarn_value_is_list(value) || tarn_value_length(value) < 2 ||
@@ -163,6 +174,8 @@ static char *describe_legal(const TarnParam *param, GVariant *value)
                    : list_choices(param);
     case TARN_PARAM_POSITION:
         return is_position(value) ? NULL : g_strdup(_("a position in metres, as [x, y]"));
+    case TARN_PARAM_POSITIONS:
+        return are_positions(value) ? NULL : g_strdup(_("positions in metres, as [[x, y], ...]"));
     case TARN_PARAM_COLOUR:
         return is_colour(value) ? NULL : g_strdup(_("a colour, as \"#rrggbb\""));
     case TARN_PARAM_CURVE:
@@ -219,6 +232,12 @@ bool tarn_param_check(const TarnParam *param, GVariant *value, GError **error)
         if (!check_row(param, tarn_list_get(value, i), ids, error))
             return false;
     return true;
+}
+
+TarnKey tarn_param_digest(const TarnParam *param, GVariant *value)
+{
+    g_autofree char *json = tarn_json_print(value);
+    return tarn_key_add_text((TarnKey){0}, json);
 }
 
 GVariant *tarn_param_parse(const TarnParam *param, const char *text, GError **error)

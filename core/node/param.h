@@ -1,6 +1,7 @@
 /* A node's parameters: their description, their legal values, and the block that kernels read. */
 #pragma once
 
+#include "core/base/key.h"
 #include "core/base/value.h"
 
 typedef enum {
@@ -10,12 +11,13 @@ typedef enum {
     TARN_PARAM_TOGGLE,
     TARN_PARAM_CHOICE, /* one of the choices' keys */
     TARN_PARAM_TEXT,
-    TARN_PARAM_FILE,     /* a path; the file counts by its contents, not its name */
-    TARN_PARAM_POSITION, /* [x, y] in world metres */
-    TARN_PARAM_COLOUR,   /* "#rrggbb" */
-    TARN_PARAM_CURVE,    /* [[x, y], ...] from 0 to 1, x rising */
-    TARN_PARAM_GRADIENT, /* [[x, "#rrggbb"], ...], likewise */
-    TARN_PARAM_TABLE,    /* [{"id": text, column: value, ...}, ...] */
+    TARN_PARAM_FILE,      /* a path; the file counts by its contents, not its name */
+    TARN_PARAM_POSITION,  /* [x, y] in world metres */
+    TARN_PARAM_POSITIONS, /* [[x, y], ...] */
+    TARN_PARAM_COLOUR,    /* "#rrggbb" */
+    TARN_PARAM_CURVE,     /* [[x, y], ...] from 0 to 1, x rising */
+    TARN_PARAM_GRADIENT,  /* [[x, "#rrggbb"], ...], likewise */
+    TARN_PARAM_TABLE,     /* [{"id": text, column: value, ...}, ...] */
 } TarnParamType;
 
 enum { TARN_MAX_STOPS = 24 }; /* of a curve or gradient */
@@ -47,6 +49,8 @@ GVariant *tarn_param_default(const TarnParam *param);
 
 /* The error names the parameter and says what would be legal. */
 bool tarn_param_check(const TarnParam *param, GVariant *value, GError **error);
+
+TarnKey tarn_param_digest(const TarnParam *param, GVariant *value); /* of a legal value */
 
 /* Reads a value as typed on a command line: JSON, or bare text where the type is text-like. */
 GVariant *tarn_param_parse(const TarnParam *param, const char *text, GError **error);

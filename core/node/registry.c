@@ -5,6 +5,8 @@ const TarnChoice tarn_raster_roles[] = {{"height", N_("Height")},
                                         {"colour", N_("Colour")},
                                         {"material", N_("Material")},
                                         {"mask", N_("Utility mask")},
+                                        {"holes", N_("Holes")},
+                                        {"shapes", N_("Paths or objects")},
                                         {0}};
 
 /* In the order of shaders/common/blend.glsl. */

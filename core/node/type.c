@@ -61,13 +61,23 @@ const TarnParam *tarn_type_param(const TarnNodeType *type, const char *key)
 
 const char *tarn_data_type_name(TarnDataType type)
 {
-    static const char *const names[] = {N_("field"), N_("colour"), N_("paths"),
-                                        N_("areas"), N_("points"), N_("field or colour")};
+    static const char *const names[] = {N_("field"),
+                                        N_("colour"),
+                                        N_("paths"),
+                                        N_("areas"),
+                                        N_("points"),
+                                        N_("field or colour"),
+                                        N_("paths, areas or points"),
+                                        N_("anything")};
     return names[type];
 }
 
 bool tarn_data_type_accepts(TarnDataType port, TarnDataType wire)
 {
+    if (port == TARN_DATA_EVERY || wire == TARN_DATA_EVERY)
+        return true;
+    if (port == TARN_DATA_SHAPES || wire == TARN_DATA_SHAPES)
+        return tarn_data_type_is_vector(port) && tarn_data_type_is_vector(wire);
     if (port == TARN_DATA_ANY || port == TARN_DATA_COLOUR) /* a field becomes grey */
         return wire == TARN_DATA_FIELD || wire == TARN_DATA_COLOUR || wire == TARN_DATA_ANY;
     return port == wire || (port == TARN_DATA_FIELD && wire == TARN_DATA_ANY);

@@ -16,7 +16,10 @@ typedef enum {
     TARN_DATA_PATHS,
     TARN_DATA_AREAS,
     TARN_DATA_POINTS,
-    TARN_DATA_ANY, /* a field or a colour: all such ports of a node follow what is wired to them */
+    /* All of a node's ports of one of these types follow what is wired to them. */
+    TARN_DATA_ANY,    /* a field or a colour */
+    TARN_DATA_SHAPES, /* paths, areas or points */
+    TARN_DATA_EVERY,
 } TarnDataType;
 
 /* What a field's numbers are, which decides how it is shown. */
@@ -111,6 +114,16 @@ int tarn_port_instance_number(const TarnPort *port, const char *key); /* 0 if it
 const char *tarn_data_type_name(TarnDataType type);
 bool tarn_data_type_accepts(TarnDataType port, TarnDataType wire);
 
+static inline bool tarn_data_type_follows(TarnDataType type)
+{
+    return type >= TARN_DATA_ANY;
+}
+
+static inline bool tarn_data_type_is_vector(TarnDataType type)
+{
+    return type >= TARN_DATA_PATHS && type != TARN_DATA_ANY && type != TARN_DATA_EVERY;
+}
+
 static inline int tarn_data_type_planes(TarnDataType type)
 {
     return type == TARN_DATA_COLOUR ? 4 : 1;
@@ -125,6 +138,8 @@ typedef enum {
     TARN_RASTER_COLOUR,
     TARN_RASTER_MATERIAL,
     TARN_RASTER_MASK,
+    TARN_RASTER_HOLES,
+    TARN_RASTER_SHAPES, /* no raster, but paths, areas or points */
 } TarnRasterRole;
 extern const TarnChoice tarn_raster_roles[];
 

@@ -5,4 +5,5 @@ family_suites += [
   'core/test_document',
   'core/test_repeats',
   'core/test_layout',
+  'core/test_vectors',
 ]

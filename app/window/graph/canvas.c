@@ -9,10 +9,11 @@ static void add_input(TarnCanvas *self, const TarnNode *node, const char *port, 
 {
     TarnDataType type = tarn_node_input_type(node, port);
     bool terrain = g_str_equal(port, "terrain");
-    bool follows = g_str_equal(port, "in") || type == TARN_DATA_ANY;
+    bool follows = g_str_equal(port, "in") || tarn_data_type_follows(type);
     Socket socket = {node->id, g_intern_string(port), label,
-                     type == TARN_DATA_ANY ? tarn_graph_facts(self->session->graph, node->id)->flow
-                                           : type,
+                     tarn_data_type_follows(type)
+                         ? tarn_graph_facts(self->session->graph, node->id)->flow
+                         : type,
                      terrain   ? TARN_MEANS_HEIGHT
                      : follows ? tarn_view_meaning(self->session->layers, (TarnPortName){node->id})
                                : TARN_MEANS_MASK};

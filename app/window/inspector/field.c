@@ -108,14 +108,15 @@ static void show_position(TarnParamField *field, GVariant *value)
     }
 }
 
+const TarnParam tarn_position_axes[2] = {{"x", N_("East"), .unit = "m", .range = {-1e9, 1e9}},
+                                         {"y", N_("North"), .unit = "m", .range = {-1e9, 1e9}}};
+
 static GtkWidget *make_position(TarnParamField *field)
 {
-    static const TarnParam axes[] = {{"x", N_("East"), .unit = "m", .range = {-1e9, 1e9}},
-                                     {"y", N_("North"), .unit = "m", .range = {-1e9, 1e9}}};
     field->show = show_position;
     for (int axis = 0; axis < 2; axis++)
-        field->controls[axis] = tarn_expanding(
-            tarn_slider_new(field->session, &axes[axis], axis ? on_north : on_east, field));
+        field->controls[axis] = tarn_expanding(tarn_slider_new(
+            field->session, &tarn_position_axes[axis], axis ? on_north : on_east, field));
     return tarn_row(3, field->controls[0], field->controls[1], NULL);
 }
 
@@ -337,6 +338,7 @@ static TarnParamField *add_field(GtkWidget *box, GPtrArray *fields, TarnParamFie
         [TARN_PARAM_TEXT] = make_text,
         [TARN_PARAM_FILE] = make_file,
         [TARN_PARAM_POSITION] = make_position,
+        [TARN_PARAM_POSITIONS] = tarn_places_editor_new,
         [TARN_PARAM_COLOUR] = make_colour,
         [TARN_PARAM_CURVE] = tarn_stops_editor_new,
         [TARN_PARAM_GRADIENT] = tarn_stops_editor_new,
@@ -345,7 +347,8 @@ static TarnParamField *add_field(GtkWidget *box, GPtrArray *fields, TarnParamFie
     const TarnParam *param = field->param;
     field->label = tarn_field_label(_(param->label), _(param->help));
     GtkWidget *control = tarn_expanding(makers[param->type](field));
-    bool wide = param->type == TARN_PARAM_CURVE || param->type == TARN_PARAM_GRADIENT;
+    bool wide = param->type == TARN_PARAM_POSITIONS || param->type == TARN_PARAM_CURVE ||
+                param->type == TARN_PARAM_GRADIENT;
     field->widget = (wide ? tarn_column : tarn_row)(6, field->label, control, NULL);
     gtk_widget_set_name(field->widget, param->key);
     g_object_set_data_full(G_OBJECT(field->widget), "field", field, g_free);

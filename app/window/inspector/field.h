@@ -25,5 +25,10 @@ void tarn_field_refresh(TarnParamField *field);
 GVariant *tarn_field_value(const TarnParamField *field);     /* NULL if its node is gone */
 void tarn_field_set(TarnParamField *field, GVariant *value); /* NULL restores the default */
 
+extern const TarnParam tarn_position_axes[2];
+
 /* stops.c: the editor of a curve or a gradient. */
 GtkWidget *tarn_stops_editor_new(TarnParamField *field);
+
+/* places.c: the editor of a list of positions. */
+GtkWidget *tarn_places_editor_new(TarnParamField *field);

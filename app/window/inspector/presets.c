@@ -27,7 +27,8 @@ static void apply_saved(void *session, const char *name)
     for (int i = 0;
          saved && tarn_graph_count(saved) && i < node->type->own_param_count && !edit.error; i++) {
         const TarnParam *param = &node->type->params[i];
-        if (param->type != TARN_PARAM_FILE && param->type != TARN_PARAM_POSITION)
+        if (param->type != TARN_PARAM_FILE && param->type != TARN_PARAM_POSITION &&
+            param->type != TARN_PARAM_POSITIONS)
             tarn_edit_set_param(edit.graph, node->id, param->key,
                                 tarn_object_get(tarn_graph_at(saved, 0)->params, param->key),
                                 &edit.error);
