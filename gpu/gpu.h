@@ -103,6 +103,10 @@ typedef struct {
 
 void tarn_gpu_dispatch(TarnGpu *gpu, const TarnDispatch *dispatch);
 
+/* Makes a kernel that was compiled at run time known by a name, which must stand for its code. Call
+ * it before each use, since only the latest few are kept. */
+void tarn_gpu_define_kernel(TarnGpu *gpu, const char *name, GBytes *spirv);
+
 /* How much work fits one short submission, learnt from the last ones. */
 double tarn_gpu_slice_work(const TarnGpu *gpu);
 

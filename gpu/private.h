@@ -90,6 +90,7 @@ struct TarnGpu {
     uint64_t budget_bytes, used_bytes, peak_bytes, reserved_bytes;
 
     GHashTable *kernels;
+    GQueue defined; /* the kernels that were compiled at run time, the latest used first */
 
     Slot slots[SLOT_COUNT];
     int current_slot;

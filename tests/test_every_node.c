@@ -1,6 +1,7 @@
 /* What must hold for every registered node type. A new type is tested without a word here. */
 #include "tests/support.h"
 
+#include "core/geometry/bezier.h"
 #include "core/graph/analysis.h"
 
 /* Simulations run on a small grid, so that a modest request reaches their local levels too. */
@@ -109,7 +110,7 @@ static TarnGraph *wire_up(const TarnNodeType *type, bool every, bool colour)
             test_set(&graph, "%s", *one);
     }
     for (const TarnParam *param = type->params; param->key; param++) {
-        if (param->type == TARN_PARAM_FILE)
+        if (param->type == TARN_PARAM_FILE && g_str_equal(param->key, "path"))
             change(&graph, param->key,
                    g_variant_new_string(reads_vectors(type) ? "first.geojson" : "first.r16"));
         if (param->type == TARN_PARAM_POSITIONS)

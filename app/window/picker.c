@@ -57,7 +57,7 @@ void tarn_picks_add_library(GArray *picks)
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *value = g_strconcat(TARN_LIBRARY_PREFIX, names->pdata[i], NULL);
         tarn_picks_add(picks, value, names->pdata[i], _("My library"),
-                       _("A group that you saved."));
+                       _("A group or a kernel that you saved."));
     }
 }
 

@@ -149,6 +149,8 @@ static TarnNode *read_node(GVariant *json, GError **error)
     node->parent = g_intern_string(parent);
     node->placed = tarn_object_get(json, "position") != NULL;
     replace_object(&node->params, params);
+    if (node->type && node->type->derive)
+        node->type = node->type->derive(node->params);
     replace_object(&node->editor, editor);
     if (!read_pair(json, "position", node->position, error) ||
         !read_count(json, "link_order", 0, &node->link_order, error) ||

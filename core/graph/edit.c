@@ -124,6 +124,20 @@ static const TarnParam *require_param(const TarnGraph *graph, const char *id, co
     return param;
 }
 
+/* After a node's type was derived anew: drops the values and wires that no longer have a place. */
+static void drop_outgrown(TarnNode *node, const TarnNodeType *old)
+{
+    for (const TarnParam *was = old->params; was->key; was++) {
+        const TarnParam *param = tarn_type_param(node->type, was->key);
+        GVariant *value = tarn_object_get(node->params, was->key);
+        if (value && (!param || !tarn_param_check(param, value, NULL)))
+            tarn_node_put_param(node, was->key, NULL);
+    }
+    for (const TarnPort *was = old->inputs; was->key; was++)
+        if (!tarn_type_input(node->type, was->key))
+            tarn_node_put_link(node, was->key, NULL, NULL);
+}
+
 bool tarn_edit_set_param(TarnGraph *graph, const char *id, const char *key, GVariant *value,
                          GError **error)
 {
@@ -135,7 +149,11 @@ bool tarn_edit_set_param(TarnGraph *graph, const char *id, const char *key, GVar
         if (!param || !tarn_param_check(param, held, error))
             return false;
     }
-    tarn_node_put_param(tarn_graph_change(graph, id), key, held);
+    TarnNode *node = tarn_graph_change(graph, id);
+    const TarnNodeType *old = node->type;
+    tarn_node_put_param(node, key, held);
+    if (node->type != old)
+        drop_outgrown(node, old);
     return true;
 }
 
@@ -163,7 +181,8 @@ bool tarn_edit_apply_preset(TarnGraph *graph, const char *id, GVariant *values, 
         for (size_t i = 0; i < tarn_value_length(others); i++) {
             const char *key = NULL;
             tarn_object_entry(others, i, &key);
-            tarn_node_put_param(tarn_graph_change(graph, id), key, NULL);
+            if (!tarn_object_get(values, key))
+                tarn_edit_set_param(graph, id, key, NULL, NULL);
         }
     }
     for (size_t i = 0; i < tarn_value_length(values); i++) {

@@ -7,6 +7,12 @@ static GVariant *empty_object(void)
     return g_variant_ref_sink(g_variant_new_array(G_VARIANT_TYPE("{sv}"), NULL, 0));
 }
 
+static void derive_type(TarnNode *node)
+{
+    if (node->type && node->type->derive)
+        node->type = node->type->derive(node->params);
+}
+
 TarnNode *tarn_node_new(const char *id, const char *type_key, int version)
 {
     TarnNode *node = g_atomic_rc_box_new0(TarnNode);
@@ -17,6 +23,7 @@ TarnNode *tarn_node_new(const char *id, const char *type_key, int version)
     node->params = empty_object();
     node->editor = empty_object();
     node->links = g_array_new(FALSE, FALSE, sizeof(TarnLink));
+    derive_type(node);
     return node;
 }
 
@@ -94,6 +101,7 @@ void tarn_node_put_param(TarnNode *node, const char *key, GVariant *value)
 {
     g_assert(!node->sealed);
     put_member(&node->params, key, value);
+    derive_type(node);
 }
 
 void tarn_node_put_editor(TarnNode *node, const char *key, GVariant *value)
@@ -173,6 +181,7 @@ void tarn_node_seal(TarnNode *node)
     if (node->sealed)
         return;
     node->sealed = true;
+    derive_type(node);
     g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
     tarn_node_list_problems(node, problems);
     node->problem = problems->len ? g_ptr_array_steal_index(problems, 0) : NULL;

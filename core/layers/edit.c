@@ -212,10 +212,12 @@ const char *tarn_layers_add_group(TarnGraph *graph, const TarnGraph *fragment, T
         const char *group = tarn_graph_at(graph, i)->id;
         g_autoptr(GPtrArray) inputs = tarn_group_ports(graph, group, TARN_STRUCTURE_GROUP_INPUT);
         g_autoptr(GPtrArray) outputs = tarn_group_ports(graph, group, TARN_STRUCTURE_GROUP_OUTPUT);
-        if (tarn_graph_at(graph, i)->parent != scope || !outputs->len)
+        /* A kernel is saved by itself. */
+        const char *lone = tarn_node_is_layer(tarn_graph_at(graph, i)) ? group : NULL;
+        if (tarn_graph_at(graph, i)->parent != scope || !(outputs->len || lone))
             continue;
-        const char *bottom = inputs->len ? ((TarnNode *)inputs->pdata[0])->id : NULL;
-        const char *top = ((TarnNode *)outputs->pdata[0])->id;
+        const char *bottom = inputs->len ? ((TarnNode *)inputs->pdata[0])->id : lone;
+        const char *top = lone ? lone : ((TarnNode *)outputs->pdata[0])->id;
         tarn_graph_change(graph, group)->placed = false;
         tarn_graph_change(graph, group)->position[0] =
             tarn_graph_change(graph, group)->position[1] = 0;

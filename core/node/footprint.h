@@ -15,7 +15,8 @@ typedef struct {
 /* Zero is the point footprint. */
 struct TarnFootprint {
     const TarnFootprintRule *rule;
-    int radius[2]; /* in the input's samples */
+    int radius[2];    /* in the input's samples */
+    float numbers[7]; /* for a rule that needs more */
 };
 
 TarnFootprint tarn_footprint_local(int radius_x, int radius_y);

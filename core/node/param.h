@@ -38,6 +38,7 @@ struct TarnParam {
     double slider[2];         /* what is usual; zeros mean the legal range */
     bool logarithmic;         /* the slider's scale */
     bool along_ground;        /* a length that grows when the world is scaled */
+    bool own_editor;          /* a tool's panel edits it, so the inspector makes no row for it */
     const char *group;
     const char *shown_if;      /* "key=a|b": it matters only with these choices of another */
     const TarnChoice *choices; /* lists end with a zeroed entry */

@@ -95,18 +95,24 @@ static void complete_params(TarnNodeType *type)
     type->params = (TarnParam *)(void *)g_array_free(params, FALSE);
 }
 
-const TarnNodeType *tarn_registry_add(const TarnNodeType *descriptor)
+TarnNodeType *tarn_type_complete(const TarnNodeType *descriptor)
 {
-    if (!every_version) {
-        every_version = g_ptr_array_new();
-        newest = g_ptr_array_new();
-    }
     TarnNodeType *type = g_memdup2(descriptor, sizeof *descriptor);
     type->version = MAX(type->version, 1);
     complete_inputs(type);
     complete_params(type);
     while (type->outputs && type->outputs[type->output_count].key)
         type->output_count++;
+    return type;
+}
+
+const TarnNodeType *tarn_registry_add(const TarnNodeType *descriptor)
+{
+    if (!every_version) {
+        every_version = g_ptr_array_new();
+        newest = g_ptr_array_new();
+    }
+    TarnNodeType *type = tarn_type_complete(descriptor);
 
     const TarnNodeType *older = tarn_registry_find(type->key, 0);
     g_assert(!older || older->version < type->version);

@@ -60,7 +60,7 @@ typedef struct {
 } TarnPreset;
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): descriptors rely on this order
-typedef struct {
+typedef struct TarnNodeType {
     const char *key; /* permanent */
     int version;     /* 0 means 1. A new look takes a new version, and the old one stays. */
     const char *label, *help;
@@ -84,12 +84,18 @@ typedef struct {
     /* Reads what lies outside the project, before planning. */
     TarnResource *(*load)(TarnLoading *, GError **);
 
+    /* For a type whose ports and parameters follow from its values: the type, under the same key,
+     * that a node with these has. They are not checked yet. It lives as long as the process. */
+    const struct TarnNodeType *(*derive)(GVariant *params);
+
     /* Filled in by the registry. The layer's parameters follow the type's own. */
     int input_count, output_count, param_count, own_param_count;
 } TarnNodeType;
 
 /* Completes a copy of the descriptor and makes it known. Not while other threads evaluate. */
 const TarnNodeType *tarn_registry_add(const TarnNodeType *descriptor);
+
+TarnNodeType *tarn_type_complete(const TarnNodeType *descriptor); /* a copy that stays unknown */
 
 /* Version 0 finds the newest. NULL if there is none. */
 const TarnNodeType *tarn_registry_find(const char *key, int version);

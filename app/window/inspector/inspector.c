@@ -24,7 +24,7 @@ static TarnKey add_node_shape(TarnKey key, const TarnNode *node)
                        node->links->len * sizeof(TarnLink));
     for (int i = 0; node->type && i < node->type->param_count; i++) {
         const TarnParam *param = &node->type->params[i];
-        size_t facts[] = {tarn_node_shows_param(node, param),
+        size_t facts[] = {(uintptr_t)param, tarn_node_shows_param(node, param),
                           param->columns ? tarn_value_length(node->values[i]) : 0};
         key = tarn_key_add(key, facts, sizeof facts);
     }
@@ -114,7 +114,7 @@ static void add_params(Inspector *self, const TarnNode *node)
                                                  _("The values, and the chosen range")));
     tarn_append(self->box, plain);
     for (const TarnParam *param = node->type->params; param->key; param++) {
-        if (!tarn_node_shows_param(node, param))
+        if (!tarn_node_shows_param(node, param) || param->own_editor)
             continue;
         GtkWidget *rows = param->group ? g_hash_table_lookup(sections, param->group) : plain;
         if (!rows) {

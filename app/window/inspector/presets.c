@@ -24,14 +24,16 @@ static void apply_saved(void *session, const char *name)
     g_autofree char *shelf = shelf_of(node);
     TarnEdit edit = tarn_session_edit(session, _("Apply a preset"));
     g_autoptr(TarnGraph) saved = tarn_library_load(shelf, name, &edit.error);
-    for (int i = 0;
-         saved && tarn_graph_count(saved) && i < node->type->own_param_count && !edit.error; i++) {
-        const TarnParam *param = &node->type->params[i];
+    const TarnNode *model = saved && tarn_graph_count(saved) ? tarn_graph_at(saved, 0) : NULL;
+    /* A kernel's code comes first, and brings the other parameters with it. */
+    const TarnNodeType *type =
+        model && model->type && model->type->derive ? model->type : node->type;
+    for (int i = 0; model && i < type->own_param_count && !edit.error; i++) {
+        const TarnParam *param = &type->params[i];
         if (param->type != TARN_PARAM_FILE && param->type != TARN_PARAM_POSITION &&
             param->type != TARN_PARAM_POSITIONS)
             tarn_edit_set_param(edit.graph, node->id, param->key,
-                                tarn_object_get(tarn_graph_at(saved, 0)->params, param->key),
-                                &edit.error);
+                                tarn_object_get(model->params, param->key), &edit.error);
     }
     tarn_edit_finish(&edit);
 }
