@@ -1,4 +1,6 @@
-#include "nodes/erosion/pyramid.h"
+#include "nodes/erosion/heap.h"
+
+enum { OPEN, CLOSED };
 
 static const TarnParam params[] = {
     {"sand_m", N_("Sand"),
@@ -18,6 +20,12 @@ static const TarnParam params[] = {
     {"travel_m", N_("Travel"),
      N_("How far the wind has carried the sand, off the heights and into shelter."),
      .along_ground = true, .unit = "m", .initial = 800, .range = {0, 1e4}, .slider = {0, 3000}},
+    {"migration_m", N_("Migration"),
+     N_("How far the dunes have moved downwind. Small ones overtake large ones, and crests change "
+        "as they go."),
+     .along_ground = true, .unit = "m", .range = {0, 1e5}, .slider = {0, 2000}},
+    {"edges", N_("World's edge"), N_("Whether sand blows in and out, or all of it stays."),
+     CHOICES({"open", N_("Open")}, {"closed", N_("Closed")})},
     SEED_PARAM,
     GRID_PARAM(
         257, N_("The samples on which the sand is blown about. The dunes are sharp at any size.")),
@@ -31,7 +39,7 @@ static const double samples_per_step = 0.12; /* in the open, on level ground */
 
 typedef struct {
     float wind_deg, pace;
-    int32_t steps;
+    int32_t closed, steps;
 } Wind;
 
 static void run_wind(TarnRun *run)
@@ -64,10 +72,13 @@ static TarnPlane blown_sand(TarnExpansion *expansion)
     TarnGrid grid = tarn_own_grid(expansion);
     double step_m = MIN(tarn_world_step_m(expansion->world, grid, 0),
                         tarn_world_step_m(expansion->world, grid, 1));
-    double samples = tarn_expand_param(expansion, "travel_m") / step_m;
+    double samples =
+        (tarn_expand_param(expansion, "travel_m") + tarn_expand_param(expansion, "migration_m")) /
+        step_m;
     double steps = CLAMP(ceil(samples / samples_per_step), 1, MOST_STEPS);
     Wind wind = {(float)tarn_expand_param(expansion, "wind_deg"),
-                 (float)MIN(samples / steps, samples_per_step), (int32_t)steps};
+                 (float)MIN(samples / steps, samples_per_step),
+                 tarn_node_choice(expansion->node, "edges") == CLOSED, (int32_t)steps};
     TarnPlane ground =
         tarn_expand_blur(expansion, tarn_expand_input(expansion, "in", grid), step_m, grid);
     return tarn_expand_stage(
@@ -83,17 +94,43 @@ static TarnPlane blown_sand(TarnExpansion *expansion)
                          .generic = true});
 }
 
+/* smoothed is the ground without the forms that dunes bury. */
+static TarnPlane dune_shape(TarnExpansion *expansion, TarnPlane smoothed, TarnPlane sheet)
+{
+    TarnGrid grid = tarn_plane_grid(expansion, smoothed);
+    return tarn_expand_stage(
+        expansion, &(TarnStageSpec){"erosion/dunes", .grid = grid,
+                                    .inputs = {{tarn_expand_input(expansion, "in", grid)},
+                                               {smoothed, tarn_footprint_local(1, 1)},
+                                               {tarn_expand_resample(expansion, sheet, grid,
+                                                                     TARN_RESAMPLE_SMOOTH)}},
+                                    .cost = 30});
+}
+
+/* The sheet is heaped into dunes on the first level, and each finer one sharpens their crests. */
 static void expand(TarnExpansion *expansion)
 {
     double feature_m = tarn_expand_param(expansion, "feature_m");
-    TarnStageSpec spec = {"erosion/dunes", .grid = expansion->grid,
-                          .inputs = {{tarn_expand_input(expansion, "in", expansion->grid)},
-                                     {tarn_expand_blurred_input(expansion, "in", feature_m / 8),
-                                      tarn_footprint_local(1, 1)},
-                                     {tarn_expand_resample(expansion, blown_sand(expansion),
-                                                           expansion->grid, TARN_RESAMPLE_SMOOTH)}},
-                          .outputs = 3, .cost = 30};
-    tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
+    int first = tarn_pyramid_first(expansion, feature_m / 16, 16);
+    int last = tarn_pyramid_last(expansion, first);
+    TarnPlane sheet = blown_sand(expansion);
+    TarnPlane depth = sheet;
+    TarnPlane ground = {0};
+    for (int level = first; level <= last; level++) {
+        TarnGrid grid = level < last ? tarn_pyramid_grid(expansion, level) : expansion->grid;
+        if (level == first || tarn_pyramid_step_m(expansion, level) > feature_m / 64)
+            ground = tarn_expand_input(expansion, "in", grid);
+        TarnPlane smoothed = tarn_expand_blur(expansion, ground, feature_m / 8, grid);
+        depth = tarn_heap_level(
+            expansion, level, tarn_expand_resample(expansion, depth, grid, TARN_RESAMPLE_LINEAR),
+            dune_shape(expansion, smoothed, sheet), level == first ? feature_m : 0);
+    }
+    float hiding_m = (float)(feature_m / 500);
+    TarnStageSpec cover = {"erosion/sand_cover", .grid = expansion->grid, .inputs = {{depth}},
+                           .args = TARN_ARGS(hiding_m), .generic = true};
+    tarn_expand_output(expansion, "out", tarn_add_change(expansion, depth));
+    tarn_expand_output(expansion, "cover", tarn_expand_stage(expansion, &cover));
+    tarn_expand_output(expansion, "depth", depth);
 }
 
 const TarnNodeType tarn_dunes_type = {

@@ -211,13 +211,26 @@ static TarnLand land_of(TarnPlane first, TarnPlane input)
                       input};
 }
 
+typedef struct {
+    Level level;
+    TarnGrid coarse;
+} Refining;
+
+static TarnPlane follow(TarnExpansion *expansion, const Level *level, TarnPlane coarse,
+                        TarnGrid grid)
+{
+    Refining args = {*level, tarn_plane_grid(expansion, coarse)};
+    return tarn_expand_stage(
+        expansion,
+        &(TarnStageSpec){"erosion/follow", .grid = grid,
+                         .inputs = {{coarse, tarn_footprint_local(REFINE_RADIUS, REFINE_RADIUS)}},
+                         .args = TARN_ARGS(args), .cost = 6, .generic = true});
+}
+
 static TarnLand refine(TarnExpansion *expansion, const Level *level, TarnLand coarse,
                        TarnPlane input, TarnPlane relief)
 {
-    struct {
-        Level level;
-        TarnGrid coarse;
-    } args = {*level, tarn_plane_grid(expansion, coarse.height)};
+    Refining args = {*level, tarn_plane_grid(expansion, coarse.height)};
     TarnFootprint around = tarn_footprint_local(REFINE_RADIUS, REFINE_RADIUS);
     TarnStageSpec spec = {"erosion/refine",
                           .grid = tarn_plane_grid(expansion, input),
@@ -301,6 +314,7 @@ TarnLand tarn_fluvial_expand(TarnExpansion *expansion, const TarnFluvial *settin
         TarnPlane relief =
             tarn_expand_resample(expansion, coarse_relief, grid, TARN_RESAMPLE_LINEAR);
         Level level = plan_level(expansion, settings, index, index - first);
+        TarnPlane catchment = land.catchment;
         if (index == first) {
             TarnPlane zero = tarn_expand_constant(expansion, 0, grid);
             land = (TarnLand){start, zero, zero, start};
@@ -309,10 +323,23 @@ TarnLand tarn_fluvial_expand(TarnExpansion *expansion, const TarnFluvial *settin
         }
         TarnPlane before = land.height;
         land = erode(expansion, &level, index, land, relief);
+        /* On a local level, many samples share a stream, and a pit can swallow it. */
+        land.catchment = index > 0 ? follow(expansion, &level, catchment, grid) : land.flow;
         if (index < last && level.restoring == 0)
             land.height = make_up_loss(expansion, index, before, land, 0.52 * settings->keep_shape);
     }
     return land;
+}
+
+TarnPlane tarn_fluvial_steps(TarnExpansion *expansion, const TarnFluvial *settings, TarnPlane input,
+                             int steps)
+{
+    Level level = plan_level(expansion, settings, 0, 0);
+    level.steps = steps;
+    TarnPlane zero = tarn_expand_constant(expansion, 0, tarn_plane_grid(expansion, input));
+    return erode(expansion, &level, 0, (TarnLand){input, zero, zero, input},
+                 relief_around(expansion, input, settings->feature_m))
+        .height;
 }
 
 void tarn_fluvial_outputs(TarnExpansion *expansion, TarnLand land)
@@ -321,8 +348,8 @@ void tarn_fluvial_outputs(TarnExpansion *expansion, TarnLand land)
         expansion, &(TarnStageSpec){"erosion/wear", .grid = tarn_plane_grid(expansion, land.height),
                                     .inputs = {{land.input}, {land.height}, {land.sediment}},
                                     .generic = true});
-    const char *const ports[] = {"flow", "wear", "sediment"};
-    TarnPlane planes[] = {land.flow, wear, land.sediment};
+    const char *const ports[] = {"flow", "wear", "sediment", "catchment"};
+    TarnPlane planes[] = {land.flow, wear, land.sediment, land.catchment};
     for (size_t i = 0; i < G_N_ELEMENTS(ports); i++)
         tarn_expand_output(
             expansion, ports[i],

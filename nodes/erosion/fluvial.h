@@ -6,9 +6,10 @@
 /* The land on one level. */
 typedef struct {
     TarnPlane height;
-    TarnPlane sediment; /* the depth of loose ground, which is part of the height */
-    TarnPlane flow;     /* the area that drains through each sample */
-    TarnPlane input;    /* what it started from, on the same level */
+    TarnPlane sediment;  /* the depth of loose ground, which is part of the height */
+    TarnPlane flow;      /* the area that drains through each sample */
+    TarnPlane input;     /* what it started from, on the same level */
+    TarnPlane catchment; /* the flow of the last global level, where its valleys lie on this one */
 } TarnLand;
 
 typedef struct {
@@ -31,8 +32,12 @@ typedef TarnPlane (*TarnLevelInput)(TarnExpansion *expansion, TarnGrid grid);
 TarnLand tarn_fluvial_expand(TarnExpansion *expansion, const TarnFluvial *settings,
                              TarnLevelInput input);
 
-/* Sets the outputs `flow`, `wear` and `sediment`. */
+/* Sets the outputs `flow`, `wear`, `sediment` and `catchment`. */
 void tarn_fluvial_outputs(TarnExpansion *expansion, TarnLand land);
+
+/* For the benchmark: the heights after this many whole steps of level 0, which input lies on. */
+TarnPlane tarn_fluvial_steps(TarnExpansion *expansion, const TarnFluvial *settings, TarnPlane input,
+                             int steps);
 
 #define FLUVIAL_INPUTS                                                                             \
     {"hardness", N_("Hardness"), N_("From 0 to 1. Hard rock resists, and stands steeper."),        \
@@ -41,16 +46,19 @@ void tarn_fluvial_outputs(TarnExpansion *expansion, TarnLand land);
         "rain", N_("Rain"), N_("From 0 to 4, where 1 is usual."), .optional = true, .unwired = 1   \
     }
 
-#define FLUVIAL_OUTPUTS                                                                            \
-    {"flow", N_("Flow"), N_("The area that drains through each sample, weighted by rain."),        \
-     .meaning = TARN_MEANS_MEASURE, .unit = "m²"},                                                 \
-        {"wear", N_("Wear"), N_("How deep the rock was cut."), .meaning = TARN_MEANS_MEASURE,      \
-         .unit = "m"},                                                                             \
-    {                                                                                              \
-        "sediment", N_("Sediment"),                                                                \
-            N_("The depth of loose ground: valley floors, fans and scree."),                       \
-            .meaning = TARN_MEANS_MEASURE, .unit = "m"                                             \
-    }
+/* clang-format off */
+#define FLUVIAL_OUTPUTS \
+    {"flow", N_("Flow"), \
+     N_("The area that drains through each sample, weighted by rain. It falls as the size grows, " \
+        "so make masks from Catchment."), .meaning = TARN_MEANS_MEASURE, .unit = "m²"}, \
+    {"wear", N_("Wear"), N_("How deep the rock was cut."), .meaning = TARN_MEANS_MEASURE, \
+     .unit = "m"}, \
+    {"sediment", N_("Sediment"), N_("The depth of loose ground: valley floors, fans and scree."), \
+     .meaning = TARN_MEANS_MEASURE, .unit = "m"}, \
+    {"catchment", N_("Catchment"), \
+     N_("The area that the stream here drains, weighted by rain. It is the same at any size."), \
+     .meaning = TARN_MEANS_MEASURE, .unit = "m²"}
+/* clang-format on */
 
 #define FLUVIAL_GRID_PARAM                                                                         \
     GRID_PARAM(513,                                                                                \

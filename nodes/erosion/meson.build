@@ -9,4 +9,4 @@ node_types += {
     'dunes',
   ],
 }
-node_sources += files('fluvial.c', 'pyramid.c', 'slide.c', 'slump.c')
+node_sources += files('fluvial.c', 'heap.c', 'pyramid.c', 'slide.c', 'slump.c')

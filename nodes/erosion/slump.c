@@ -7,6 +7,12 @@ enum { GROUND, TALUS, EAST, SOUTH };
 typedef struct {
     float reach_m, momentum;
     int32_t steps;
+} Step;
+
+typedef struct {
+    Step step;
+    float lag[2];
+    int32_t fraction_bits;
 } Args;
 
 static void run_level(TarnRun *run)
@@ -27,9 +33,10 @@ static void run_level(TarnRun *run)
                               rect,
                               {run->inputs[TALUS], run->inputs[EAST], run->inputs[SOUTH], tangent,
                                start[0], start[1], added[0], added[1], ahead[0], ahead[1]},
+                              .args = TARN_ARGS(args.lag),
                               .cost = 4});
-    for (int step = 0; step < args.steps; step++) {
-        args.momentum = (float)step / (float)(step + 3); /* Nesterov's */
+    for (int step = 0; step < args.step.steps; step++) {
+        args.step.momentum = (float)step / (float)(step + 3); /* Nesterov's */
         tarn_run_pass(run, &(TarnPass){"erosion/slump_change",
                                        rect,
                                        {start[0], start[1], ahead[0], ahead[1], change},
@@ -38,26 +45,38 @@ static void run_level(TarnRun *run)
                                        rect,
                                        {run->inputs[GROUND], change, tangent, start[0], start[1],
                                         added[0], added[1], ahead[0], ahead[1]},
-                                       .args = TARN_ARGS(args),
+                                       .args = TARN_ARGS(args.step),
                                        .cost = 5});
     }
-    tarn_run_pass(
-        run, &(TarnPass){"erosion/slump_end",
-                         run->rect,
-                         {start[0], start[1], added[0], added[1], run->outputs[0], run->outputs[1]},
-                         .cost = 2});
-    tarn_run_pass(run, &(TarnPass){"erosion/slump_change",
+    tarn_run_pass(run, &(TarnPass){"erosion/slump_end",
                                    run->rect,
-                                   {start[0], start[1], added[0], added[1], run->outputs[2]},
-                                   .cost = 3});
+                                   {start[0], start[1], added[0], added[1], run->outputs[0],
+                                    run->outputs[1], run->outputs[2]},
+                                   .args = TARN_ARGS(args.fraction_bits),
+                                   .cost = 5});
+}
+
+static Args plan_level(const TarnExpansion *expansion, int level, TarnGrid grid, double reach_m,
+                       TarnSlump before)
+{
+    bool small = level <= 0 && tarn_grid_longer(grid) <= SMALL_SIDE;
+    Args args = {{(float)reach_m, .steps = small ? SMALL_STEPS : STEPS}};
+    TarnGrid coarse = before.east.stage ? tarn_plane_grid(expansion, before.east) : grid;
+    for (int axis = 0; axis < 2; axis++) {
+        double ratio = (tarn_grid_side(grid, axis) - 1.0) / (tarn_grid_side(coarse, axis) - 1);
+        args.lag[axis] = (float)CLAMP((ratio - 1) / 2, 0, 1);
+    }
+    /* Too fine a unit to show in a slope. At a millimetre, a float height takes it whole. */
+    double step_m = tarn_world_step_m(expansion->world, grid, 0);
+    args.fraction_bits = (int32_t)CLAMP(13 - floor(log2(step_m)), 10, 16);
+    return args;
 }
 
 TarnSlump tarn_slump_level(TarnExpansion *expansion, int level, TarnPlane ground,
                            TarnPlane talus_deg, double reach_m, TarnSlump before)
 {
     TarnGrid grid = tarn_plane_grid(expansion, ground);
-    bool small = level <= 0 && tarn_grid_longer(grid) <= SMALL_SIDE;
-    Args args = {(float)reach_m, .steps = small ? SMALL_STEPS : STEPS};
+    Args args = plan_level(expansion, level, grid, reach_m, before);
     TarnFootprint halo = tarn_pyramid_footprint(level, HALO);
     TarnStageSpec spec = {"erosion/slump",
                           run_level,
@@ -65,7 +84,7 @@ TarnSlump tarn_slump_level(TarnExpansion *expansion, int level, TarnPlane ground
                           {{ground, halo}, {talus_deg, halo}},
                           .outputs = 3,
                           .args = TARN_ARGS(args),
-                          .cost = 8 * (float)args.steps,
+                          .cost = 8 * (float)args.step.steps,
                           .scratch = 8,
                           .generic = true};
     TarnPlane carried[] = {before.east, before.south};

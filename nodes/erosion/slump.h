@@ -9,7 +9,7 @@
 
 typedef struct {
     TarnPlane east, south; /* the volume that has crossed each metre of a sample's faces */
-    TarnPlane change;      /* of the height */
+    TarnPlane change;      /* of the height, in fixed point: its volume is exactly zero */
 } TarnSlump;
 
 /* One level, starting from the one before, or from zeros. The slope stays steeper than the talus

@@ -21,24 +21,16 @@ static void expand(TarnExpansion *expansion)
     int first = tarn_pyramid_first(expansion, reach_m, 16);
     int last = tarn_pyramid_last(expansion, first);
     TarnSlump slump = {0};
-    TarnPlane ground = {0};
     for (int level = first; level <= last; level++) {
-        TarnGrid grid = tarn_pyramid_grid(expansion, level);
-        ground = tarn_expand_input(expansion, "in", grid);
-        slump = tarn_slump_level(expansion, level, ground,
+        /* The last level takes the requested grid, since resampling would not keep the volume. */
+        TarnGrid grid = level < last ? tarn_pyramid_grid(expansion, level) : expansion->grid;
+        slump = tarn_slump_level(expansion, level, tarn_expand_input(expansion, "in", grid),
                                  tarn_expand_input(expansion, "talus_deg", grid), reach_m, slump);
     }
-    TarnStageSpec spec = {"erosion/scree",
-                          .grid = expansion->grid,
-                          .inputs = {{tarn_expand_input(expansion, "in", expansion->grid)}},
-                          .outputs = 2,
-                          .cost = 3,
-                          .generic = true};
-    TarnPlane planes[] = {ground, slump.change, slump.east, slump.south};
-    for (size_t i = 0; i < G_N_ELEMENTS(planes); i++)
-        spec.inputs[1 + i].plane =
-            tarn_expand_resample(expansion, planes[i], expansion->grid, TARN_RESAMPLE_CUBIC);
-    tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
+    tarn_expand_output(expansion, "out", tarn_add_change(expansion, slump.change));
+    tarn_expand_output(expansion, "debris",
+                       tarn_expand_clamp(expansion, slump.change, 0, G_MAXFLOAT));
+    tarn_expand_output(expansion, "change", slump.change);
 }
 
 const TarnNodeType tarn_thermal_type = {
@@ -51,8 +43,12 @@ const TarnNodeType tarn_thermal_type = {
     .role = TARN_ROLE_FILTER,
     .inputs = PORTS({"talus_deg", N_("Talus angle"),
                      N_("A talus angle for each place, in degrees."), .drives = true}),
-    .outputs = PORTS(HEIGHT_OUTPUT, {"debris", N_("Debris"), N_("The depth of the scree."),
-                                     .meaning = TARN_MEANS_MEASURE, .unit = "m"}),
+    .outputs = PORTS(HEIGHT_OUTPUT,
+                     {"debris", N_("Debris"), N_("The depth of the scree."),
+                      .meaning = TARN_MEANS_MEASURE, .unit = "m"},
+                     {"change", N_("Change"),
+                      N_("How far the ground rose or fell. Its volume is exactly zero."),
+                      .meaning = TARN_MEANS_MEASURE, .unit = "m"}),
     .params = params,
     .expand = expand,
 };

@@ -16,6 +16,7 @@ struct TarnDrainage {
     TarnField flag, unused; /* one sample each: an integer and a float */
     TarnBuffer *buffers[BUFFER_COUNT];
     TarnBuffer *terms[2]; /* four words a sample, made on first use */
+    int merge_rounds;     /* how many the last routing needed */
 };
 
 static bool kernels_forced;
@@ -32,6 +33,7 @@ TarnDrainage *tarn_drainage_new(TarnRun *run)
                            tarn_gpu_info(run->gpu)->software && !kernels_forced};
     if (self->serial)
         return self;
+    self->merge_rounds = 4;
     self->flag = tarn_run_scratch(run, (TarnRect){0, 0, 1, 1}, TARN_IMAGE_INT);
     self->unused = tarn_run_scratch(run, self->flag.rect, TARN_IMAGE_FLOAT);
     for (int i = 0; i < BUFFER_COUNT; i++)
@@ -52,14 +54,14 @@ TarnField tarn_drainage_directions(const TarnDrainage *drainage)
 }
 
 /* The phases of shaders/water/merge.comp. */
-enum { START, JUMP, LABEL, FIND_LOWEST, CHOOSE, HOOK, REGROUP, REPORT, CARVE, FILL };
+enum { START, JUMP, LABEL, FIND_LOWEST, CHOOSE, HOOK, REGROUP, CARVE, FILL };
 
 static void merge_pass(TarnDrainage *self, TarnField heights, TarnField filled, int phase,
                        int round)
 {
     int32_t args[] = {phase, round};
     TarnPass pass = {"water/merge",
-                     phase == REPORT ? self->flag.rect : self->run->rect,
+                     self->run->rect,
                      {heights, self->directions, self->flag, filled},
                      .args = TARN_ARGS(args),
                      .cost = 2};
@@ -68,28 +70,25 @@ static void merge_pass(TarnDrainage *self, TarnField heights, TarnField filled, 
     tarn_run_pass(self->run, &pass);
 }
 
-static void clear_flags(TarnDrainage *self)
-{
-    if (tarn_run_goes_on(self->run))
-        tarn_buffer_fill(self->buffers[FLAGS], 0);
-}
-
 static void merge_basins(TarnDrainage *self, TarnField heights)
 {
-    clear_flags(self);
     merge_pass(self, heights, heights, START, 0);
     merge_pass(self, heights, heights, JUMP, 0);
     merge_pass(self, heights, heights, LABEL, 0);
-    /* Closed groups at least halve each round. Asking whether any is left costs several rounds. */
-    for (int round = 0; round < FLAG_COUNT; round++) {
+    /* Closed groups at least halve each round. Asking whether any is left costs as much as two
+     * rounds, so first run as many as the last routing needed. */
+    for (int round = 0, asking = self->merge_rounds - 1; round < FLAG_COUNT; round++) {
         for (int phase = FIND_LOWEST; phase <= REGROUP; phase++)
             merge_pass(self, heights, heights, phase, round);
-        if (round % 4 != 3)
+        if (round < asking)
             continue;
-        merge_pass(self, heights, heights, REPORT, round);
-        g_autofree int32_t *still_closed = tarn_run_read(self->run, self->flag, self->flag.rect);
-        if (!still_closed || !*still_closed)
+        g_autofree int32_t *needed = tarn_run_read(self->run, self->flag, self->flag.rect);
+        if (!needed)
+            return;
+        self->merge_rounds = *needed;
+        if (*needed <= round + 1)
             break;
+        asking += 2;
     }
     merge_pass(self, heights, heights, CARVE, 0);
 }
@@ -148,14 +147,18 @@ void tarn_drainage_fill(TarnDrainage *drainage, TarnField heights, TarnField fil
         merge_pass(drainage, heights, filled, FILL, 0);
 }
 
-/* Round -1 starts and the last one finishes. Those after the longest path's end do nothing. */
+/* Round -1 starts and the last one finishes. Those after the longest path's end do nothing. On a
+ * small grid a pass costs more than its work, so each round doubles the pointers several times. */
 static void double_pointers(TarnDrainage *self, TarnPass pass, int32_t option)
 {
-    int32_t rounds = (int32_t)g_bit_storage(tarn_grid_count(self->run->grid));
-    clear_flags(self);
+    TarnGrid grid = self->run->grid;
+    size_t longest = (size_t)(grid.width - 2) * (size_t)(grid.height - 2); /* the edge is outlet */
+    int32_t bits = (int32_t)g_bit_storage(longest);
+    int32_t doublings = bits <= 16 ? 4 : bits <= 18 ? 3 : 2;
+    int32_t rounds = (bits + doublings - 1) / doublings;
     pass.rect = self->run->rect;
     for (int32_t round = -1; round <= rounds; round++) {
-        int32_t args[] = {round, rounds, option};
+        int32_t args[] = {round, rounds, doublings, option};
         pass.args = TARN_ARGS(args);
         tarn_run_pass(self->run, &pass);
     }

@@ -4,11 +4,11 @@
 #include "erosion/slide.glsl"
 
 // One step of sand moving with the wind and downhill. Both samples beside a face work out the same
-// integer flux, so volume is kept exactly. The world's edge keeps its sand, and so feeds the wind.
+// integer flux, so volume is kept exactly. An open edge keeps its depth, and so feeds the wind.
 
 const float DOWNHILL = 3; // a slope of 1 in this many stops the wind's sand
 
-ARGS { float wind_deg, pace; } args;
+ARGS { float wind_deg, pace; bool closed; } args;
 INPUT(0, ground)
 INPUT(1, sand)
 INPUT(2, speed)
@@ -41,7 +41,8 @@ void compute(ivec2 at)
     const ivec2 X = ivec2(1, 0), Y = ivec2(0, 1);
     vec2 wind = bearing(args.wind_deg) * vec2(-1, 1);
     Place here = place(at);
-    int gain = flux(place(at - X), here, wind.x, pass.step_m.x) - flux(here, place(at + X), wind.x, pass.step_m.x) +
-               flux(place(at - Y), here, wind.y, pass.step_m.y) - flux(here, place(at + Y), wind.y, pass.step_m.y);
-    put_result(at, is_on_edge(at) ? 0 : moved(at) + gain);
+    ivec2 entering = ivec2(flux(place(at - X), here, wind.x, pass.step_m.x), flux(place(at - Y), here, wind.y, pass.step_m.y));
+    ivec2 leaving = ivec2(flux(here, place(at + X), wind.x, pass.step_m.x), flux(here, place(at + Y), wind.y, pass.step_m.y));
+    ivec2 gain = entering * ivec2(greaterThan(at, ivec2(0))) - leaving * ivec2(lessThan(at, pass.grid - 1));
+    put_result(at, is_on_edge(at) && !args.closed ? 0 : moved(at) + total_gain(at, gain));
 }

@@ -5,7 +5,8 @@
 #include "erosion/phasor.glsl"
 #include "params/dunes.glsl"
 
-// Heaps the sand that the wind left into dunes: a long windward back and a short slip face.
+// The depth of the dunes that the sand is heaped into: a long windward back and a short slip face.
+// It is negative where the ground is bare.
 
 const float HEIGHT_PER_SPACING = 0.1, REPOSE = 0.65; // the tangent of 33°
 const float MEAN_RISE = 0.4, MOST_RISE = 1.35;
@@ -14,9 +15,7 @@ INPUT(0, ground)
 INPUT(1, smoothed)
 GRADIENT(smoothed)
 INPUT(2, sand)
-OUTPUT(3, result)
-OUTPUT(4, cover)
-OUTPUT(5, depth)
+OUTPUT(3, shape)
 
 struct Dune {
     float rise; // as a share of the usual height
@@ -27,8 +26,11 @@ Dune dune(vec2 point_m, float spacing_m, float wind_deg, uint seed)
 {
     vec2 downwind = -bearing(wind_deg), aside = vec2(-downwind.y, downwind.x);
     vec2 point = vec2(dot(point_m, downwind), dot(point_m, aside)) / spacing_m;
-    // Low parts of a ridge travel faster, and run ahead as horns.
-    float bulk = gradient_noise(point * vec2(0.7, 1.15), vec2(0), seed + 1u).x;
+    // The same sand passes over every crest, so a dune's speed is inverse to its size (Bagnold 1941).
+    float advance = params.migration_m * params.feature_m / (spacing_m * spacing_m);
+    point.x -= advance;
+    // Low parts of a ridge travel faster, and run ahead as horns. They pass from ridge to ridge.
+    float bulk = gradient_noise((point - vec2(0.15 * advance, 0)) * vec2(0.7, 1.15), vec2(0), seed + 1u).x;
     float sway = gradient_noise(NEXT_OCTAVE * point / 3.3, vec2(0), seed + 2u).x;
     point.x += params.sinuosity * (0.42 * bulk + 0.6 * sway) + 0.15 * sway;
     vec2 wave = phasor(point / 1.3, vec2(1.3, 0), seed);
@@ -56,11 +58,8 @@ void compute(ivec2 at)
     // With too little sand for whole dunes, only as much of their tops shows as has its volume.
     float supply = clamp(bed_m / max(MEAN_RISE * height_m, 1e-9), 1e-9, 1);
     float sunk = MOST_RISE * (1 - pow(supply, 0.3));
-    float heaped_m = max(bed_m - MEAN_RISE * height_m, 0) + height_m * (rise - sunk) * smoothstep(0, 0.02, supply);
+    float heaped_m = max(bed_m - MEAN_RISE * height_m, 0) + height_m * mix(-0.1, rise - sunk, smoothstep(0, 0.02, supply));
     // Deep sand hides the small forms of the ground, and rocks stand out of thin sand.
     float burying = smoothstep(0, 0.3 * usual_m, heaped_m) * min(params.strength, 1);
-    float depth_m = max(heaped_m + burying * (smoothed(at) - ground(at)), 0);
-    put_result(at, ground(at) + depth_m);
-    put_cover(at, smoothstep(0, 0.02 * usual_m, depth_m));
-    put_depth(at, depth_m);
+    put_shape(at, heaped_m + burying * (smoothed(at) - ground(at)));
 }

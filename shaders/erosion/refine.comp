@@ -2,8 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
 #include "common/noise.glsl"
-#define MORE_ARGS int coarse_width, coarse_height;
-#include "erosion/level.glsl"
+#include "erosion/warp.glsl"
 
 // A level's start: the level before, enlarged, plus the input's detail of this scale.
 
@@ -47,16 +46,8 @@ vec4 enlarged(ivec2 base, vec2 offset)
 
 void compute(ivec2 at)
 {
-    uvec2 steps = uvec2(pass.grid - 1), scaled = uvec2(at) * uvec2(coarse_width - 1, coarse_height - 1);
-    ivec2 base = ivec2(scaled / steps);
-    vec2 offset = vec2(scaled % steps) / vec2(steps);
-
-    // Plain enlarging would keep the coarse grid's valleys dead straight.
-    vec2 lattice = NEXT_OCTAVE * vec2(at) / 6.3;
-    vec2 inland = min(vec2(min(at, pass.grid - 1 - at)) / 4, 1);
-    offset += level.warp * inland * vec2(gradient_noise(lattice, vec2(0), level.seed).x,
-                                         gradient_noise(lattice + 0.5, vec2(0), ~level.seed).x);
-
+    ivec2 base;
+    vec2 offset = warped_place(at, base);
     vec4 coarse = enlarged(base, offset);
     float cell_m = sqrt(cell_m2()), loose = coarse_sediment_between(base, offset);
     // The input's detail lasts where the land is untouched, fades where it was cut, and lies buried

@@ -57,7 +57,5 @@ void compute(ivec2 at)
     inflow(above(other, here), sideways, steps, (limit + tangent(at + offset)) / 2, mine, spare(at + offset, other))
     ivec2 gain = ivec2(FACE(e, X, down + above(se, ne), pass.step_m) + FACE(w, -X, down + above(sw, nw), pass.step_m),
                        FACE(s, Y, right + above(se, sw), pass.step_m.yx) + FACE(n, -Y, right + above(ne, nw), pass.step_m.yx));
-    // A sample on the world's edge stands for half a cell.
-    gain *= 1 + ivec2(equal(at, ivec2(0))) + ivec2(equal(at, pass.grid - 1));
-    put_result(at, here.moved + gain.x + gain.y);
+    put_result(at, here.moved + total_gain(at, gain));
 }

@@ -18,5 +18,5 @@ void compute(ivec2 at)
                         (inside * vec2(added_east(west), added_south(north)) - vec2(added_east(at), added_south(at)));
     // A sample on the world's edge stands for half a cell.
     gain *= 2 - inside + vec2(equal(at, pass.grid - 1));
-    put_change(at, dot(gain, 1 / pass.step_m));
+    put_change(at, gain.x + gain.y);
 }

@@ -4,9 +4,9 @@
 #include "water/drainage.glsl"
 
 // After round k, a sample holds the sum, or the least, of the values of all that lie fewer than
-// 2^(k + 1) steps upstream.
+// 2^((k + 1) × doublings) steps upstream.
 
-ARGS { int round, rounds; bool least; } args;
+ARGS { int round, rounds, doublings; bool least; } args;
 INT_INPUT(0, direction)
 INT_INPUT(1, rain)
 INT_OUTPUT(2, total)
@@ -22,13 +22,15 @@ BUFFER(4, uint, odd_values)  // heights are inverted, so that zero is neutral fo
 #define STEP(targets, values, next_targets, next_values) \
     { \
         uint value = values[i]; \
-        int target = targets[i], further = target < 0 ? -1 : targets[target]; \
+        int target = targets[i]; \
         values[i] = 0u; \
         MERGE(next_values[i], value); \
-        if (target >= 0) \
+        for (int leap = 1; leap < 1 << args.doublings && target >= 0; leap++) { \
             MERGE(next_values[target], value); \
-        next_targets[i] = further; \
-        if (further >= 0 && unfinished[args.round] == 0u) \
+            target = targets[target]; \
+        } \
+        next_targets[i] = target; \
+        if (target >= 0 && unfinished[args.round] == 0u) \
             unfinished[args.round] = 1u; \
     }
 
@@ -39,6 +41,8 @@ void compute(ivec2 at)
         even_targets[i] = direction(at) < PIT ? index_of(at + toward(direction(at))) : -1;
         even_values[i] = args.least ? ~ordered(height(at)) : uint(rain(at));
         odd_values[i] = 0u;
+        for (int round = 0; i == 0 && round < args.rounds; round++)
+            unfinished[round] = 0u;
     } else if (args.round == args.rounds) {
         uint value = even_values[i] + odd_values[i];
         if (args.least)

@@ -1,6 +1,7 @@
 // Directions to the 8 neighbours. Opposite ones differ by 4.
 
 const int PIT = 8, OUTLET = 9;
+const int FLAG_COUNT = 64; // as in nodes/water/drainage.c
 
 ivec2 toward(int direction)
 {

@@ -7,13 +7,13 @@
 // pit's index. Sample 0 lies on the edge, so 0 can name all that reaches an outlet.
 
 const int START = 0, JUMP = 1, LABEL = 2, FIND_LOWEST = 3, CHOOSE = 4, HOOK = 5, REGROUP = 6,
-          REPORT = 7, CARVE = 8, FILL = 9;
+          CARVE = 7, FILL = 8;
 const uint NONE = 0xffffffffu;
 
 ARGS { int phase, round; } args;
 INPUT(0, height)
 layout(binding = 3, r32i) uniform iimage2D directions;
-INT_OUTPUT(2, report)
+INT_OUTPUT(2, rounds_needed) // one sample: as many as are known to be, so far
 OUTPUT(3, filled)
 BUFFER(0, uint, still_closed) // by round
 BUFFER(1, int, basins)        // by sample; the rest are by basin
@@ -43,6 +43,11 @@ void start(ivec2 at, int i)
         lowest[i] = chosen[i] = NONE;
         exits[i] = -1;
         levels[i] = 0u;
+    }
+    if (i == 0) {
+        put_rounds_needed(at, 1);
+        for (int round = 0; round < FLAG_COUNT; round++)
+            still_closed[round] = 0u;
     }
 }
 
@@ -115,8 +120,10 @@ void regroup(int basin)
     }
     groups[basin] = group;
     lowest[basin] = chosen[basin] = NONE;
-    if (group != 0)
+    if (group != 0 && still_closed[args.round] == 0u) {
         still_closed[args.round] = 1u;
+        put_rounds_needed(ivec2(0), args.round + 2);
+    }
 }
 
 void carve(int basin)
@@ -145,8 +152,7 @@ void compute(ivec2 at)
         descend(i, args.phase == JUMP ? 12 : 0x7fffffff);
     else if (args.phase == FIND_LOWEST || args.phase == CHOOSE)
         offer_passes(at, i);
-    else if (args.phase == REPORT)
-        put_report(at, int(still_closed[args.round]));
+    
     else if (args.phase == FILL)
         put_filled(at, basins[i] == 0 ? height(at) : max(height(at), unordered(levels[basins[i]])));
     else if (i == 0 || basins[i] != i)

@@ -71,6 +71,7 @@ static const Land lands[] = {
     {"white noise", {150, 131}, chance},
     {"hills", {97, 120}, hills},
     {"hills by the sea, routed at random", {97, 120}, hills, {true, 0.8f, 5}},
+    {"hills wide enough for shorter leaps", {300, 224}, hills},
     {"terraces", {90, 70}, terraces},
     {"ties", {71, 83}, ties},
     {"signed zeros", {40, 40}, signed_zeros},

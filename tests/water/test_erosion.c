@@ -73,16 +73,35 @@ static void the_defaults_make_real_valleys_for_any_seed(void **state)
     }
 }
 
-/* The mean square of the difference between each sample and the mean of its neighbours. */
+/* The mean square of what a cubic through its neighbours in the row misses of each sample. */
 static double finest_detail(const TestField *field)
 {
     double sum = 0;
     for (int y = 0; y < field->grid.height; y++)
-        for (int x = 1; x < field->grid.width - 1; x++)
-            sum += pow(test_at(field, x, y) -
-                           (test_at(field, x - 1, y) + test_at(field, x + 1, y)) / 2,
-                       2);
+        for (int x = 2; x < field->grid.width - 2; x++) {
+            double near = test_at(field, x - 1, y) + test_at(field, x + 1, y);
+            double far = test_at(field, x - 2, y) + test_at(field, x + 2, y);
+            sum += pow(test_at(field, x, y) - (4 * near - far) / 6, 2);
+        }
     return sum / (double)test_count(field);
+}
+
+/* Four times as many steps along each row, on Catmull and Rom's spline. */
+static TestField *enlarged(const TestField *field)
+{
+    TarnGrid grid = {4 * field->grid.width - 3, field->grid.height};
+    TestField *result = g_new(TestField, 1);
+    *result = (TestField){grid, .planes = 1, .samples = g_new(float, tarn_grid_count(grid))};
+    for (int i = 0; i < (int)tarn_grid_count(grid); i++) {
+        double t = i % grid.width % 4 / 4.0;
+        double z[4];
+        for (int k = 0; k < 4; k++)
+            z[k] = test_at(field, CLAMP(i % grid.width / 4 + k - 1, 0, field->grid.width - 1),
+                           i / grid.width);
+        double bend = 2 * z[0] - 5 * z[1] + 4 * z[2] - z[3] + t * (3 * (z[1] - z[2]) + z[3] - z[0]);
+        result->samples[i] = (float)(z[1] + t / 2 * (z[2] - z[0] + t * bend));
+    }
+    return result;
 }
 
 static double smooth_hills(double x, double y)
@@ -90,14 +109,38 @@ static double smooth_hills(double x, double y)
     return 600 + 250 * sin(x / 700 + 1) * cos(y / 900) + 0.03 * x;
 }
 
-/* Most of a build's finest detail must be gullies that its local levels cut. */
+/* The input has no fine detail, so a build's must be gullies that its local levels cut. Enlarging
+ * the last global level is what a build without them would give. */
 static void local_levels_add_detail_of_their_own(void **state)
 {
     g_autoptr(TarnGraph) graph = on_surface(8192, smooth_hills, "erosion", JSON({"grid": 129}));
     g_autoptr(TestField) build = square(graph, "it", 513);
+    g_autoptr(TestField) preview = square(graph, "it", 129);
+    g_autoptr(TestField) smooth = enlarged(preview);
+    assert_between(finest_detail(smooth) / finest_detail(build), 0, 0.1);
     test_set(&graph, "it.detail=0");
-    g_autoptr(TestField) enlarged = square(graph, "it", 513);
-    assert_between(finest_detail(enlarged) / finest_detail(build), 0, 0.5);
+    g_autoptr(TestField) plain = square(graph, "it", 513);
+    assert_between(finest_detail(plain) / finest_detail(build), 0, 0.3);
+}
+
+/* The share of the land that a threshold selects, as an artist's mask of streams would. */
+static double share_above(const TarnGraph *graph, const char *port, int side, double least)
+{
+    g_autoptr(TestField) field = square(graph, port, side);
+    double count = 0;
+    for (size_t i = 0; i < test_count(field); i++)
+        count += field->samples[i] > least;
+    return count / (double)test_count(field);
+}
+
+static void a_mask_of_the_catchment_holds_at_any_size(void **state)
+{
+    static const int sides[] = {300, 513};
+    g_autoptr(TarnGraph) graph = on_mountains(7, "erosion", JSON({"grid": 65}));
+    double usual = share_above(graph, "it.catchment", 129, 1e6);
+    assert_between(usual, 0.02, 0.2);
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+        assert_near(share_above(graph, "it.catchment", sides[i], 1e6) / usual, 1, 0.2);
 }
 
 /* Long runs amplify rounding, so the two paths agree only at large. */
@@ -182,6 +225,7 @@ int main(void)
         cmocka_unit_test(noise_does_not_pass_for_eroded),
         cmocka_unit_test(the_defaults_make_real_valleys_for_any_seed),
         cmocka_unit_test(local_levels_add_detail_of_their_own),
+        cmocka_unit_test(a_mask_of_the_catchment_holds_at_any_size),
         cmocka_unit_test(the_drainage_kernels_erode_as_the_serial_code_does),
         cmocka_unit_test(no_strength_changes_nothing),
         cmocka_unit_test(hard_rock_and_drought_slow_the_wear),

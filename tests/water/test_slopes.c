@@ -37,13 +37,31 @@ static void thermal_slumps_a_cone_to_its_talus_angle(void **state)
     assert_near(test_at_m(debris, 1000, 1000), 0, 0);
 }
 
-static void thermal_keeps_its_volume(void **state)
+/* As a count of whole samples, which doubles sum exactly. One on the edge stands for half. */
+static double exact_sum(const TestField *field)
 {
+    double sum = 0;
+    for (int y = 0; y < field->grid.height; y++)
+        for (int x = 0; x < field->grid.width; x++)
+            sum += test_at(field, x, y) * (x % (field->grid.width - 1) ? 1 : 0.5) *
+                   (y % (field->grid.height - 1) ? 1 : 0.5);
+    return sum;
+}
+
+static void thermal_keeps_its_volume_exactly_at_any_size(void **state)
+{
+    static const TarnGrid grids[] = {{257, 257}, {150, 150}, {100, 71}};
     g_autoptr(TarnGraph) graph = on_mountains(7, "thermal", JSON({"grid": 65, "talus_deg": 20}));
-    g_autoptr(TestField) change = change_of(graph, 257);
-    double moved_m3 = summary_of(graph, "it.debris", 257).volume;
-    assert_true(moved_m3 > 1e8);
-    assert_near(test_summary(change).volume / moved_m3, 0, 1e-5);
+    test_set(&graph, "land.base_m=9000");
+    for (size_t i = 0; i < G_N_ELEMENTS(grids); i++) {
+        g_autoptr(TestField) change =
+            test_evaluate(graph, "it.change", grids[i].width, grids[i].height);
+        g_autoptr(TestField) before = test_evaluate(graph, "land", grids[i].width, grids[i].height);
+        g_autoptr(TestField) after = test_evaluate(graph, "it", grids[i].width, grids[i].height);
+        assert_true(test_summary(change).deviation > 5);
+        assert_near(exact_sum(change), 0, 0);
+        assert_near(exact_sum(after), exact_sum(before), 0);
+    }
 }
 
 static void thermal_leaves_gentle_slopes_alone(void **state)
@@ -62,6 +80,9 @@ static void snow_slides_off_a_cone_and_keeps_its_volume(void **state)
     assert_near(test_at_m(depth, 1100, 1000), 0, 0.1);
     assert_true(test_at_m(depth, 1235, 1000) > 6);
     assert_near(test_at_m(depth, 1800, 1000), 3, 1e-5);
+    g_autoptr(TestField) one_level = square(graph, "it.depth", 65);
+    assert_true(test_summary(one_level).deviation > 0.1);
+    assert_near(exact_sum(one_level), 3 * 64 * 64, 0);
 }
 
 static void snow_follows_height_sun_and_wind(void **state)
@@ -103,14 +124,15 @@ static void sand_travels_downwind_and_keeps_its_volume(void **state)
     assert_near(moment / volume, 600 + 400, 10);
 }
 
-static void dunes_hold_about_their_sand_and_face_downwind(void **state)
+static void dunes_hold_their_sand_and_face_downwind(void **state)
 {
     g_autoptr(TarnGraph) graph =
         on_surface(4000, level_ground, "dunes", JSON({"grid": 33, "wind_deg": 270}));
     static const double depths_m[] = {2, 6, 30};
     for (size_t i = 0; i < G_N_ELEMENTS(depths_m); i++) {
         test_set(&graph, "it.sand_m=%g", depths_m[i]);
-        assert_near(summary_of(graph, "it.depth", 257).mean / depths_m[i], 1, 0.15);
+        assert_near(summary_of(graph, "it.depth", 257).volume / (depths_m[i] * 4000 * 4000), 1,
+                    1e-7);
     }
     g_autoptr(TestField) ground = square(graph, "it", 513);
     double climbing = 0;
@@ -122,6 +144,40 @@ static void dunes_hold_about_their_sand_and_face_downwind(void **state)
         }
     assert_between(climbing / (511 * 511), 0.65, 0.9);
     assert_between(too_steep / (511 * 511), 0, 0.02);
+}
+
+static void no_sand_is_lost_between_closed_edges(void **state)
+{
+    g_autoptr(TarnGraph) graph =
+        on_mountains(7, "dunes", JSON({"grid": 65, "edges": "closed", "feature_m": 900}));
+    g_autoptr(TestField) depth = square(graph, "it.depth", 65);
+    assert_true(test_summary(depth).deviation > 10);
+    assert_near(exact_sum(depth), 18 * 64 * 64, 0);
+    /* Between levels, and to a size that is none, the depths are resampled as floats. */
+    assert_near(summary_of(graph, "it.depth", 257).volume / (18 * 8192 * 8192), 1, 1e-7);
+    assert_near(summary_of(graph, "it.depth", 200).volume / (18 * 8192 * 8192), 1, 5e-4);
+}
+
+static void dunes_migrate_downwind(void **state)
+{
+    enum { SIDE = 201, STEP_M = 20 };
+    g_autoptr(TarnGraph) graph =
+        on_surface(4000, level_ground, "dunes", JSON({"grid": 101, "wind_deg": 270}));
+    g_autoptr(TestField) before = square(graph, "it.depth", SIDE);
+    test_set(&graph, "it.migration_m=140");
+    g_autoptr(TestField) after = square(graph, "it.depth", SIDE);
+    int best = 0;
+    double least = INFINITY;
+    for (int shift = -12; shift <= 12; shift++) {
+        double misfit = 0;
+        for (int y = 0; y < SIDE; y++)
+            for (int x = 12; x < SIDE - 12; x++)
+                misfit += pow(test_at(after, x + shift, y) - test_at(before, x, y), 2);
+        best = misfit < least ? shift : best;
+        least = MIN(least, misfit);
+    }
+    assert_int_equal(best * STEP_M, 140);
+    assert_near(test_summary(after).volume / test_summary(before).volume, 1, 1e-7);
 }
 
 static void strata_make_hard_cliffs_and_soft_benches(void **state)
@@ -185,12 +241,14 @@ int main(void)
     test_init();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thermal_slumps_a_cone_to_its_talus_angle),
-        cmocka_unit_test(thermal_keeps_its_volume),
+        cmocka_unit_test(thermal_keeps_its_volume_exactly_at_any_size),
         cmocka_unit_test(thermal_leaves_gentle_slopes_alone),
         cmocka_unit_test(snow_slides_off_a_cone_and_keeps_its_volume),
         cmocka_unit_test(snow_follows_height_sun_and_wind),
         cmocka_unit_test(sand_travels_downwind_and_keeps_its_volume),
-        cmocka_unit_test(dunes_hold_about_their_sand_and_face_downwind),
+        cmocka_unit_test(dunes_hold_their_sand_and_face_downwind),
+        cmocka_unit_test(no_sand_is_lost_between_closed_edges),
+        cmocka_unit_test(dunes_migrate_downwind),
         cmocka_unit_test(strata_make_hard_cliffs_and_soft_benches),
         cmocka_unit_test(gullies_run_downhill),
         cmocka_unit_test(previews_show_what_is_built),
