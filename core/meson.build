@@ -54,6 +54,7 @@ core_sources = files(
   'mesh/load.c',
   'mesh/mesh.c',
   'mesh/solids.c',
+  'network/drape.c',
   'node/footprint.c',
   'node/param.c',
   'node/param_block.c',

@@ -1,1 +1,2 @@
-node_types += {'paths': []}
+node_types += {'paths': ['terraform']}
+node_sources += files('bins.c', 'carving.c', 'following.c', 'pieces.c')

@@ -1,1 +1,1 @@
-kernel_names += []
+kernel_names += ['paths/carve', 'paths/distance', 'paths/surface']
