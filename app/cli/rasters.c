@@ -44,12 +44,12 @@ const CliCommand cli_eval = {
     "eval",
     "PROJECT NODE[.PORT]",
     N_("Write one port of one node"),
-    (const GOptionEntry[]){{"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path,
-                            N_("A .tif, .exr or .f32 file; or .png for a mask or a colour"),
-                            "FILE"},
-                           SIZE_OPTION,
-                           TILE_OPTION,
-                           {0}},
+    (const GOptionEntry[]){
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path,
+         N_("A .tif, .exr or .f32 file; .png for a mask or a colour; .geojson for shapes"), "FILE"},
+        SIZE_OPTION,
+        TILE_OPTION,
+        {0}},
     true,
     run_eval};
 

@@ -1,5 +1,6 @@
 #include "core/build/export.h"
 
+#include "core/geometry/geojson.h"
 #include "core/graph/analysis.h"
 
 TarnBands *tarn_bands_new(const TarnRecipe *recipe, int tile)
@@ -84,12 +85,24 @@ static bool choose_format(const TarnGraph *graph, TarnPortName port, const char 
     return true;
 }
 
+static bool export_shapes(TarnEngine *engine, const TarnSnapshot *snapshot, TarnPortName port,
+                          const TarnRequest *options, const char *path, GError **error)
+{
+    if (!tarn_path_has_ending(path, ".geojson") && !tarn_path_has_ending(path, ".json"))
+        return tarn_fail(error, _("Cannot write %s: paths, areas and points go to .geojson."),
+                         path);
+    g_autoptr(TarnResource) shapes = tarn_engine_fetch(engine, snapshot, port, options, error);
+    return shapes && tarn_geojson_write(shapes->data, path, error);
+}
+
 bool tarn_export_port(TarnEngine *engine, const TarnSnapshot *snapshot, TarnPortName port,
                       TarnGrid grid, const TarnRequest *options, const char *path, GError **error)
 {
     g_autoptr(TarnRecipe) recipe = tarn_recipe_new(snapshot, &port, 1, grid, error);
     if (!recipe)
         return false;
+    if (tarn_data_type_is_vector(tarn_graph_output_type(snapshot->graph, port.node, port.port)))
+        return export_shapes(engine, snapshot, port, options, path, error);
     TarnRasterLayout layout = {.grid = grid,
                                .channels = (int)recipe->targets->len,
                                .high = 1,

@@ -3,6 +3,19 @@
 static const TarnParam params[] = {
     {"role", N_("Role"), N_("What the raster is for, which decides how it is shown and written."),
      TARN_PARAM_CHOICE, .choices = tarn_raster_roles},
+    {"colour", N_("Colour"), N_("How the material looks in the viewport."), TARN_PARAM_COLOUR,
+     .initial_json = "\"#8a8178\"", .shown_if = "role=material"},
+    {"base", N_("Base"), N_("Takes whatever the other materials leave, and ignores its own mask."),
+     TARN_PARAM_TOGGLE, .shown_if = "role=material"},
+    {"order", N_("Order"),
+     N_("A material covers those with lower numbers, and those with the same that were added "
+        "before it."),
+     TARN_PARAM_INTEGER, .range = {-1000, 1000}, .slider = {0, 16}, .shown_if = "role=material"},
+    {"size", N_("Own size"),
+     N_("Samples along the longer side of its files. 0 takes the build's. Materials share the "
+        "largest that any of them asks for."),
+     TARN_PARAM_INTEGER, .range = {0, TARN_MAX_SAMPLES}, .slider = {0, 8193},
+     .shown_if = "role=height|colour|material|mask|holes"},
     {0},
 };
 
@@ -15,8 +28,9 @@ const TarnNodeType tarn_output_type = {
     "output",
     .label = N_("Output"),
     .family = N_("Files"),
-    .keywords = "export raster height material mask colour",
-    .help = N_("A raster that a build writes, to a file with this node's name. It heads a stack in "
+    .keywords = "export raster height material mask colour holes shapes splat",
+    .help = N_("A raster or shapes that a build writes, to files with this node's name. It heads a "
+               "stack in "
                "the layer view."),
     .role = TARN_ROLE_RASTER,
     .inputs = PORTS({"in", N_("In"), N_("What is exported."), TARN_DATA_ANY}),

@@ -1,68 +1,185 @@
-/* Writing PNG through libpng. */
+/* PNG, compressed on all cores. Runs of rows are deflated apart and joined into one stream, as pigz
+ * does it. Their length follows from the width alone, so the bytes are the same on any machine. */
 #include "core/io/write/encoder.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <math.h>
-#include <png.h>
+#include <string.h>
 #include <zlib.h>
 
+enum { RUN_SAMPLES = 1 << 18, FILTER_SUB = 1, FILTER_PAETH = 4 };
+
+typedef struct Png Png;
+
 typedef struct {
+    Png *png;
+    float *samples; /* each row holds its channels one after another */
+    int rows;
+    bool last, done;
+    uint8_t *packed;
+    size_t packed_bytes;
+    uLong checksum;
+} Run;
+
+struct Png {
     FILE *stream;
-    png_structp png;
-    png_infop info;
-    uint8_t *bytes;
     TarnRasterLayout layout;
-    char cause[256];
-} Png;
+    size_t pixel_bytes, row_bytes;
+    int run_rows;
+    Run *filling;
+    GQueue runs; /* in order, not yet written */
+    uLong checksum;
+    int failure; /* an errno value */
+};
 
-static void on_error(png_structp png, png_const_charp message)
+static GMutex lock; /* guards each run's `done` */
+static GCond run_done;
+static int runs_under_way;
+
+static void pack_row(const Png *self, const float *samples, uint8_t *bytes)
 {
-    Png *self = png_get_error_ptr(png);
-    g_strlcpy(self->cause, ferror(self->stream) ? g_strerror(errno) : message, sizeof self->cause);
-    png_longjmp(png, 1);
+    size_t width = (size_t)self->layout.grid.width;
+    bool wide = self->layout.format == TARN_FORMAT_PNG16;
+    TarnLevels levels = tarn_levels(&self->layout);
+    for (size_t c = 0; c < (size_t)self->layout.channels; c++, samples += width) {
+        uint8_t *byte = bytes + (c << wide);
+        for (size_t x = 0; x < width; x++, byte += self->pixel_bytes) {
+            unsigned code = tarn_level_of(levels, samples[x]);
+            byte[0] = (uint8_t)(code >> 8);
+            byte[wide] = (uint8_t)code;
+        }
+    }
 }
 
-static void on_warning(png_structp png, png_const_charp message)
+/* Both rows have a pixel of zeros before them. Over a row of zeros, Paeth's filter equals Sub. */
+static void filter_row(const uint8_t *restrict row, const uint8_t *restrict above, size_t count,
+                       size_t pixel, uint8_t *restrict filtered)
 {
+    for (size_t i = 0; i < count; i++) {
+        int left = row[i];
+        int up = above[i + pixel];
+        int corner = above[i];
+        int from_left = abs(up - corner);
+        int from_up = abs(left - corner);
+        int from_corner = abs(left + up - 2 * corner);
+        int other = from_up <= from_corner ? up : corner;
+        int guess = from_left <= MIN(from_up, from_corner) ? left : other;
+        filtered[i] = (uint8_t)(row[i + pixel] - guess);
+    }
 }
 
-static bool write_end(Png *self)
+static uint8_t *filter_run(const Run *run)
 {
-    if (setjmp(png_jmpbuf(self->png)))
-        return false;
-    png_write_end(self->png, NULL);
-    return true;
+    const Png *self = run->png;
+    size_t padded = self->pixel_bytes + self->row_bytes;
+    size_t row_samples = (size_t)self->layout.grid.width * (size_t)self->layout.channels;
+    g_autofree uint8_t *pair = g_malloc0(2 * padded);
+    uint8_t *filtered = g_malloc((self->row_bytes + 1) * (size_t)run->rows);
+    for (size_t y = 0; y < (size_t)run->rows; y++) {
+        uint8_t *row = pair + y % 2 * padded;
+        uint8_t *line = filtered + y * (self->row_bytes + 1);
+        pack_row(self, run->samples + y * row_samples, row + self->pixel_bytes);
+        line[0] = y ? FILTER_PAETH : FILTER_SUB;
+        filter_row(row, pair + (1 - y % 2) * padded, self->row_bytes, self->pixel_bytes, line + 1);
+    }
+    return filtered;
 }
 
-static bool close_png(void *writer, GError **error)
+static void compress_run(void *data, void *unused)
 {
-    Png *self = writer;
-    bool written = error && (write_end(self) || tarn_codec_fail(error, self->cause));
-    png_destroy_write_struct(&self->png, &self->info);
-    if (fclose(self->stream) != 0 && written)
-        written = tarn_codec_fail(error, g_strerror(errno));
-    g_free(self->bytes);
-    g_free(self);
-    return written;
+    Run *run = data;
+    g_autofree uint8_t *filtered = filter_run(run);
+    g_clear_pointer(&run->samples, g_free);
+    z_stream stream = {.next_in = filtered,
+                       .avail_in = (uInt)((run->png->row_bytes + 1) * (size_t)run->rows)};
+    run->checksum = adler32(1, filtered, stream.avail_in);
+    /* Terrain has few repeats to search for, so Z_RLE is several times faster and no larger. */
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK)
+        g_error("out of memory for zlib");
+    stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in) + 16;
+    stream.next_out = run->packed = g_malloc(stream.avail_out);
+    deflate(&stream, run->last ? Z_FINISH : Z_SYNC_FLUSH);
+    run->packed_bytes = stream.total_out;
+    deflateEnd(&stream);
+
+    g_atomic_int_add(&runs_under_way, -1);
+    g_mutex_lock(&lock);
+    run->done = true;
+    g_cond_broadcast(&run_done);
+    g_mutex_unlock(&lock);
 }
 
-static bool write_start(Png *self)
+static int most_runs(void)
 {
-    static const int types[] = {
-        [1] = PNG_COLOR_TYPE_GRAY, [3] = PNG_COLOR_TYPE_RGB, [4] = PNG_COLOR_TYPE_RGB_ALPHA};
-    if (setjmp(png_jmpbuf(self->png)))
-        return false;
-    png_init_io(self->png, self->stream);
-    png_set_IHDR(self->png, self->info, (uint32_t)self->layout.grid.width,
-                 (uint32_t)self->layout.grid.height,
-                 self->layout.format == TARN_FORMAT_PNG16 ? 16 : 8, types[self->layout.channels],
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    /* Terrain has few repeats to search for, so this is several times faster and no larger. */
-    png_set_filter(self->png, 0, PNG_FILTER_PAETH);
-    png_set_compression_strategy(self->png, Z_RLE);
-    png_write_info(self->png, self->info);
-    return true;
+    return 2 * (int)g_get_num_processors();
+}
+
+static void *start_pool(void *unused)
+{
+    return g_thread_pool_new(compress_run, NULL, (int)g_get_num_processors(), FALSE, NULL);
+}
+
+/* When the pool has enough to do, as with many files at once, the caller does the work. */
+static void submit_run(Png *self)
+{
+    static GOnce pool = G_ONCE_INIT;
+    Run *run = g_steal_pointer(&self->filling);
+    g_queue_push_tail(&self->runs, run);
+    if (g_atomic_int_add(&runs_under_way, 1) >= most_runs() || run->last)
+        compress_run(run, NULL);
+    else
+        g_thread_pool_push(g_once(&pool, start_pool, NULL), run, NULL);
+}
+
+static void put(Png *self, const void *data, size_t size)
+{
+    if (!self->failure && fwrite(data, 1, size, self->stream) != size)
+        self->failure = errno;
+}
+
+static void put_chunk(Png *self, const char *type, const void *data, size_t size)
+{
+    uint32_t length = GUINT32_TO_BE((uint32_t)size);
+    uint32_t sum = (uint32_t)crc32(crc32(0, (const Bytef *)type, 4), data, (uInt)size);
+    sum = GUINT32_TO_BE(sum);
+    put(self, &length, sizeof length);
+    put(self, type, 4);
+    put(self, data, size);
+    put(self, &sum, sizeof sum);
+}
+
+static bool is_done(const Run *run, bool wait)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    while (wait && !run->done)
+        g_cond_wait(&run_done, &lock);
+    return run->done;
+}
+
+/* Writes the runs that are done, and waits until no more than most_left are not. */
+static void put_runs(Png *self, int most_left)
+{
+    while (self->runs.head && is_done(self->runs.head->data, (int)self->runs.length > most_left)) {
+        Run *run = g_queue_pop_head(&self->runs);
+        put_chunk(self, "IDAT", run->packed, run->packed_bytes);
+        self->checksum = adler32_combine(self->checksum, run->checksum,
+                                         (z_off_t)(self->row_bytes + 1) * run->rows);
+        g_free(run->packed);
+        g_free(run);
+    }
+}
+
+static void put_start(Png *self)
+{
+    static const uint8_t colour_types[] = {[1] = 0, [3] = 2, [4] = 6};
+    uint32_t sides[] = {GUINT32_TO_BE((uint32_t)self->layout.grid.width),
+                        GUINT32_TO_BE((uint32_t)self->layout.grid.height)};
+    uint8_t header[13] = {[8] = self->layout.format == TARN_FORMAT_PNG16 ? 16 : 8,
+                          [9] = colour_types[self->layout.channels]};
+    memcpy(header, sides, sizeof sides);
+    put(self, "\x89PNG\r\n\x1a\n", 8);
+    put_chunk(self, "IHDR", header, sizeof header);
+    put_chunk(self, "IDAT", "\x78\x01", 2); /* zlib's header */
 }
 
 static void *create_png(const char *path, const TarnRasterLayout *layout, GError **error)
@@ -72,45 +189,54 @@ static void *create_png(const char *path, const TarnRasterLayout *layout, GError
         tarn_codec_fail(error, g_strerror(errno));
         return NULL;
     }
+    size_t pixel_bytes = (size_t)layout->channels << (layout->format == TARN_FORMAT_PNG16);
     Png *self = g_new(Png, 1);
-    *self = (Png){stream, .bytes = g_malloc((size_t)layout->grid.width * 8), .layout = *layout};
-    self->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, self, on_error, on_warning);
-    self->info = png_create_info_struct(self->png);
-    if (write_start(self))
-        return self;
-    tarn_codec_fail(error, self->cause);
-    close_png(self, NULL);
-    return NULL;
-}
-
-static void pack_row(Png *self, float *const *planes, size_t row)
-{
-    const TarnRasterLayout *layout = &self->layout;
-    bool wide = layout->format == TARN_FORMAT_PNG16;
-    double top = wide ? 65535 : 255;
-    double scale = layout->high > layout->low ? top / (layout->high - layout->low) : 0;
-    size_t width = (size_t)layout->grid.width;
-    uint8_t *byte = self->bytes;
-    for (size_t x = 0; x < width; x++)
-        for (int c = 0; c < layout->channels; c++) {
-            double level = (planes[c][row * width + x] - layout->low) * scale;
-            unsigned code = level > 0 ? (unsigned)(MIN(level, top) + 0.5) : 0;
-            if (wide)
-                *byte++ = (uint8_t)(code >> 8);
-            *byte++ = (uint8_t)code;
-        }
+    *self = (Png){stream,
+                  *layout,
+                  pixel_bytes,
+                  pixel_bytes * (size_t)layout->grid.width,
+                  CLAMP(RUN_SAMPLES / (layout->grid.width * layout->channels), 8, 4096),
+                  .checksum = 1};
+    put_start(self);
+    return self;
 }
 
 static bool write_png(void *writer, float *const *planes, int first_row, int rows, GError **error)
 {
     Png *self = writer;
-    if (setjmp(png_jmpbuf(self->png)))
-        return tarn_codec_fail(error, self->cause);
-    for (size_t row = 0; row < (size_t)rows; row++) {
-        pack_row(self, planes, row);
-        png_write_row(self->png, self->bytes);
+    size_t width = (size_t)self->layout.grid.width;
+    size_t channels = (size_t)self->layout.channels;
+    for (int row = 0; row < rows && !self->failure; row++) {
+        if (!self->filling) {
+            self->filling = g_new(Run, 1);
+            *self->filling = (Run){self, g_new(float, width *channels *(size_t)self->run_rows)};
+        }
+        Run *run = self->filling;
+        for (size_t c = 0; c < channels; c++)
+            memcpy(run->samples + ((size_t)run->rows * channels + c) * width,
+                   planes[c] + (size_t)row * width, width * sizeof(float));
+        run->last = first_row + row + 1 == self->layout.grid.height;
+        if (++run->rows == self->run_rows || run->last) {
+            submit_run(self);
+            put_runs(self, most_runs());
+        }
     }
-    return true;
+    return !self->failure || tarn_codec_fail(error, g_strerror(self->failure));
+}
+
+static bool close_png(void *writer, GError **error)
+{
+    g_autofree Png *self = writer;
+    if (self->filling)
+        g_free(self->filling->samples);
+    g_free(self->filling);
+    put_runs(self, 0);
+    uint32_t checksum = GUINT32_TO_BE((uint32_t)self->checksum);
+    put_chunk(self, "IDAT", &checksum, sizeof checksum);
+    put_chunk(self, "IEND", "", 0);
+    if (fclose(self->stream) != 0 && !self->failure)
+        self->failure = errno;
+    return !self->failure || tarn_codec_fail(error, g_strerror(self->failure));
 }
 
 const TarnEncoder tarn_png_encoder = {create_png, write_png, close_png};

@@ -6,12 +6,12 @@
 
 typedef struct {
     FILE *stream;
-    size_t width, channels;
+    TarnRasterLayout layout;
 } Writer;
 
 static void *create_raw(const char *path, const TarnRasterLayout *layout, GError **error)
 {
-    Writer writer = {g_fopen(path, "wb"), (size_t)layout->grid.width, (size_t)layout->channels};
+    Writer writer = {g_fopen(path, "wb"), *layout};
     if (!writer.stream)
         tarn_codec_fail(error, g_strerror(errno));
     return writer.stream ? g_memdup2(&writer, sizeof writer) : NULL;
@@ -20,13 +20,23 @@ static void *create_raw(const char *path, const TarnRasterLayout *layout, GError
 static bool write_raw(void *writer, float *const *planes, int first_row, int rows, GError **error)
 {
     const Writer *self = writer;
-    size_t count = self->width * self->channels;
+    size_t width = (size_t)self->layout.grid.width;
+    size_t channels = (size_t)self->layout.channels;
+    size_t count = width * channels;
+    bool whole = self->layout.format == TARN_FORMAT_R16;
+    TarnLevels levels = tarn_levels(&self->layout);
     g_autofree float *line = g_new(float, count);
+    g_autofree uint16_t *codes = g_new(uint16_t, count);
     for (size_t row = 0; row < (size_t)rows; row++) {
-        for (size_t c = 0; c < self->channels; c++)
-            for (size_t x = 0; x < self->width; x++)
-                line[x * self->channels + c] = planes[c][row * self->width + x];
-        if (fwrite(line, sizeof *line, count, self->stream) != count)
+        for (size_t c = 0; c < channels; c++)
+            for (size_t x = 0; x < width; x++)
+                if (whole)
+                    codes[x * channels + c] =
+                        (uint16_t)tarn_level_of(levels, planes[c][row * width + x]);
+                else
+                    line[x * channels + c] = planes[c][row * width + x];
+        if ((whole ? fwrite(codes, sizeof *codes, count, self->stream)
+                   : fwrite(line, sizeof *line, count, self->stream)) != count)
             return tarn_codec_fail(error, g_strerror(errno));
     }
     return true;

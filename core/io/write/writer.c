@@ -18,8 +18,10 @@ TarnRasterWriter *tarn_raster_writer_new(const TarnNewFile *file, const TarnRast
         writer->encoder = tarn_module_symbol(layout->format == TARN_FORMAT_TIFF ? TARN_MODULE_GDAL
                                                                                 : TARN_MODULE_EXR,
                                              "tarn_encoder", &cause);
+    else if (layout->format == TARN_FORMAT_F32 || layout->format == TARN_FORMAT_R16)
+        writer->encoder = &tarn_raw_encoder;
     else
-        writer->encoder = layout->format == TARN_FORMAT_F32 ? &tarn_raw_encoder : &tarn_png_encoder;
+        writer->encoder = &tarn_png_encoder;
     g_autofree char *absolute = g_canonicalize_filename(file->temporary, NULL);
     if (!writer->encoder || !(writer->state = writer->encoder->create(absolute, layout, &cause))) {
         tarn_codec_explain(error, writer->what_failed, cause);

@@ -10,15 +10,36 @@ typedef enum {
     TARN_FORMAT_EXR,
     TARN_FORMAT_PNG8,
     TARN_FORMAT_PNG16,
+    TARN_FORMAT_R16, /* unsigned, little-endian, with no header */
 } TarnRasterFormat;
 
 typedef struct {
     TarnRasterFormat format;
     TarnGrid grid;
     int channels;           /* 1, 3 or 4 */
-    double low, high;       /* the values that PNG's black and white stand for */
+    double low, high;       /* what the least and the greatest whole number stand for */
     const TarnWorld *world; /* for TIFF's georeference */
+    const char *channel;    /* the name of an EXR's only channel; NULL means Y */
 } TarnRasterLayout;
+
+/* The step from values to the whole numbers from 0 to top. */
+typedef struct {
+    double low, scale, top;
+} TarnLevels;
+
+static inline TarnLevels tarn_levels(const TarnRasterLayout *layout)
+{
+    double top = layout->format == TARN_FORMAT_PNG8 ? 255 : 65535;
+    TarnLevels levels = {layout->low,
+                         layout->high > layout->low ? top / (layout->high - layout->low) : 0, top};
+    return levels;
+}
+
+static inline unsigned tarn_level_of(TarnLevels levels, float value)
+{
+    double level = (value - levels.low) * levels.scale;
+    return level > 0 ? (unsigned)(MIN(level, levels.top) + 0.5) : 0;
+}
 
 typedef struct TarnRasterWriter TarnRasterWriter;
 

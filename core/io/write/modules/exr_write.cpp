@@ -11,8 +11,10 @@ extern "C" {
 #include <ImfHeader.h>
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
+#include <ImfThreading.h>
 
 #include <fstream>
+#include <mutex>
 
 namespace
 {
@@ -33,18 +35,29 @@ struct Writer {
 
     const char *channel_name(int channel) const
     {
-        return layout.channels == 1 ? "Y" : colour_names[channel];
+        if (layout.channels > 1)
+            return colour_names[channel];
+        return layout.channel ? layout.channel : "Y";
     }
 };
+
+// Each thread holds several blocks of 16 rows, so a very wide file gets few.
+int threads_for(const TarnRasterLayout &layout)
+{
+    return CLAMP((1 << 16) / (layout.grid.width * layout.channels), 1, Imf::globalThreadCount());
+}
 
 void *create_exr(const char *path, const TarnRasterLayout *layout, GError **error)
 {
     auto *writer = new Writer(path, *layout);
     try {
+        static std::once_flag threads;
+        std::call_once(threads,
+                       [] { Imf::setGlobalThreadCount(static_cast<int>(g_get_num_processors())); });
         Imf::Header header(layout->grid.width, layout->grid.height);
         for (int c = 0; c < layout->channels; c++)
             header.channels().insert(writer->channel_name(c), Imf::Channel(Imf::FLOAT));
-        writer->file = new Imf::OutputFile(writer->adapter, header);
+        writer->file = new Imf::OutputFile(writer->adapter, header, threads_for(*layout));
         return writer;
     } catch (const std::exception &problem) {
         delete writer;

@@ -1,0 +1,52 @@
+/* What each engine takes: sizes, formats, row order, tile names and edges. */
+#pragma once
+
+#include "core/build/profile.h"
+
+typedef struct {
+    TarnTargetKind kind;
+    const char *name;
+    TarnHeightFormat heights; /* the usual one; TARN_HEIGHTS_USUAL if meshes stand for them */
+    unsigned height_formats;  /* a bit for each that it reads */
+    const char *raw_ending;
+    TarnWeightFormat weights;
+    int most_materials; /* in all; 0 means any number */
+    bool butted;        /* its tiles share no edge */
+    bool south_first;   /* the rows of its RAW files, and the numbers of its tiles */
+    bool green_down;
+    bool one_size; /* weights and holes must have the heights' size */
+} TarnTarget;
+
+const TarnTarget *tarn_profile_target(const TarnNode *profile);
+
+/* These resolve "the target's". */
+TarnWeightFormat tarn_profile_weights(const TarnNode *profile);
+TarnHeightFormat tarn_profile_heights(const TarnNode *profile);
+TarnNormalFormat tarn_profile_normals(const TarnNode *profile);
+TarnMeshChoice tarn_profile_meshes(const TarnNode *profile); /* TARN_MESHES_USUAL means none */
+bool tarn_profile_shares_edges(const TarnNode *profile);
+TarnGrid tarn_profile_tiles(const TarnNode *profile);
+
+/* The samples that a profile asks for, given those that its Size makes in proportion to the land.
+ * A shorter side that was not asked for is made to suit the target. A refusal names the nearest
+ * sizes that would do. */
+bool tarn_target_samples(const TarnNode *profile, TarnGrid proportional, TarnGrid *samples,
+                         GError **error);
+
+/* The values of Size that suit the profile's target and tiles and lie nearest at or below a size,
+ * and above it. 0 where there is none. */
+void tarn_target_nearest_sizes(const TarnNode *profile, int size, int nearest[2]);
+
+/* The size to offer in place of one that the target cannot take. */
+int tarn_target_best_size(const TarnNode *profile, int size);
+
+/* What goes between a tile's name and its ending; "" if there is only one. */
+char *tarn_target_tile_suffix(const TarnTarget *target, TarnGrid tiles, int tile);
+
+typedef struct {
+    int quads, sections; /* a section's side, and the sections along a component's */
+    TarnGrid components;
+} TarnLandscape;
+
+/* How Unreal divides these samples. Zero if it cannot. */
+TarnLandscape tarn_unreal_landscape(TarnGrid samples);
