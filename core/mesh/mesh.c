@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define PACKED_TYPE "(ayaya(uuiibbayay))"
+#define PACKED_TYPE "(ayaya(uuiibbayay)uaymv)"
 
 static void clear_part(void *data)
 {
@@ -28,6 +28,8 @@ void tarn_mesh_free(TarnMesh *mesh)
     g_array_unref(mesh->vertices);
     g_array_unref(mesh->indices);
     g_array_unref(mesh->parts);
+    g_clear_pointer(&mesh->bending.source, tarn_resource_unref);
+    g_clear_pointer(&mesh->bending.poses, g_array_unref);
     g_free(mesh);
 }
 
@@ -162,8 +164,11 @@ TarnResource *tarn_mesh_seal(TarnMesh *mesh)
         uint64_t facts[] = {part->count, part->two_sided, part->texture.cut_out,
                             part->texture.digest.low, part->texture.digest.high};
         digest = tarn_key_add(digest, facts, sizeof facts);
-        bytes += part->texture.rgba ? g_bytes_get_size(part->texture.rgba) : 0;
+        if (part->texture.rgba && !mesh->bending.source) /* which would share it with many */
+            bytes += g_bytes_get_size(part->texture.rgba);
     }
+    if (mesh->bending.source)
+        bytes += mesh->bending.poses->len * sizeof(TarnInstance);
     return tarn_resource_new(digest, mesh, bytes, (GDestroyNotify)tarn_mesh_free);
 }
 
@@ -189,8 +194,11 @@ GVariant *tarn_mesh_pack(const TarnMesh *mesh)
                               texture->height, texture->cut_out, part->two_sided,
                               pack_bytes(texture->file), pack_bytes(texture->rgba));
     }
-    return g_variant_new("(@ay@aya(uuiibbayay))", pack_array(mesh->vertices),
-                         pack_array(mesh->indices), &parts);
+    const TarnBending *bending = &mesh->bending;
+    return g_variant_new("(@ay@aya(uuiibbayay)u@aymv)", pack_array(mesh->vertices),
+                         pack_array(mesh->indices), &parts, bending->joints,
+                         bending->source ? pack_array(bending->poses) : pack_bytes(NULL),
+                         bending->source ? tarn_mesh_pack(bending->source->data) : NULL);
 }
 
 /* A copy, so that a texture does not keep all of a cache's entry alive. */
@@ -227,6 +235,19 @@ static bool unpack_part(TarnMesh *mesh, GVariant *packed, const GArray *indices)
     return true;
 }
 
+static bool unpack_bending(TarnBending *bending, GVariant *packed)
+{
+    g_autoptr(GVariant) source = NULL;
+    g_variant_get_child(packed, 3, "u", &bending->joints);
+    g_variant_get_child(packed, 5, "mv", &source);
+    if (!source)
+        return true;
+    bending->poses = g_array_new(FALSE, FALSE, sizeof(TarnInstance));
+    unpack_array(bending->poses, packed, 4);
+    bending->source = tarn_mesh_unpack(source);
+    return bending->source && bending->joints >= 2;
+}
+
 TarnResource *tarn_mesh_unpack(GVariant *packed)
 {
     if (!g_variant_is_of_type(packed, G_VARIANT_TYPE(PACKED_TYPE)))
@@ -244,7 +265,7 @@ TarnResource *tarn_mesh_unpack(GVariant *packed)
         if (!unpack_part(mesh, part, indices))
             return NULL;
     }
-    return tarn_mesh_seal(g_steal_pointer(&mesh));
+    return unpack_bending(&mesh->bending, packed) ? tarn_mesh_seal(g_steal_pointer(&mesh)) : NULL;
 }
 
 void tarn_instance_turn(TarnInstance *instance, double angle_rad)

@@ -27,11 +27,19 @@ typedef struct {
     bool two_sided;
 } TarnMeshPart;
 
+/* How a mesh was made from bent copies of another; see core/mesh/bend.h. */
+typedef struct {
+    TarnResource *source; /* or NULL */
+    guint joints;         /* of each copy */
+    GArray *poses;        /* TarnInstance, for each joint of each copy */
+} TarnBending;
+
 typedef struct {
     GArray *vertices;      /* TarnVertex */
     GArray *indices;       /* uint32_t, three a triangle, anticlockwise as seen from outside */
     GArray *parts;         /* TarnMeshPart, which cover the indices in order */
     float low[3], high[3]; /* the bounds, once measured or sealed */
+    TarnBending bending;
 } TarnMesh;
 
 TarnMesh *tarn_mesh_new(void);

@@ -1,1 +1,1 @@
-family_suites += []
+family_suites += ['meshes/test_terrain_meshes']
