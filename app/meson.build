@@ -26,6 +26,7 @@ bench_suites = [
   'library',
 ]
 node_tools = [
+  'places',
 ]
 lists = {}
 foreach macro, names : {'EACH_BENCH_SUITE(X)': bench_suites, 'EACH_NODE_TOOL(X)': node_tools}
@@ -83,10 +84,12 @@ window_sources = files(
   'window/inspector/field.c',
   'window/inspector/inputs.c',
   'window/inspector/inspector.c',
+  'window/inspector/notes.c',
   'window/inspector/places.c',
   'window/inspector/presets.c',
   'window/inspector/slider.c',
   'window/inspector/stops.c',
+  'window/inspector/table.c',
   'window/layers/adding.c',
   'window/layers/commands.c',
   'window/layers/line.c',
@@ -104,10 +107,14 @@ window_sources = files(
   'window/shell/window.c',
   'window/shell/world.c',
   'window/shelve.c',
+  'window/tools/places.c',
+  'window/tools/tool.c',
   'window/viewport/handles.c',
   'window/viewport/marks.c',
   'window/viewport/navigation.c',
+  'window/viewport/outlines.c',
   'window/viewport/pane.c',
+  'window/viewport/tool_input.c',
   'window/viewport/viewport.c',
   'window/widgets.c',
 )

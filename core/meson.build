@@ -80,6 +80,7 @@ core_sources = files(
   'view/picture.c',
   'view/preview.c',
   'view/scene.c',
+  'view/scene_shapes.c',
 )
 
 geos = declare_dependency(

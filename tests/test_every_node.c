@@ -28,6 +28,16 @@ static void write_heightmap(const char *path, int salt)
     assert_true(g_file_set_contents(path, (char *)samples, sizeof samples, NULL));
 }
 
+static void write_vectors(const char *path, int north_m)
+{
+    g_autofree char *json = g_strdup_printf(JSON({"type": "GeometryCollection", "geometries": [
+        {"type": "LineString", "coordinates": [[900, %d], [2400, 2000]]},
+        {"type": "Polygon", "coordinates": [[[300, 400], [1900, 300], [1500, 1700], [300, 400]]]},
+        {"type": "Point", "coordinates": [1200, 1300]}]}),
+                                               north_m);
+    test_write_file(path, json);
+}
+
 static bool reads_vectors(const TarnNodeType *type)
 {
     return tarn_data_type_is_vector(type->outputs[0].type);
@@ -100,10 +110,8 @@ static TarnGraph *wire_up(const TarnNodeType *type, bool every, bool colour)
     }
     tarn_graph_seal(graph);
     write_heightmap("first.r16", 0);
-    test_write_file("first.geojson",
-                    JSON({"type": "LineString", "coordinates": [[900, 700], [2400, 2000]]}));
-    test_write_file("second.geojson",
-                    JSON({"type": "LineString", "coordinates": [[900, 900], [2400, 2000]]}));
+    write_vectors("first.geojson", 700);
+    write_vectors("second.geojson", 900);
     for (size_t i = 0; i < G_N_ELEMENTS(own_settings); i++) {
         g_auto(GStrv) settings = g_strsplit(own_settings[i][1], " ", -1);
         for (char **one = settings; *one && g_str_equal(own_settings[i][0], type->key); one++)

@@ -10,6 +10,14 @@ static void emit(TarnSession *self, const char *signal)
     g_signal_emit_by_name(self, signal);
 }
 
+void tarn_session_connect_while(TarnSession *self, const char *signal, GCallback function,
+                                void *data, GtkWidget *widget)
+{
+    GClosure *closure = g_cclosure_new_swap(function, data, NULL);
+    g_object_watch_closure(G_OBJECT(widget), closure);
+    g_signal_connect_closure(self, signal, closure, FALSE);
+}
+
 void tarn_session_notify(TarnSession *self, const char *format, ...)
 {
     va_list arguments;
@@ -55,9 +63,12 @@ bool tarn_node_range_params(const TarnNode *node, const TarnParam *limits[2])
 static TarnPortName probe_of(const TarnNode *node)
 {
     const TarnParam *limits[2];
-    if (!node || !tarn_node_range_params(node, limits))
+    bool ranged = node && tarn_node_range_params(node, limits);
+    if (!ranged &&
+        !(node && tarn_node_is_layer(node) && tarn_type_output_index(node->type, "paths") > 0))
         return (TarnPortName){0};
-    if (node->type->output_count > 1 && node->type->outputs[1].meaning == TARN_MEANS_MEASURE)
+    if (ranged && node->type->output_count > 1 &&
+        node->type->outputs[1].meaning == TARN_MEANS_MEASURE)
         return (TarnPortName){node->id, node->type->outputs[1].key};
     const TarnLink *link = tarn_node_link(node, tarn_edit_through_port(node->type));
     return link ? (TarnPortName){link->from, link->from_port} : (TarnPortName){0};
@@ -72,6 +83,7 @@ void tarn_session_refresh(TarnSession *self)
     wish->view.port = self->pin.node || !active
                           ? self->pin
                           : (TarnPortName){tarn_session_result_of(self, active->id), self->output};
+    wish->view.edited = active ? active->id : NULL;
     wish->probe = probe_of(active);
     g_autoptr(TarnGraph) shown = tarn_graph_ref(self->graph);
     const TarnNode *soloed = self->solo ? tarn_graph_find(shown, self->pin.node) : NULL;
@@ -213,9 +225,15 @@ static void on_event(const TarnEvent *event, void *data)
         break;
     }
     case TARN_EVENT_PROBLEMS:
-        g_hash_table_unref(self->problems);
-        self->problems = g_hash_table_ref(event->table);
+    case TARN_EVENT_LOADED:
+    case TARN_EVENT_NOTES: {
+        GHashTable **table = event->kind == TARN_EVENT_PROBLEMS ? &self->problems
+                             : event->kind == TARN_EVENT_LOADED ? &self->resources
+                                                                : &self->notes;
+        g_hash_table_unref(*table);
+        *table = g_hash_table_ref(event->table);
         break;
+    }
     case TARN_EVENT_SCENE:
         take_scene(self, event);
         break;
@@ -253,6 +271,15 @@ void tarn_session_restart_evaluator(TarnSession *self)
 const char *tarn_session_problem(const TarnSession *self, const char *id)
 {
     return g_hash_table_lookup(self->problems, id);
+}
+
+const TarnNote *tarn_session_warning(const TarnSession *self, const char *id)
+{
+    const GArray *notes = g_hash_table_lookup(self->notes, id);
+    for (guint i = 0; notes && i < notes->len; i++)
+        if (g_array_index(notes, TarnNote, i).warning)
+            return &g_array_index(notes, TarnNote, i);
+    return NULL;
 }
 
 cairo_surface_t *tarn_session_thumbnail(const TarnSession *self, const char *id)
@@ -402,6 +429,8 @@ static void tarn_session_finalize(GObject *object)
     g_ptr_array_unref(self->selection);
     g_ptr_array_unref(self->monitors);
     g_hash_table_unref(self->problems);
+    g_hash_table_unref(self->notes);
+    g_hash_table_unref(self->resources);
     g_hash_table_unref(self->times);
     g_hash_table_unref(self->thumbnails);
     g_free(self->device_name);
@@ -428,6 +457,8 @@ static void tarn_session_init(TarnSession *self)
     self->selection = g_ptr_array_new();
     self->monitors = g_ptr_array_new_with_free_func(g_object_unref);
     self->problems = g_hash_table_new(NULL, NULL);
+    self->resources = g_hash_table_new(NULL, NULL);
+    self->notes = g_hash_table_new(NULL, NULL);
     self->times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     self->thumbnails =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)cairo_surface_destroy);

@@ -35,9 +35,10 @@ struct _TarnSession {
 
     char *device_name, *failure;
     TarnScene *scene, *detail;
-    GHashTable *problems, *times, *thumbnails; /* by node id */
+    GHashTable *problems, *resources, *notes, *times, *thumbnails; /* by node id */
     const char *probed_node;
-    TarnPicture *probe;
+    TarnPicture
+        *probe; /* what the active node's range applies to, or the ground beneath its paths */
     double latency_ms; /* from the last wish to its finest picture */
 
     GPtrArray *monitors; /* of the linked files */
@@ -54,6 +55,12 @@ void tarn_session_set_document(TarnSession *self, TarnDocument *document); /* ta
 void *tarn_session_own(TarnSession *self, size_t size, GDestroyNotify clear);
 #define tarn_session_listen(self, signal, function, data)                                          \
     g_signal_connect_swapped(self, signal, G_CALLBACK(function), data)
+
+/* Listens for as long as a widget lives. */
+#define tarn_session_listen_while(self, signal, function, data, widget)                            \
+    tarn_session_connect_while(self, signal, G_CALLBACK(function), data, widget)
+void tarn_session_connect_while(TarnSession *self, const char *signal, GCallback function,
+                                void *data, GtkWidget *widget);
 
 void tarn_session_notify(TarnSession *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -89,6 +96,7 @@ void tarn_session_refresh(TarnSession *self);
 /* The node whose result stands for this one: a group's first output, else itself. */
 const char *tarn_session_result_of(const TarnSession *self, const char *id);
 const char *tarn_session_problem(const TarnSession *self, const char *id); /* "" if only blocked */
+const TarnNote *tarn_session_warning(const TarnSession *self, const char *id); /* or NULL */
 cairo_surface_t *tarn_session_thumbnail(const TarnSession *self, const char *id);
 
 /* The limits of a node that selects or maps a range of values; false if it has none. */

@@ -14,24 +14,14 @@ GArray *tarn_notes_new(void)
     return notes;
 }
 
-static bool has_note(const GArray *notes, const char *text)
+void tarn_notes_add(GArray *notes, const TarnNote *note)
 {
     for (guint i = 0; i < notes->len; i++)
-        if (g_str_equal(g_array_index(notes, TarnNote, i).text, text))
-            return true;
-    return false;
-}
-
-void tarn_notes_append(GArray *notes, const GArray *more)
-{
-    for (guint i = 0; i < more->len; i++) {
-        TarnNote note = g_array_index(more, TarnNote, i);
-        if (has_note(notes, note.text))
-            continue;
-        note.text = g_strdup(note.text);
-        note.cure = note.cure ? g_variant_ref(note.cure) : NULL;
-        g_array_append_val(notes, note);
-    }
+        if (g_str_equal(g_array_index(notes, TarnNote, i).text, note->text))
+            return;
+    TarnNote copy = {g_strdup(note->text), note->warning, note->cure_label,
+                     note->cure ? g_variant_ref(note->cure) : NULL};
+    g_array_append_val(notes, copy);
 }
 
 TarnResource *tarn_resource_new(TarnKey digest, void *data, size_t bytes, GDestroyNotify free_data)

@@ -33,4 +33,4 @@ void tarn_resource_offer_cure(TarnResource *resource, const char *label,
                               GVariant *values); /* for the last note */
 
 GArray *tarn_notes_new(void);
-void tarn_notes_append(GArray *notes, const GArray *more); /* but none that it has already */
+void tarn_notes_add(GArray *notes, const TarnNote *note); /* a copy, unless it has those words */

@@ -22,6 +22,9 @@ typedef struct {
 typedef struct {
     TarnPlane plane;
     TarnFootprint footprint;
+    /* Of a product: a part of it touches no sample that is further than this from its bounds, plus
+     * its knots' falloff. That lets a change be patched. 0 means that it may touch any. */
+    double reach_m;
 } TarnStageInput;
 
 typedef struct TarnRun TarnRun;

@@ -128,9 +128,13 @@ TarnFeature *tarn_shapes_copy_feature(TarnShapes *shapes, const TarnShapes *from
 {
     const TarnFeature *model = tarn_shapes_feature(from, feature);
     bool path = from->type == TARN_DATA_PATHS;
-    TarnFeature *copy = path ? tarn_shapes_add_path(shapes, model->id, model->attributes,
-                                                    tarn_path_knots(from, model), model->count)
-                             : tarn_shapes_add_area(shapes, model->id, model->attributes);
+    TarnFeature *copy = add_feature(shapes, model->id, model->attributes,
+                                    path ? shapes->knots->len : shapes->rings->len);
+    if (path) {
+        g_array_append_vals(shapes->knots, tarn_path_knots(from, model), model->count);
+        copy->count = model->count;
+        copy->bounds = model->bounds;
+    }
     for (guint i = 0; !path && i < model->count; i++) {
         const TarnRing *ring = &tarn_area_rings(from, model)[i];
         tarn_shapes_add_ring(shapes, tarn_ring_corners(from, ring), ring->count, ring->hole);

@@ -273,11 +273,8 @@ bool tarn_node_shows_param(const TarnNode *node, const TarnParam *param)
 {
     if (!param->shown_if)
         return true;
-    g_auto(GStrv) words = g_strsplit_set(param->shown_if, "=|", -1);
-    GVariant *value = tarn_node_value(node, words[0]);
-    const char *toggle = tarn_value_as_number(value) != 0 ? "true" : "false";
-    return g_strv_contains((const char *const *)words + 1,
-                           tarn_value_is_text(value) ? g_variant_get_string(value, NULL) : toggle);
+    g_autofree char *key = g_strndup(param->shown_if, strcspn(param->shown_if, "="));
+    return tarn_param_is_shown_by(param, tarn_node_value(node, key));
 }
 
 bool tarn_node_has_role(const TarnNode *node, TarnRole role)

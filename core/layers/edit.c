@@ -22,6 +22,8 @@ TarnSlotKind tarn_slot_kind(const TarnLayers *layers, TarnSlot slot)
         TarnDataType type = tarn_node_input_type(row->node, port);
         if (type == TARN_DATA_COLOUR)
             return TARN_SLOT_COLOUR;
+        if (tarn_data_type_is_vector(type))
+            return TARN_SLOT_SHAPES;
         if (type == TARN_DATA_FIELD && !g_str_equal(port, "in"))
             return g_str_equal(port, "terrain") ? TARN_SLOT_HEIGHT : TARN_SLOT_MASK;
         const char *top = tarn_stack_row(row->stack, 0)->node->id;
@@ -29,6 +31,8 @@ TarnSlotKind tarn_slot_kind(const TarnLayers *layers, TarnSlot slot)
             continue;
         if (tarn_graph_output_type(layers->graph, top, NULL) == TARN_DATA_COLOUR)
             return TARN_SLOT_COLOUR;
+        if (tarn_data_type_is_vector(tarn_graph_output_type(layers->graph, top, NULL)))
+            return TARN_SLOT_SHAPES;
         return tarn_graph_output_meaning(layers->graph, top, NULL) == TARN_MEANS_HEIGHT
                    ? TARN_SLOT_HEIGHT
                    : TARN_SLOT_MASK;
@@ -36,9 +40,20 @@ TarnSlotKind tarn_slot_kind(const TarnLayers *layers, TarnSlot slot)
     return TARN_SLOT_HEIGHT;
 }
 
+const TarnPort *tarn_slot_shapes_port(const TarnGraph *graph, TarnSlot slot,
+                                      const TarnNodeType *type)
+{
+    const TarnNode *reader = tarn_graph_find(graph, slot.reader);
+    TarnDataType wanted = reader ? tarn_node_input_type(reader, slot.port) : TARN_DATA_SHAPES;
+    for (const TarnPort *port = type->outputs; port && port->key; port++)
+        if (tarn_data_type_is_vector(port->type) && tarn_data_type_accepts(wanted, port->type))
+            return port;
+    return NULL;
+}
+
 bool tarn_slot_kind_suits(TarnSlotKind kind, const TarnNodeType *type)
 {
-    if (!tarn_type_is_layer(type))
+    if (!tarn_type_is_layer(type) || kind == TARN_SLOT_SHAPES)
         return false;
     const TarnPort *main = &type->outputs[0];
     if (main->type == TARN_DATA_ANY || main->type == TARN_DATA_COLOUR)
@@ -57,17 +72,22 @@ void tarn_layers_collect(const TarnLayers *layers, const char *id, GPtrArray *id
     }
 }
 
-void tarn_layers_find_terrain(TarnGraph *graph, const char *id)
+static void feed_with_terrain(TarnGraph *graph, const char *id, const char *port)
 {
     const TarnNode *candidate = tarn_graph_raster(graph, TARN_RASTER_HEIGHT);
     for (int i = 0; candidate && i < tarn_graph_count(graph); i++) {
         if (!tarn_graph_depends_on(graph, candidate->id, id)) {
-            tarn_edit_connect(graph, candidate->id, NULL, id, "terrain", NULL);
+            tarn_edit_connect(graph, candidate->id, NULL, id, port, NULL);
             return;
         }
         const TarnLink *beneath = tarn_node_link(candidate, "in");
         candidate = beneath ? tarn_graph_find(graph, beneath->from) : NULL;
     }
+}
+
+void tarn_layers_find_terrain(TarnGraph *graph, const char *id)
+{
+    feed_with_terrain(graph, id, "terrain");
 }
 
 static bool lies_beneath(const TarnLayers *layers, const char *id, const char *reader)
@@ -184,6 +204,27 @@ static void choose_defaults(TarnGraph *graph, const char *id, TarnSlotKind kind)
         tarn_edit_set_param(graph, id, "blend", g_variant_new_string(blend), NULL);
 }
 
+/* What stood in the slot feeds the new node, if that takes shapes; a layer gets the terrain. */
+static bool splice_shapes(TarnGraph *graph, const char *id, TarnSlot slot, GError **error)
+{
+    const TarnNodeType *type = tarn_graph_find(graph, id)->type;
+    const TarnPort *output = tarn_slot_shapes_port(graph, slot, type);
+    const TarnNode *reader = tarn_graph_find(graph, slot.reader);
+    const TarnLink *wire = reader ? tarn_node_link(reader, slot.port) : NULL;
+    TarnLink old = wire ? *wire : (TarnLink){.from = slot.over};
+    for (const TarnPort *input = type->inputs; old.from && input->key; input++)
+        if (tarn_data_type_is_vector(input->type) &&
+            tarn_edit_connect(graph, old.from, old.from_port, id, input->key, NULL))
+            break;
+    if (reader &&
+        !tarn_edit_connect(graph, id, output && output != type->outputs ? output->key : NULL,
+                           slot.reader, slot.port, error))
+        return false;
+    if (type->role == TARN_ROLE_FILTER)
+        feed_with_terrain(graph, id, "in");
+    return true;
+}
+
 const char *tarn_layers_add(TarnGraph *graph, const char *type_key, TarnSlot slot, GError **error)
 {
     g_autoptr(TarnLayers) before = tarn_layers_new(graph);
@@ -192,7 +233,8 @@ const char *tarn_layers_add(TarnGraph *graph, const char *type_key, TarnSlot slo
         return NULL;
     TarnNode *node = tarn_graph_change(graph, id);
     node->parent = scope_of(graph, slot);
-    if (!splice(graph, id, id, slot, error))
+    if (tarn_slot_kind(before, slot) == TARN_SLOT_SHAPES ? !splice_shapes(graph, id, slot, error)
+                                                         : !splice(graph, id, id, slot, error))
         return NULL;
     tarn_edit_centre_in_world(graph, id);
     choose_defaults(graph, id, tarn_slot_kind(before, slot));

@@ -15,8 +15,11 @@ typedef struct {
 TarnSlot tarn_row_slot(const TarnRow *row);
 
 /* What belongs in a slot. */
-typedef enum { TARN_SLOT_HEIGHT, TARN_SLOT_MASK, TARN_SLOT_COLOUR } TarnSlotKind;
+typedef enum { TARN_SLOT_HEIGHT, TARN_SLOT_MASK, TARN_SLOT_COLOUR, TARN_SLOT_SHAPES } TarnSlotKind;
 TarnSlotKind tarn_slot_kind(const TarnLayers *layers, TarnSlot slot);
+/* The output by which a type would fill a slot for shapes, or NULL. */
+const TarnPort *tarn_slot_shapes_port(const TarnGraph *graph, TarnSlot slot,
+                                      const TarnNodeType *type);
 bool tarn_slot_kind_suits(TarnSlotKind kind, const TarnNodeType *type);
 
 /* These return the new layer's id. An analyser is wired to the terrain. */

@@ -66,6 +66,23 @@ GVariant *tarn_table_cell(const TarnParam *column, GVariant *row)
     return cell ? cell : tarn_param_default(column);
 }
 
+bool tarn_param_is_shown_by(const TarnParam *param, GVariant *value)
+{
+    g_auto(GStrv) words = g_strsplit_set(param->shown_if, "=|", -1);
+    const char *toggle = tarn_value_as_number(value) != 0 ? "true" : "false";
+    return g_strv_contains((const char *const *)words + 1,
+                           tarn_value_is_text(value) ? g_variant_get_string(value, NULL) : toggle);
+}
+
+bool tarn_table_shows_cell(const TarnParam *table, const TarnParam *column, GVariant *row)
+{
+    for (const TarnParam *other = table->columns; column->shown_if && other->key; other++)
+        if (g_str_has_prefix(column->shown_if, other->key) &&
+            column->shown_if[strlen(other->key)] == '=')
+            return tarn_param_is_shown_by(column, tarn_table_cell(other, row));
+    return true;
+}
+
 bool tarn_colour_parse(const char *text, float rgb[3])
 {
     if (strlen(text) != 7 || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6)

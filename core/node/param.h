@@ -39,6 +39,7 @@ struct TarnParam {
     bool logarithmic;         /* the slider's scale */
     bool along_ground;        /* a length that grows when the world is scaled */
     bool own_editor;          /* a tool's panel edits it, so the inspector makes no row for it */
+    bool named_rows;          /* a table whose rows' ids are names that the user chooses */
     const char *group;
     const char *shown_if;      /* "key=a|b": it matters only with these choices of another */
     const TarnChoice *choices; /* lists end with a zeroed entry */
@@ -61,6 +62,10 @@ const char *tarn_param_type_name(TarnParamType type);
 
 /* A cell of a valid table's row, or its column's default. Borrowed. */
 GVariant *tarn_table_cell(const TarnParam *column, GVariant *row);
+
+/* Whether a parameter matters, given the value of the one that its shown_if names. */
+bool tarn_param_is_shown_by(const TarnParam *param, GVariant *value);
+bool tarn_table_shows_cell(const TarnParam *table, const TarnParam *column, GVariant *row);
 
 bool tarn_colour_parse(const char *text, float rgb[3]);
 GVariant *tarn_colour_value(const float rgb[3]);

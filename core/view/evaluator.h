@@ -20,6 +20,8 @@ typedef enum {
     TARN_EVENT_DEVICE,    /* text: its name */
     TARN_EVENT_FAILURE,   /* text: why nothing can be shown */
     TARN_EVENT_PROBLEMS,  /* table: node id to its fault; "" where only another's blocks it */
+    TARN_EVENT_LOADED,    /* table: node id to the TarnResource that it loaded */
+    TARN_EVENT_NOTES,     /* table: node id to a GArray of TarnNote */
     TARN_EVENT_SCENE,     /* scene, ms since the wish, and table: node id to a double of ms */
     TARN_EVENT_DETAIL,    /* scene */
     TARN_EVENT_PROBE,     /* node, picture */

@@ -29,11 +29,65 @@ static void send_problems(Worker *worker, const TarnSnapshot *snapshot)
     GHashTable *problems = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {
         const TarnNodeState *state = &snapshot->states[i];
-        if (state->blocker >= 0)
+        if (state->blocker >= 0 || state->set_aside)
             g_hash_table_insert(problems, (char *)tarn_graph_at(snapshot->graph, i)->id,
                                 g_strdup(state->problem ? state->problem : ""));
     }
     worker_send(worker, (TarnEvent){TARN_EVENT_PROBLEMS, .table = problems});
+}
+
+static void send_resources(Worker *worker, const TarnSnapshot *snapshot)
+{
+    GHashTable *loaded =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tarn_resource_unref);
+    for (int i = 0; i < tarn_graph_count(snapshot->graph); i++)
+        if (snapshot->states[i].resource)
+            g_hash_table_insert(loaded, (char *)tarn_graph_at(snapshot->graph, i)->id,
+                                tarn_resource_ref(snapshot->states[i].resource));
+    worker_send(worker, (TarnEvent){TARN_EVENT_LOADED, .table = loaded});
+}
+
+static void keep_note(const TarnNode *node, const TarnNote *note, void *data)
+{
+    Worker *worker = data;
+    GArray *notes = g_hash_table_lookup(worker->notes, node->id);
+    if (!notes)
+        g_hash_table_insert(worker->notes, (char *)node->id, notes = tarn_notes_new());
+    tarn_notes_add(notes, note);
+}
+
+/* A node that fails is set aside, so that the terrain still shows and its handles can be moved. */
+static TarnScene *make_scene(Worker *worker, TarnStaging *staging, TarnGrid grid,
+                             TarnRequest request, GError **error)
+{
+    const TarnSnapshot *snapshot = tarn_staging_snapshot(staging);
+    g_autoptr(GHashTable) notes = worker->notes =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {
+        const TarnResource *file = snapshot->states[i].resource;
+        for (guint k = 0; file && k < file->notes->len; k++)
+            keep_note(tarn_graph_at(snapshot->graph, i), &g_array_index(file->notes, TarnNote, k),
+                      worker);
+    }
+    tarn_engine_listen(worker->engine, keep_note, worker);
+    TarnScene *scene = NULL;
+    for (;;) {
+        TarnFault fault = {0};
+        request.fault = &fault;
+        scene =
+            tarn_staging_make_scene(staging, worker->engine, grid, &request, worker->scene, error);
+        if (!fault.text)
+            break;
+        tarn_staging_set_aside(staging, &fault);
+        send_problems(worker, snapshot);
+        g_clear_error(error);
+        g_free(fault.text);
+    }
+    tarn_engine_listen(worker->engine, NULL, NULL);
+    worker->notes = NULL;
+    if (scene)
+        worker_send(worker, (TarnEvent){TARN_EVENT_NOTES, .table = g_steal_pointer(&notes)});
+    return scene;
 }
 
 static GHashTable *times_by_node(const TarnGraph *graph, const double *node_ms)
@@ -66,13 +120,21 @@ static int next_size(Worker *worker, TarnStaging *staging, int shown, int finest
 /* NULL if it is cancelled or fails; the scene has told of any failure that matters. */
 static GPtrArray *evaluate_small(Worker *worker, const TarnRecipe *recipe)
 {
+    g_autoptr(TarnResource) product = NULL;
     g_autoptr(GPtrArray) planes = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < recipe->targets->len; i++)
         g_ptr_array_add(planes, g_new(float, tarn_grid_count(recipe->grid)));
     TarnRequest request = request_for(worker);
     request.results = (float **)planes->pdata;
-    return tarn_engine_run(worker->engine, recipe, &request, NULL) ? g_steal_pointer(&planes)
-                                                                   : NULL;
+    request.products = &product;
+    if (!tarn_engine_run(worker->engine, recipe, &request, NULL))
+        return NULL;
+    if (product) {
+        g_free(planes->pdata[0]);
+        planes->pdata[0] =
+            tarn_shapes_sketch(product->data, &recipe->snapshot->graph->world, recipe->grid);
+    }
+    return g_steal_pointer(&planes);
 }
 
 static void show_probe(Worker *worker, const TarnSnapshot *snapshot, TarnPortName port)
@@ -121,7 +183,10 @@ static void show_thumbnail(Worker *worker, const TarnSnapshot *snapshot, const T
         g_hash_table_remove(worker->thumbnail_keys, id);
         return;
     }
-    TarnMeaning meaning = tarn_view_meaning(layers, port);
+    TarnMeaning meaning =
+        tarn_data_type_is_vector(tarn_graph_output_type(snapshot->graph, id, NULL))
+            ? TARN_MEANS_MASK
+            : tarn_view_meaning(layers, port);
     TarnKey key = tarn_key_add(tarn_recipe_key(recipe), &meaning, sizeof meaning);
     const TarnKey *sent = g_hash_table_lookup(worker->thumbnail_keys, id);
     if (sent && tarn_key_equal(sent, &key))
@@ -164,8 +229,7 @@ static bool show_scenes(Worker *worker, const Posting *posting, TarnStaging *sta
             show_small_things(worker, posting, tarn_staging_snapshot(staging), layers);
         double start_ms = tarn_now_ms();
         g_autoptr(GError) error = NULL;
-        TarnScene *scene =
-            tarn_staging_make_scene(staging, worker->engine, grid, &request, worker->scene, &error);
+        TarnScene *scene = make_scene(worker, staging, grid, request, &error);
         if (!scene)
             return give_up(worker, error);
         /* Slowly, since a kernel's first run also compiles it. */
@@ -210,6 +274,7 @@ void worker_preview(Worker *worker, const Posting *posting)
     g_autoptr(TarnStaging) staging = tarn_staging_new(layers, &posting->wish.view, worker->shelf);
     const TarnSnapshot *snapshot = tarn_staging_snapshot(staging);
     send_problems(worker, snapshot);
+    send_resources(worker, snapshot);
     if (show_scenes(worker, posting, staging, layers) && show_detail(worker, posting, staging))
         show_small_things(worker, posting, snapshot, layers);
 }

@@ -11,6 +11,7 @@ struct TarnStaging {
     TarnView view;
     TarnSnapshot *snapshot;
     TarnPortName ports[PART_COUNT][3]; /* up to the first with no node */
+    GArray *shapes;
     TarnMeaning paint_meaning;
     const char *unit;
     char *problem;
@@ -29,6 +30,7 @@ static void clear_scene(void *data)
     g_clear_pointer(&scene->light, tarn_picture_unref);
     g_clear_pointer(&scene->water, tarn_picture_unref);
     g_clear_pointer(&scene->map, tarn_picture_unref);
+    g_clear_pointer(&scene->shapes, g_array_unref);
     g_free(scene->problem);
 }
 
@@ -37,9 +39,20 @@ void tarn_scene_unref(TarnScene *scene)
     g_atomic_rc_box_release_full(scene, clear_scene);
 }
 
+const TarnShapes *tarn_scene_shapes(const TarnScene *scene, TarnPortName port)
+{
+    for (guint i = 0; i < scene->shapes->len; i++) {
+        const TarnSceneShapes *shapes = &g_array_index(scene->shapes, TarnSceneShapes, i);
+        if (g_str_equal(shapes->port.node, port.node) && g_str_equal(shapes->port.port, port.port))
+            return shapes->product->data;
+    }
+    return NULL;
+}
+
 bool tarn_scene_looks_like(const TarnScene *a, const TarnScene *b)
 {
-    return tarn_picture_equal(a->height, b->height) && tarn_picture_equal(a->paint, b->paint) &&
+    return tarn_scene_shapes_equal(a->shapes, b->shapes) &&
+           tarn_picture_equal(a->height, b->height) && tarn_picture_equal(a->paint, b->paint) &&
            tarn_picture_equal(a->light, b->light) && tarn_picture_equal(a->water, b->water) &&
            tarn_picture_equal(a->map, b->map) && tarn_world_equal(&a->world, &b->world) &&
            g_strcmp0(a->problem, b->problem) == 0;
@@ -131,6 +144,10 @@ static void choose_ports(TarnStaging *self, const TarnLayers *layers)
         self->ports[HEIGHT][0] =
             node && tarn_node_link(node, "in") ? port : raster_port(graph, TARN_RASTER_HEIGHT);
         self->ports[PAINT][0] = raster_port(graph, TARN_RASTER_COLOUR);
+    } else if (tarn_data_type_is_vector(tarn_graph_output_type(graph, port.node, port.port))) {
+        self->ports[HEIGHT][0] = find_ground(layers, port.node);
+        if (self->ports[HEIGHT][0].node == raster_port(graph, TARN_RASTER_HEIGHT).node)
+            self->ports[PAINT][0] = raster_port(graph, TARN_RASTER_COLOUR);
     } else if (is_terrain(layers, port)) {
         self->ports[HEIGHT][0] = port;
     } else {
@@ -143,6 +160,21 @@ static void choose_ports(TarnStaging *self, const TarnLayers *layers)
                          : NULL;
     }
     find_water(self, graph);
+}
+
+static void choose_shapes(TarnStaging *self)
+{
+    const TarnGraph *graph = self->snapshot->graph;
+    const char *ground = self->ports[HEIGHT][0].node;
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    g_ptr_array_add(nodes, (char *)ground);
+    g_ptr_array_add(nodes, (char *)(self->view.before ? NULL : self->view.port.node));
+    g_ptr_array_add(nodes, (char *)self->view.edited);
+    for (int i = 0;
+         ground == raster_port(graph, TARN_RASTER_HEIGHT).node && i < tarn_graph_count(graph); i++)
+        if (tarn_node_is_raster(tarn_graph_at(graph, i), TARN_RASTER_SHAPES))
+            g_ptr_array_add(nodes, (char *)tarn_graph_at(graph, i)->id);
+    self->shapes = tarn_scene_shapes_choose(self->snapshot, nodes);
 }
 
 /* A part that cannot be evaluated is left out, and the rest is still shown. */
@@ -183,12 +215,21 @@ TarnStaging *tarn_staging_new(const TarnLayers *layers, const TarnView *view, Ta
     self->ports[LIGHT][0].node = light;
     self->snapshot = tarn_snapshot_new(tarn_graph_seal(graph), shelf);
     drop_blocked_parts(self);
+    choose_shapes(self);
     return self;
+}
+
+void tarn_staging_set_aside(TarnStaging *staging, const TarnFault *fault)
+{
+    TarnNodeState *state = &staging->snapshot->states[fault->node];
+    state->set_aside = true;
+    state->problem = g_strdup(fault->text);
 }
 
 void tarn_staging_free(TarnStaging *staging)
 {
     tarn_snapshot_free(staging->snapshot);
+    g_array_unref(staging->shapes);
     g_free(staging->problem);
     g_free(staging);
 }
@@ -320,6 +361,11 @@ TarnScene *tarn_staging_make_scene(TarnStaging *staging, TarnEngine *engine, Tar
             return NULL;
         *part_of(scene, part) = picture;
     }
+    scene->shapes =
+        whole ? tarn_scene_shapes_fetch(staging->snapshot, staging->shapes, engine, options, error)
+              : g_array_new(FALSE, FALSE, sizeof(TarnSceneShapes));
+    if (!scene->shapes)
+        return NULL;
     if (!scene->height)
         scene->height = level_ground(grid, whole ? tarn_grid_rect(grid) : options->rect);
     if (scene->view.mapped)

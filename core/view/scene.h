@@ -4,12 +4,14 @@
 #include "core/eval/engine.h"
 #include "core/layers/layers.h"
 #include "core/view/picture.h"
+#include "core/view/scene_shapes.h"
 
 typedef struct {
     TarnPortName port; /* interned. With no node: the Height and Colour outputs together. */
     bool before;       /* shows what lies beneath the node instead */
     bool mapped;       /* also makes the flat, shaded map */
     double sun_azimuth_deg, sun_elevation_deg;
+    const char *edited; /* a node whose shapes are wanted even if it is not viewed; or NULL */
 } TarnView;
 
 #define TARN_USUAL_VIEW ((TarnView){.sun_azimuth_deg = 272, .sun_elevation_deg = 28})
@@ -23,6 +25,7 @@ typedef struct {
     TarnPicture *light; /* red: how much of the sun shows; green: of the sky */
     TarnPicture *water; /* depths, with the velocity in red and green */
     TarnPicture *map;
+    GArray *shapes;   /* TarnSceneShapes; empty in a scene of a rectangle */
     const char *unit; /* of paint's values */
     char *problem;    /* why the node cannot be shown */
 } TarnScene;
@@ -31,6 +34,7 @@ TarnScene *tarn_scene_ref(TarnScene *scene); /* takes NULL */
 void tarn_scene_unref(TarnScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnScene, tarn_scene_unref)
 
+const TarnShapes *tarn_scene_shapes(const TarnScene *scene, TarnPortName port); /* or NULL */
 bool tarn_scene_looks_like(const TarnScene *a, const TarnScene *b);
 
 /* A view of a graph, ready to be made into scenes of any size. */
@@ -42,6 +46,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnStaging, tarn_staging_free)
 
 /* Its nodes are the graph's, in the same order, and then some of its own. */
 const TarnSnapshot *tarn_staging_snapshot(const TarnStaging *staging);
+
+/* Goes on without a node that has failed while running, so that the rest can be shown. */
+void tarn_staging_set_aside(TarnStaging *staging, const TarnFault *fault);
 
 /* The work that a scene would take, in samples copied. previous may be NULL. */
 double tarn_staging_estimate(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,

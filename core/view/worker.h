@@ -15,6 +15,7 @@ typedef struct {
     TarnShelf *shelf;
     TarnScene *scene, *detail;  /* the last that were sent */
     GHashTable *thumbnail_keys; /* node id to the TarnKey that was sent */
+    GHashTable *notes;          /* as in the event, of the wish in hand; or NULL */
     double work_per_ms;
     double patient_until_ms; /* until then, a newer wish does not cancel */
 } Worker;

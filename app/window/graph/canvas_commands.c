@@ -103,9 +103,12 @@ static const char *add_picked(TarnCanvas *self, TarnEdit *edit, const char *valu
         bool colour = self->held.node && self->held.type == TARN_DATA_COLOUR;
         bool height = !tarn_graph_raster(edit->graph, TARN_RASTER_HEIGHT) &&
                       (!self->held.node || self->held.meaning == TARN_MEANS_HEIGHT);
-        id = tarn_layers_add_raster(edit->graph, colour   ? TARN_RASTER_COLOUR
-                                                 : height ? TARN_RASTER_HEIGHT
-                                                          : TARN_RASTER_MATERIAL);
+        id = tarn_layers_add_raster(edit->graph,
+                                    self->held.node && tarn_data_type_is_vector(self->held.type)
+                                        ? TARN_RASTER_SHAPES
+                                    : colour ? TARN_RASTER_COLOUR
+                                    : height ? TARN_RASTER_HEIGHT
+                                             : TARN_RASTER_MATERIAL);
     } else {
         id = tarn_edit_add_node(edit->graph, value, NULL, &edit->error);
         tarn_edit_centre_in_world(edit->graph, id);

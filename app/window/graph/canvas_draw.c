@@ -10,6 +10,10 @@ static uint32_t socket_colour(const Socket *socket)
 {
     if (socket->type == TARN_DATA_COLOUR)
         return 0xe58fc0;
+    if (tarn_data_type_is_vector(socket->type))
+        return socket->type == TARN_DATA_AREAS    ? 0x8fd17a
+               : socket->type == TARN_DATA_POINTS ? 0xf09a62
+                                                  : 0x9d9df2;
     return socket->meaning == TARN_MEANS_HEIGHT ? 0xd9b36c
            : socket->meaning == TARN_MEANS_MASK ? 0xb4bcc4
                                                 : 0x6cc9c0;

@@ -42,6 +42,8 @@ void tarn_field_refresh(TarnParamField *field)
     if (field->show)
         field->show(field, value);
     field->showing = false;
+    if (!field->label)
+        return;
     tarn_set_class(field->label, "changed",
                    !tarn_value_equal(value, tarn_param_default(field->param)));
     const TarnNode *node = tarn_graph_find(field->session->graph, field->id);
@@ -220,6 +222,11 @@ static GtkWidget *make_text(TarnParamField *field)
 static void on_file_chosen(void *data, const char *path)
 {
     const TarnParamField *field = data;
+    if (field->table) {
+        g_autofree char *relative = tarn_path_relative_to(path, field->session->graph->folder);
+        tarn_field_set(data, g_variant_new_take_string(g_utf8_make_valid(relative, -1)));
+        return;
+    }
     TarnEdit edit = tarn_session_edit(field->session, _("Choose a file"));
     tarn_edit_set_file(edit.graph, field->id, field->param->key, path, &edit.error);
     tarn_edit_finish(&edit);
@@ -252,20 +259,6 @@ static GtkWidget *make_file(TarnParamField *field)
     return field->controls[0];
 }
 
-static void on_add_row(TarnParamField *field)
-{
-    GVariantBuilder row = TARN_OBJECT_BUILDER;
-    g_autofree char *id = g_strdup_printf("%08x", g_random_int());
-    const double *size_m = field->session->graph->world.size_m;
-    tarn_object_add_text(&row, "id", id);
-    for (const TarnParam *column = field->param->columns; column->key; column++)
-        if (column->type == TARN_PARAM_POSITION)
-            tarn_object_add(&row, column->key,
-                            tarn_value_numbers((double[]){size_m[0] / 2, size_m[1] / 2}, 2));
-    tarn_field_set(field,
-                   tarn_list_with(tarn_field_value(field), G_MAXSIZE, g_variant_builder_end(&row)));
-}
-
 static void on_remove_row(const TarnParamField *clicked)
 {
     /* A typed value must reach its row before the rows move up, and may renew the fields. */
@@ -276,9 +269,30 @@ static void on_remove_row(const TarnParamField *clicked)
     tarn_session_set_param(cell.session, cell.id, cell.table, tarn_list_with(rows, cell.row, NULL));
 }
 
+/* A small table's cells stand in the inspector itself. */
+static bool is_small_table(const TarnParam *table, GVariant *rows)
+{
+    int columns = 0;
+    while (table->columns[columns].key)
+        columns++;
+    return !table->named_rows && columns <= 5 && tarn_value_length(rows) <= 8;
+}
+
+static void on_open_table(TarnParamField *field)
+{
+    tarn_table_open(field->session, tarn_graph_find(field->session->graph, field->id),
+                    field->param);
+}
+
 static GtkWidget *make_table(TarnParamField *field)
 {
-    on(field->controls[0] = gtk_button_new_with_label(_("Add")), "clicked", on_add_row, field);
+    GVariant *rows = tarn_field_value(field);
+    size_t count = tarn_value_length(rows);
+    g_autofree char *label =
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%zu row…", "%zu rows…", count), count);
+    bool small = is_small_table(field->param, rows);
+    field->controls[0] = gtk_button_new_with_label(small ? _("Add") : label);
+    on(field->controls[0], "clicked", small ? tarn_table_add_row : on_open_table, field);
     return field->controls[0];
 }
 
@@ -327,7 +341,13 @@ static gboolean on_key(TarnParamField *field, guint key, guint code, GdkModifier
     return asked;
 }
 
-static TarnParamField *add_field(GtkWidget *box, GPtrArray *fields, TarnParamField model)
+bool tarn_param_needs_room(const TarnParam *param)
+{
+    return param->type == TARN_PARAM_POSITIONS || param->type == TARN_PARAM_CURVE ||
+           param->type == TARN_PARAM_GRADIENT;
+}
+
+TarnParamField *tarn_field_new(TarnParamField model)
 {
     static GtkWidget *(*const makers[])(TarnParamField *) = {
         [TARN_PARAM_NUMBER] = make_number,
@@ -344,14 +364,22 @@ static TarnParamField *add_field(GtkWidget *box, GPtrArray *fields, TarnParamFie
         [TARN_PARAM_GRADIENT] = tarn_stops_editor_new,
         [TARN_PARAM_TABLE] = make_table};
     TarnParamField *field = g_memdup2(&model, sizeof model);
+    field->widget = makers[model.param->type](field);
+    gtk_widget_set_name(field->widget, model.param->key);
+    g_object_set_data_full(G_OBJECT(field->widget), "owned field", field, g_free);
+    return field;
+}
+
+static TarnParamField *add_field(GtkWidget *box, GPtrArray *fields, TarnParamField model)
+{
+    TarnParamField *field = tarn_field_new(model);
     const TarnParam *param = field->param;
     field->label = tarn_field_label(_(param->label), _(param->help));
-    GtkWidget *control = tarn_expanding(makers[param->type](field));
-    bool wide = param->type == TARN_PARAM_POSITIONS || param->type == TARN_PARAM_CURVE ||
-                param->type == TARN_PARAM_GRADIENT;
+    GtkWidget *control = tarn_expanding(field->widget);
+    bool wide = tarn_param_needs_room(param);
     field->widget = (wide ? tarn_column : tarn_row)(6, field->label, control, NULL);
     gtk_widget_set_name(field->widget, param->key);
-    g_object_set_data_full(G_OBJECT(field->widget), "field", field, g_free);
+    g_object_set_data(G_OBJECT(field->widget), "field", field);
     GtkEventController *click =
         tarn_add_controller(wide ? field->label : field->widget, gtk_gesture_click_new());
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), GDK_BUTTON_SECONDARY);
@@ -372,7 +400,8 @@ void tarn_param_row_add(GtkWidget *box, GPtrArray *fields, TarnSession *session,
     gtk_widget_set_sensitive(row,
                              !tarn_node_is_locked(node) &&
                                  !(driver && driver->drives && tarn_node_link(node, param->key)));
-    for (size_t i = 0; param->columns && i < tarn_value_length(tarn_node_value(node, param->key));
+    GVariant *rows = tarn_node_value(node, param->key);
+    for (size_t i = 0; param->columns && is_small_table(param, rows) && i < tarn_value_length(rows);
          i++) {
         GtkWidget *cells = tarn_expanding(tarn_column(3, NULL));
         GtkWidget *remove = tarn_icon_button("user-trash-symbolic", _("Remove"), NULL);

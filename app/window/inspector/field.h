@@ -21,6 +21,10 @@ struct TarnParamField {
 void tarn_param_row_add(GtkWidget *box, GPtrArray *fields, TarnSession *session,
                         const TarnNode *node, const TarnParam *param);
 
+/* Only the control, with no label. It is the field's widget, and owns it. */
+TarnParamField *tarn_field_new(TarnParamField model);
+bool tarn_param_needs_room(const TarnParam *param);
+
 void tarn_field_refresh(TarnParamField *field);
 GVariant *tarn_field_value(const TarnParamField *field);     /* NULL if its node is gone */
 void tarn_field_set(TarnParamField *field, GVariant *value); /* NULL restores the default */
@@ -32,3 +36,7 @@ GtkWidget *tarn_stops_editor_new(TarnParamField *field);
 
 /* places.c: the editor of a list of positions. */
 GtkWidget *tarn_places_editor_new(TarnParamField *field);
+
+/* table.c */
+void tarn_table_open(TarnSession *session, const TarnNode *node, const TarnParam *table);
+void tarn_table_add_row(TarnParamField *table);

@@ -3,6 +3,7 @@
 #include "app/window/inspector/field.h"
 #include "app/window/inspector/slider.h"
 #include "app/window/shelve.h"
+#include "app/window/tools/tool.h"
 #include "app/window/widgets.h"
 #include "core/graph/fragment.h"
 
@@ -25,7 +26,8 @@ static TarnKey add_node_shape(TarnKey key, const TarnNode *node)
     for (int i = 0; node->type && i < node->type->param_count; i++) {
         const TarnParam *param = &node->type->params[i];
         size_t facts[] = {(uintptr_t)param, tarn_node_shows_param(node, param),
-                          param->columns ? tarn_value_length(node->values[i]) : 0};
+                          param->columns && !param->own_editor ? tarn_value_length(node->values[i])
+                                                               : 0};
         key = tarn_key_add(key, facts, sizeof facts);
     }
     return tarn_key_add_text(key, node->parent);
@@ -240,6 +242,17 @@ static void add_group(Inspector *self, const TarnNode *group)
     tarn_append(self->box, save);
 }
 
+static void add_panels(Inspector *self, const TarnNode *node)
+{
+    g_autoptr(GPtrArray) tools = tarn_active_tools(self->session);
+    for (guint i = 0; i < tools->len; i++) {
+        Tool *tool = tools->pdata[i];
+        GtkWidget *panel = tool->type->panel ? tool->type->panel(tool, node) : NULL;
+        if (panel)
+            tarn_append(self->box, panel);
+    }
+}
+
 static void add_node(Inspector *self, const TarnNode *node)
 {
     GtkWidget *title =
@@ -252,12 +265,14 @@ static void add_node(Inspector *self, const TarnNode *node)
     if (node->type)
         tarn_append(self->box, tarn_paragraph(_(node->type->help), "dim-label caption"));
     tarn_append(self->box, self->problem = tarn_paragraph("", "problem"));
+    tarn_append(self->box, tarn_notes_panel_new(self->session, node->id));
     if (!node->type)
         return;
     if (tarn_node_structure(node) == TARN_STRUCTURE_GROUP) {
         add_group(self, node);
     } else {
         add_cures(self, node);
+        add_panels(self, node);
         add_params(self, node);
         add_ports(self, node);
     }

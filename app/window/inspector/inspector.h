@@ -11,3 +11,6 @@ GtkWidget *tarn_presets_button_new(TarnSession *session);
 /* inputs.c: a row that shows where one of the active node's inputs comes from, and changes that. */
 GtkWidget *tarn_input_row_new(TarnSession *session, const TarnNode *node, const char *port,
                               const char *label);
+
+/* notes.c: what a node has to tell, with a button for each cure. */
+GtkWidget *tarn_notes_panel_new(TarnSession *session, const char *id);

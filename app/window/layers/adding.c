@@ -72,8 +72,10 @@ void tarn_show_gallery(TarnSession *session, GtkWidget *near, TarnSlot slot)
             const char *favourite = kind == TARN_SLOT_MASK     ? "Masks"
                                     : kind == TARN_SLOT_COLOUR ? "Colour"
                                                                : "Generators";
-            if (tarn_slot_kind_suits(kind, type) &&
-                (int)g_str_equal(type->family, favourite) == likely)
+            bool suits = kind == TARN_SLOT_SHAPES
+                             ? tarn_slot_shapes_port(session->graph, slot, type) != NULL
+                             : tarn_slot_kind_suits(kind, type);
+            if (suits && (int)g_str_equal(type->family, favourite) == likely)
                 tarn_picks_add_type(picks, type);
         }
     }
@@ -116,7 +118,11 @@ void tarn_show_sources(TarnSession *session, GtkWidget *near, TarnSlot slot, boo
 {
     pending.session = session;
     pending.slot = slot;
-    pending.as_layer = as_layer;
+    pending.as_layer = as_layer =
+        as_layer && !(slot.reader && tarn_slot_kind(session->layers, slot) == TARN_SLOT_SHAPES);
+    TarnDataType wanted =
+        as_layer ? TARN_DATA_ANY
+                 : tarn_node_input_type(tarn_graph_find(session->graph, slot.reader), slot.port);
     GArray *picks = tarn_picks_new();
     g_autoptr(GPtrArray) rows = tarn_layers_in_order(session->layers);
     for (guint i = 0; i < rows->len; i++) {
@@ -128,6 +134,9 @@ void tarn_show_sources(TarnSession *session, GtkWidget *near, TarnSlot slot, boo
             continue;
         for (int k = 0; k < node->type->output_count; k++) {
             const TarnPort *port = &node->type->outputs[k];
+            if (!tarn_data_type_accepts(
+                    wanted, tarn_graph_output_type(session->graph, node->id, port->key)))
+                continue;
             g_autofree char *value = g_strjoin(".", node->id, port->key, NULL);
             g_autofree char *title =
                 tarn_source_label(session->graph, (TarnLink){NULL, node->id, port->key});

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct TarnNodeTool TarnNodeTool;
 
 /* One for each tool and window. It starts a struct of state_size zeroed bytes, the tool's own. */
-typedef struct {
+typedef struct Tool {
     const TarnNodeTool *type;
     TarnSession *session;
     TarnViewport *viewport;
@@ -45,8 +45,15 @@ struct TarnNodeTool {
 
     bool (*key)(Tool *, guint key, GdkModifierType modifiers);
     void (*draw)(Tool *, const Pane *pane, cairo_t *cr);
+    bool draws_shapes; /* so the viewport need not outline the node's own */
 };
 
 /* The Tool of each type that serves the active node. */
 GPtrArray *tarn_active_tools(TarnSession *session);
-void tarn_tools_add(TarnViewport *viewport);
+/* Makes the window's tools, and returns the widget that holds their bars. */
+GtkWidget *tarn_tools_new(TarnViewport *viewport);
+
+void tarn_tool_redraw(const Tool *tool);
+
+/* One of the active node's vector outputs, as the viewport last had it; or NULL. */
+const TarnShapes *tarn_tool_shapes(const Tool *tool, const char *port);

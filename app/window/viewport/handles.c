@@ -26,8 +26,12 @@ GArray *viewport_handles(const TarnViewport *self)
     for (const TarnParam *param = node->type->params; param->key; param++) {
         GVariant *value = tarn_node_value(node, param->key);
         Handle handle = {param};
-        if (!tarn_node_shows_param(node, param))
+        if (!tarn_node_shows_param(node, param) || param->own_editor)
             continue;
+        for (; param->type == TARN_PARAM_POSITIONS && handle.row < tarn_value_length(value);
+             handle.row++)
+            if (tarn_value_as_numbers(tarn_list_get(value, handle.row), handle.place_m, 2))
+                g_array_append_val(handles, handle);
         if (param->type == TARN_PARAM_POSITION && tarn_value_as_numbers(value, handle.place_m, 2))
             g_array_append_val(handles, handle);
         for (handle.column = param->columns; handle.column && handle.column->key; handle.column++)
@@ -41,6 +45,19 @@ GArray *viewport_handles(const TarnViewport *self)
     }
     add_radius(handles, node);
     return handles;
+}
+
+bool pane_find_handle(const Pane *pane, double x, double y, Handle *handle)
+{
+    g_autoptr(GArray) handles = viewport_handles(pane->viewport);
+    for (guint i = 0; i < handles->len; i++) {
+        double pixel[2];
+        *handle = g_array_index(handles, Handle, i);
+        if (pane_from_ground(pane, handle->place_m, pixel) &&
+            hypot(pixel[0] - x, pixel[1] - y) < 12)
+            return true;
+    }
+    return false;
 }
 
 void viewport_drag_handle(TarnViewport *self, const vec3 ground)
@@ -62,6 +79,9 @@ void viewport_drag_handle(TarnViewport *self, const vec3 ground)
                 edit.graph, node->id, "angle_deg",
                 tarn_value_number(fmod(round(atan2(away[0], away[1]) * 180 / G_PI) + 360, 360)),
                 NULL);
+    } else if (param->type == TARN_PARAM_POSITIONS) {
+        value = tarn_list_with(tarn_node_value(node, param->key), handle->row,
+                               tarn_value_numbers(place_m, 2));
     } else if (param->type == TARN_PARAM_TABLE) {
         GVariant *rows = tarn_node_value(node, param->key);
         value =

@@ -1,6 +1,7 @@
 /* What is drawn over the terrain: the map itself, handles, compass, scale, legend and section. */
 #include "app/window/viewport/viewport.h"
 
+#include "app/window/tools/tool.h"
 #include "app/window/widgets.h"
 
 static void draw_map_layer(Pane *pane, cairo_t *cr, const TarnScene *scene, int layer)
@@ -28,8 +29,7 @@ static void draw_map_layer(Pane *pane, cairo_t *cr, const TarnScene *scene, int 
     cairo_restore(cr);
 }
 
-/* Light on a dark edge, so that it shows on snow and on forest. */
-static void stroke_clearly(cairo_t *cr, uint32_t colour)
+void tarn_stroke_clearly(cairo_t *cr, uint32_t colour)
 {
     tarn_set_colour(cr, 0x000000, 0.45);
     cairo_set_line_width(cr, 3.5);
@@ -39,10 +39,11 @@ static void stroke_clearly(cairo_t *cr, uint32_t colour)
     cairo_stroke(cr);
 }
 
-static void line_to_ground(const Pane *pane, cairo_t *cr, double x_m, double y_m)
+void pane_line_to(const Pane *pane, cairo_t *cr, double x_m, double y_m, double z_m)
 {
     double pixel[2];
-    if (pane_from_ground(pane, (double[]){x_m, y_m}, pixel))
+    double place_m[] = {x_m, y_m, z_m};
+    if (isnan(z_m) ? pane_from_ground(pane, place_m, pixel) : pane_from_space(pane, place_m, pixel))
         cairo_line_to(cr, pixel[0], pixel[1]);
     else
         cairo_new_sub_path(cr);
@@ -57,16 +58,39 @@ static void draw_handles(const Pane *pane, cairo_t *cr)
         double radius = hypot(handle->place_m[0] - handle->centre_m[0],
                               handle->place_m[1] - handle->centre_m[1]);
         for (int k = 0; ring && k <= 96; k++)
-            line_to_ground(pane, cr, handle->centre_m[0] + radius * cos(k * G_PI / 48),
-                           handle->centre_m[1] + radius * sin(k * G_PI / 48));
-        stroke_clearly(cr, TARN_AMBER);
+            pane_line_to(pane, cr, handle->centre_m[0] + radius * cos(k * G_PI / 48),
+                         handle->centre_m[1] + radius * sin(k * G_PI / 48), NAN);
+        tarn_stroke_clearly(cr, TARN_AMBER);
         double pixel[2];
         if (!pane_from_ground(pane, handle->place_m, pixel))
             continue;
         cairo_arc(cr, pixel[0], pixel[1], ring ? 5 : 7, 0, 2 * G_PI);
         tarn_set_colour(cr, TARN_AMBER, 1);
         cairo_fill_preserve(cr);
-        stroke_clearly(cr, 0xffffff);
+        tarn_stroke_clearly(cr, 0xffffff);
+        char number[24];
+        g_snprintf(number, sizeof number, "%zu", handle->row + 1);
+        tarn_set_colour(cr, 0x15171a, 1);
+        if (handle->param->type == TARN_PARAM_POSITIONS)
+            tarn_draw_text(cr, number, pixel[0], pixel[1], 10, 0.5, 0);
+        cairo_new_path(cr);
+    }
+}
+
+static void draw_tools(const Pane *pane, cairo_t *cr)
+{
+    g_autoptr(GPtrArray) tools = tarn_active_tools(pane->viewport->session);
+    bool draws_shapes = false;
+    for (guint i = 0; i < tools->len; i++)
+        draws_shapes |= ((Tool *)tools->pdata[i])->type->draws_shapes;
+    pane_draw_outlines(pane, cr, draws_shapes);
+    for (guint i = 0; i < tools->len; i++) {
+        Tool *tool = tools->pdata[i];
+        cairo_save(cr);
+        if (tool->type->draw)
+            tool->type->draw(tool, pane, cr);
+        cairo_new_path(cr);
+        cairo_restore(cr);
     }
 }
 
@@ -116,7 +140,7 @@ static void draw_scale(const Pane *pane, cairo_t *cr, int width, int height)
     cairo_rel_line_to(cr, 0, 5);
     cairo_rel_line_to(cr, pixels, 0);
     cairo_rel_line_to(cr, 0, -5);
-    stroke_clearly(cr, 0xffffff);
+    tarn_stroke_clearly(cr, 0xffffff);
     for (int front = 0; front < 2; front++) {
         tarn_set_colour(cr, front ? 0xffffff : 0x000000, front ? 1 : 0.6);
         tarn_draw_text(cr, text, width - 18 - front, height - 23 - front, 11.5, 1, 0);
@@ -199,13 +223,14 @@ void pane_draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *d
     }
     if (!scene)
         return;
+    draw_tools(pane, cr);
     draw_handles(pane, cr);
     for (int i = 0; self->has_section && i <= SECTION_STEPS; i++) {
         double place_m[2];
         section_point(self, i, place_m);
-        line_to_ground(pane, cr, place_m[0], place_m[1]);
+        pane_line_to(pane, cr, place_m[0], place_m[1], NAN);
     }
-    stroke_clearly(cr, 0xffffff);
+    tarn_stroke_clearly(cr, 0xffffff);
     draw_compass(pane, cr, width);
     if (pane->flat || self->tool != TOOL_WALK)
         draw_scale(pane, cr, width, height);

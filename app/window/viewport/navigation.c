@@ -5,25 +5,16 @@
 #include "app/window/widgets.h"
 
 static const float eye_height_m = 1.7f;
+static const double click_pixels = 3;       /* a hand is never quite still */
 static const char travel_keys[] = "wsdaeq"; /* in pairs: ahead, right, up */
-
-static bool grab_handle(Pane *pane, double x, double y)
-{
-    g_autoptr(GArray) handles = viewport_handles(pane->viewport);
-    for (guint i = 0; i < handles->len; i++) {
-        double pixel[2];
-        pane->viewport->handle = g_array_index(handles, Handle, i);
-        if (pane_from_ground(pane, pane->viewport->handle.place_m, pixel) &&
-            hypot(pixel[0] - x, pixel[1] - y) < 12)
-            return true;
-    }
-    return false;
-}
 
 static Move choose_move(Pane *pane, guint button, GdkModifierType modifiers, double x, double y)
 {
     ViewportTool tool = pane->viewport->tool;
-    if (button == GDK_BUTTON_PRIMARY && !modifiers && grab_handle(pane, x, y))
+    if (button == GDK_BUTTON_PRIMARY && tool < TOOL_SUN && pane_offer_press(pane, x, y, modifiers))
+        return MOVE_TOOL;
+    if (button == GDK_BUTTON_PRIMARY && !modifiers &&
+        pane_find_handle(pane, x, y, &pane->viewport->handle))
         return MOVE_HANDLE;
     if (button == GDK_BUTTON_PRIMARY && !modifiers && (tool == TOOL_SUN || tool == TOOL_SECTION))
         return tool == TOOL_SUN ? MOVE_SUN : MOVE_SECTION;
@@ -56,7 +47,7 @@ static void on_drag_begin(GtkGestureDrag *gesture, double x, double y, Pane *pan
     self->move =
         choose_move(pane, gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture)),
                     tarn_modifiers(gesture), x, y);
-    self->last_offset[0] = self->last_offset[1] = 0;
+    self->last_offset[0] = self->last_offset[1] = self->travelled = 0;
     focus_on_ground(pane);
     if (!pane_to_ground(pane, x, y, self->grabbed))
         tarn_camera_pivot(&self->camera, self->grabbed);
@@ -91,7 +82,7 @@ static void pan(Pane *pane, double dx, double dy)
 
 /* A handle slides on the level at which it was taken. On the ground itself it would climb the very
  * mountain that it moves. */
-static void point_on_level(const Pane *pane, double x, double y, vec3 point)
+void pane_point_on_level(const Pane *pane, double x, double y, vec3 point)
 {
     const TarnViewport *self = pane->viewport;
     if (pane->flat) {
@@ -116,7 +107,7 @@ static void use_tool(Pane *pane, double x, double y, double dx, double dy)
         view->sun_elevation_deg = CLAMP(view->sun_elevation_deg - 0.25 * dy, 1, 89);
         tarn_session_refresh(self->session);
     } else if (self->move == MOVE_HANDLE) {
-        point_on_level(pane, x, y, ground);
+        pane_point_on_level(pane, x, y, ground);
         viewport_drag_handle(self, ground);
     } else if (pane_to_ground(pane, x, y, ground)) {
         self->has_section = true;
@@ -153,9 +144,14 @@ static void on_drag_update(GtkGestureDrag *gesture, double offset_x, double offs
     double x = 0;
     double y = 0;
     gtk_gesture_drag_get_start_point(gesture, &x, &y);
+    self->travelled = MAX(self->travelled, hypot(offset_x, offset_y));
+    if (self->travelled < click_pixels)
+        return;
     self->last_offset[0] = offset_x;
     self->last_offset[1] = offset_y;
-    if (self->move >= MOVE_SUN)
+    if (self->move == MOVE_TOOL)
+        pane_offer_drag(pane, x + offset_x, y + offset_y, tarn_modifiers(gesture), false);
+    else if (self->move >= MOVE_SUN)
         use_tool(pane, x + offset_x, y + offset_y, dx, dy);
     else if (self->move == MOVE_PAN)
         pan(pane, dx, dy);
@@ -169,11 +165,20 @@ static void on_drag_update(GtkGestureDrag *gesture, double offset_x, double offs
         camera_moved(self);
 }
 
-static void on_drag_end(Pane *pane)
+static void on_drag_end(GtkGestureDrag *gesture, double offset_x, double offset_y, Pane *pane)
 {
     TarnViewport *self = pane->viewport;
-    if (self->move == MOVE_HANDLE || self->move == MOVE_SUN)
+    double x = 0;
+    double y = 0;
+    gtk_gesture_drag_get_start_point(gesture, &x, &y);
+    if (self->move == MOVE_TOOL)
+        pane_offer_drag(pane, x + offset_x, y + offset_y, tarn_modifiers(gesture), true);
+    if (self->move >= MOVE_HANDLE || self->move == MOVE_SUN)
         tarn_session_end_gesture(self->session, true);
+    else if (self->move && self->move < MOVE_SUN && self->travelled < click_pixels &&
+             gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture)) ==
+                 GDK_BUTTON_PRIMARY)
+        pane_offer_click(pane, x, y, tarn_modifiers(gesture));
     self->move = MOVE_NONE;
 }
 
@@ -210,12 +215,14 @@ static void clear_readout(Pane *pane)
     gtk_label_set_text(GTK_LABEL(pane->viewport->readout), "");
 }
 
-static void on_motion(Pane *pane, double x, double y)
+static void on_motion(Pane *pane, double x, double y, GtkEventController *motion)
 {
     const TarnSession *session = pane->viewport->session;
     vec3 ground;
     pane->pointer[0] = x;
     pane->pointer[1] = y;
+    if (!pane->viewport->move)
+        pane_offer_hover(pane, x, y, tarn_modifiers(motion));
     if (pane->viewport->move || !pane_to_ground(pane, x, y, ground) ||
         !tarn_picture_covers(session->scene->height, &session->scene->world, ground[0],
                              ground[1])) {
@@ -302,6 +309,8 @@ static gboolean on_key_pressed(Pane *pane, guint key, guint code, GdkModifierTyp
     int across = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
     int down = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
     int closer = (key == GDK_KEY_plus || key == GDK_KEY_equal) - (key == GDK_KEY_minus);
+    if (self->session->scene && pane_offer_key(pane, key, modifiers))
+        return TRUE;
     if (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK) || !self->session->scene ||
         !(across || down || closer || (bit_of(key) && !pane->flat)))
         return FALSE;
@@ -382,7 +391,7 @@ void pane_add_input(Pane *pane)
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(drag), 0);
     g_signal_connect(drag, "drag-begin", G_CALLBACK(on_drag_begin), pane);
     g_signal_connect(drag, "drag-update", G_CALLBACK(on_drag_update), pane);
-    on(drag, "drag-end", on_drag_end, pane);
+    g_signal_connect(drag, "drag-end", G_CALLBACK(on_drag_end), pane);
     GtkEventController *motion = tarn_add_controller(pane->area, gtk_event_controller_motion_new());
     on(motion, "motion", on_motion, pane);
     on(motion, "leave", clear_readout, pane);
@@ -390,6 +399,7 @@ void pane_add_input(Pane *pane)
                            gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL)),
        "scroll", on_scroll, pane);
     GtkEventController *keys = tarn_add_controller(pane->area, gtk_event_controller_key_new());
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE); /* before the commands */
     on(keys, "key-pressed", on_key_pressed, pane);
     on(keys, "key-released", on_key_released, pane);
     on(tarn_add_controller(pane->area, gtk_event_controller_focus_new()), "leave", on_focus_lost,

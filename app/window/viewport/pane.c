@@ -49,6 +49,14 @@ bool pane_to_ground(const Pane *pane, double x, double y, vec3 ground)
 
 bool pane_from_ground(const Pane *pane, const double place_m[2], double pixel[2])
 {
+    double z_m = pane->flat
+                     ? 0
+                     : tarn_scene_surface_m(pane->viewport->session->scene, place_m[0], place_m[1]);
+    return pane_from_space(pane, (double[]){place_m[0], place_m[1], z_m}, pixel);
+}
+
+bool pane_from_space(const Pane *pane, const double place_m[3], double pixel[2])
+{
     const TarnViewport *self = pane->viewport;
     double half[] = {gtk_widget_get_width(pane->area) / 2.0,
                      gtk_widget_get_height(pane->area) / 2.0};
@@ -58,8 +66,7 @@ bool pane_from_ground(const Pane *pane, const double place_m[2], double pixel[2]
         pixel[1] = half[1] - (place_m[1] - self->map_centre_m[1]) * scale;
         return true;
     }
-    vec3 point = {(float)place_m[0], (float)place_m[1],
-                  tarn_scene_surface_m(self->session->scene, place_m[0], place_m[1])};
+    vec3 point = {(float)place_m[0], (float)place_m[1], (float)place_m[2]};
     vec2 place;
     bool ahead = tarn_camera_project(&self->camera, pane_aspect(pane), point, place);
     pixel[0] = half[0] * (1 + place[0]);

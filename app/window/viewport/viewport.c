@@ -2,6 +2,7 @@
 #include "app/window/viewport/viewport.h"
 
 #include "app/window/layers/adding.h"
+#include "app/window/tools/tool.h"
 #include "app/window/widgets.h"
 
 #include <epoxy/gl.h>
@@ -371,6 +372,7 @@ TarnViewport *tarn_viewport_new(TarnSession *session)
     g_object_set(self->message, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER,
                  "can-target", FALSE, NULL);
     gtk_overlay_add_overlay(overlay, make_bar(self));
+    gtk_overlay_add_overlay(overlay, tarn_tools_new(self));
     gtk_overlay_add_overlay(overlay, self->message);
     self->widget = tarn_row(0, make_tools(self), overlay, NULL);
 

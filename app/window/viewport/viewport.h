@@ -19,7 +19,7 @@ typedef struct {
 
 /* Something of the active node that can be dragged. */
 typedef struct {
-    const TarnParam *param; /* a position, a radius or a table */
+    const TarnParam *param; /* a position, a list of them, a radius or a table */
     const TarnParam *column;
     size_t row;
     double place_m[2];
@@ -34,7 +34,8 @@ typedef enum {
     MOVE_ZOOM,
     MOVE_SUN,
     MOVE_SECTION,
-    MOVE_HANDLE
+    MOVE_HANDLE,
+    MOVE_TOOL
 } Move;
 
 struct TarnViewport {
@@ -59,6 +60,9 @@ struct TarnViewport {
     double last_offset[2];
     vec3 grabbed; /* the ground under the pointer when the move began */
     Handle handle;
+    struct Tool *held; /* the node's tool that has the drag */
+    double travelled;  /* in pixels, since the press */
+    double pressed[2], pressed_ms;
     bool has_section;
     double section_m[2][2];
 
@@ -80,15 +84,34 @@ float pane_aspect(const Pane *pane);
 bool pane_to_ground(const Pane *pane, double x, double y, vec3 ground);
 bool pane_from_ground(const Pane *pane, const double place_m[2], double pixel[2]);
 void pane_ray(const Pane *pane, double x, double y, vec3 direction);
+bool pane_from_space(const Pane *pane, const double place_m[3], double pixel[2]);
 double pane_pixels_per_m(const Pane *pane); /* at its middle */
 
 /* handles.c */
 GArray *viewport_handles(const TarnViewport *self);
+bool pane_find_handle(const Pane *pane, double x, double y, Handle *handle);
 void viewport_drag_handle(TarnViewport *self, const vec3 ground);
 
 /* marks.c */
 void pane_draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *pane);
 
+/* Strokes light on a dark edge, so that it shows on snow and on forest. */
+void tarn_stroke_clearly(cairo_t *cr, uint32_t colour);
+
+/* A NaN for z_m means on the ground. The line breaks where it leaves the view. */
+void pane_line_to(const Pane *pane, cairo_t *cr, double x_m, double y_m, double z_m);
+
+/* outlines.c */
+void pane_draw_outlines(const Pane *pane, cairo_t *cr, bool tool_draws);
+
+/* tool_input.c: offers input to the active node's tools. True if one has taken it. */
+bool pane_offer_press(Pane *pane, double x, double y, GdkModifierType modifiers);
+void pane_offer_drag(Pane *pane, double x, double y, GdkModifierType modifiers, bool last);
+void pane_offer_click(Pane *pane, double x, double y, GdkModifierType modifiers);
+void pane_offer_hover(Pane *pane, double x, double y, GdkModifierType modifiers);
+bool pane_offer_key(Pane *pane, guint key, GdkModifierType modifiers);
+
 /* navigation.c */
+void pane_point_on_level(const Pane *pane, double x, double y, vec3 point);
 void pane_add_input(Pane *pane);
 void viewport_keep_ticking(TarnViewport *self);

@@ -1,0 +1,156 @@
+#include "core/view/scene_shapes.h"
+
+#include "core/geometry/bezier.h"
+#include "core/graph/analysis.h"
+
+static void clear_shapes(void *data)
+{
+    g_clear_pointer(&((TarnSceneShapes *)data)->product, tarn_resource_unref);
+}
+
+static GArray *new_list(void)
+{
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(TarnSceneShapes));
+    g_array_set_clear_func(list, clear_shapes);
+    return list;
+}
+
+static bool gives_points(const TarnGraph *graph, const TarnNode *node, const char *port)
+{
+    return tarn_graph_output_type(graph, node->id, port) == TARN_DATA_POINTS;
+}
+
+/* Marks, with a bit for each output, the points that a node takes in and gives out anew. */
+static void mark_worked_on(const TarnGraph *graph, const TarnNode *reader, uint32_t *worked_on)
+{
+    for (guint i = 0; gives_points(graph, reader, NULL) && i < reader->links->len; i++) {
+        const TarnLink *link = tarn_node_link_at(reader, i);
+        int source = tarn_graph_index(graph, link->from);
+        worked_on[source] |=
+            1U << tarn_type_output_index(tarn_graph_at(graph, source)->type, link->from_port);
+    }
+}
+
+GArray *tarn_scene_shapes_choose(const TarnSnapshot *snapshot, const GPtrArray *nodes)
+{
+    const TarnGraph *graph = snapshot->graph;
+    int count = tarn_graph_count(graph);
+    g_autofree bool *wanted = g_new0(bool, (size_t)count + 1);
+    g_autofree uint32_t *worked_on = g_new0(uint32_t, (size_t)count + 1);
+    for (guint i = 0; i < nodes->len; i++)
+        if (tarn_graph_find(graph, nodes->pdata[i]))
+            wanted[tarn_graph_index(graph, nodes->pdata[i])] = true;
+
+    GArray *chosen = new_list();
+    for (int place = count; place-- > 0;) {
+        int index = graph->analysis->order[place];
+        const TarnNode *node = tarn_graph_at(graph, index);
+        if (!wanted[index] || snapshot->states[index].blocker >= 0)
+            continue;
+        bool bypassed = tarn_node_is_bypassed(node);
+        for (guint i = 0; i < node->links->len; i++)
+            if (!bypassed || g_str_equal(tarn_node_link_at(node, i)->port, "in"))
+                wanted[tarn_graph_index(graph, tarn_node_link_at(node, i)->from)] = true;
+        mark_worked_on(graph, node, worked_on);
+        for (int k = 0; k < node->type->output_count; k++) {
+            TarnSceneShapes shapes = {{node->id, g_intern_string(node->type->outputs[k].key)}};
+            shapes.drawn =
+                gives_points(graph, node, shapes.port.port) && !(worked_on[index] >> k & 1);
+            if (tarn_data_type_is_vector(tarn_graph_output_type(graph, node->id, shapes.port.port)))
+                g_array_append_val(chosen, shapes);
+        }
+    }
+    return chosen;
+}
+
+TarnRecipe *tarn_scene_shapes_recipe(const TarnSnapshot *snapshot, const GArray *chosen)
+{
+    g_autofree TarnPortName *ports = g_new(TarnPortName, chosen->len);
+    for (guint i = 0; i < chosen->len; i++)
+        ports[i] = g_array_index(chosen, TarnSceneShapes, i).port;
+    return chosen->len ? tarn_recipe_new(snapshot, ports, (int)chosen->len,
+                                         snapshot->graph->world.samples, NULL)
+                       : NULL;
+}
+
+GArray *tarn_scene_shapes_fetch(const TarnSnapshot *snapshot, const GArray *chosen,
+                                TarnEngine *engine, const TarnRequest *options, GError **error)
+{
+    g_autoptr(GArray) fetched = new_list();
+    g_autoptr(TarnRecipe) recipe = tarn_scene_shapes_recipe(snapshot, chosen);
+    if (!recipe)
+        return g_steal_pointer(&fetched);
+    g_autofree TarnResource **products = g_new0(TarnResource *, chosen->len);
+    TarnRequest request = *options;
+    request.tile = 0;
+    request.products = products;
+    bool done = tarn_engine_run(engine, recipe, &request, error);
+    g_array_append_vals(fetched, chosen->data, chosen->len);
+    for (guint i = 0; i < chosen->len; i++) {
+        TarnSceneShapes *shapes = &g_array_index(fetched, TarnSceneShapes, i);
+        shapes->product = products[i];
+        for (guint k = 0; k < i && shapes->drawn; k++) /* two outputs may pass on the same */
+            shapes->drawn =
+                products[k] != products[i] || !g_array_index(fetched, TarnSceneShapes, k).drawn;
+    }
+    return done ? g_steal_pointer(&fetched) : NULL;
+}
+
+bool tarn_scene_shapes_equal(const GArray *a, const GArray *b)
+{
+    for (guint i = 0; i < a->len && a->len == b->len; i++) {
+        const TarnSceneShapes *mine = &g_array_index(a, TarnSceneShapes, i);
+        const TarnSceneShapes *theirs = &g_array_index(b, TarnSceneShapes, i);
+        if (mine->port.node != theirs->port.node || mine->drawn != theirs->drawn ||
+            !tarn_key_equal(&mine->product->digest, &theirs->product->digest))
+            return false;
+    }
+    return a->len == b->len;
+}
+
+typedef struct {
+    const TarnWorld *world;
+    TarnGrid grid;
+    float *samples;
+} Sketch;
+
+static void dot(const Sketch *sketch, double x, double y)
+{
+    TarnRect rect = tarn_rect_of_box(sketch->world, sketch->grid, tarn_box_around(x, y, 0));
+    for (int row = rect.y; row < rect.y + rect.height; row++)
+        for (int column = rect.x; column < rect.x + rect.width; column++)
+            sketch->samples[row * sketch->grid.width + column] = 1;
+}
+
+static void fill(const Sketch *sketch, const TarnShapes *areas, const TarnFeature *area)
+{
+    TarnRect rect = tarn_rect_of_box(sketch->world, sketch->grid, area->bounds);
+    for (size_t i = 0; i < tarn_rect_count(rect); i++) {
+        TarnRect sample = tarn_rect_tile(rect, (TarnGrid){1, 1}, i);
+        TarnBox place = tarn_box_of_rect(sketch->world, sketch->grid, sample);
+        if (tarn_rect_count(rect) <= 4 ||
+            tarn_area_contains(areas, area, place.low[0], place.low[1]))
+            sketch->samples[sample.y * sketch->grid.width + sample.x] = 1;
+    }
+}
+
+float *tarn_shapes_sketch(const TarnShapes *shapes, const TarnWorld *world, TarnGrid grid)
+{
+    Sketch sketch = {world, grid, g_new0(float, tarn_grid_count(grid))};
+    for (guint i = 0; i < shapes->features->len; i++) {
+        const TarnFeature *feature = tarn_shapes_feature(shapes, i);
+        if (shapes->type == TARN_DATA_AREAS) {
+            fill(&sketch, shapes, feature);
+            continue;
+        }
+        g_autoptr(GArray) stations = tarn_path_stations(
+            tarn_path_knots(shapes, feature), feature->count, tarn_world_step_m(world, grid, 0));
+        for (guint k = 0; k < stations->len; k++)
+            dot(&sketch, g_array_index(stations, TarnStation, k).at[0],
+                g_array_index(stations, TarnStation, k).at[1]);
+    }
+    for (guint i = 0; i < shapes->instances->len; i++)
+        dot(&sketch, tarn_shapes_instance(shapes, i)->at[0],
+            tarn_shapes_instance(shapes, i)->at[1]);
+    return sketch.samples;
+}

@@ -1,0 +1,24 @@
+/* The paths, areas and points that go with a scene. */
+#pragma once
+
+#include "core/eval/engine.h"
+
+typedef struct {
+    TarnPortName port;     /* interned, and with its port's key */
+    TarnResource *product; /* its data is TarnShapes */
+    bool drawn;            /* points that no later node works on, whose meshes stand in the view */
+} TarnSceneShapes;
+
+/* Every vector output of these nodes and of all that they read, without products yet. */
+GArray *tarn_scene_shapes_choose(const TarnSnapshot *snapshot, const GPtrArray *nodes);
+
+TarnRecipe *tarn_scene_shapes_recipe(const TarnSnapshot *snapshot, const GArray *chosen);
+
+/* A copy of chosen with the products. */
+GArray *tarn_scene_shapes_fetch(const TarnSnapshot *snapshot, const GArray *chosen,
+                                TarnEngine *engine, const TarnRequest *options, GError **error);
+
+bool tarn_scene_shapes_equal(const GArray *a, const GArray *b);
+
+/* A mask of where the shapes lie, for a thumbnail. */
+float *tarn_shapes_sketch(const TarnShapes *shapes, const TarnWorld *world, TarnGrid grid);
