@@ -36,6 +36,8 @@ core_sources = files(
   'geometry/ground.c',
   'geometry/shapes.c',
   'geometry/stored.c',
+  'glsl/compile.c',
+  'glsl/trust.c',
   'graph/analysis.c',
   'graph/edit.c',
   'graph/edit_files.c',

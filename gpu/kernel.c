@@ -1,12 +1,15 @@
-/* Compute pipelines, made on first use from the embedded SPIR-V, and their dispatch. */
+/* Compute pipelines, made on first use from SPIR-V that is embedded or given, and their dispatch.
+ */
 #include "gpu/private.h"
 
 #include <gio/gio.h>
 #include <string.h>
 
-enum { MAX_BINDINGS = FIRST_BUFFER_BINDING + TARN_GPU_MAX_BUFFERS };
+enum { MAX_BINDINGS = FIRST_BUFFER_BINDING + TARN_GPU_MAX_BUFFERS, MOST_DEFINED = 64 };
 
 typedef struct {
+    char *name; /* these two only if it was defined at run time */
+    GBytes *spirv;
     VkDescriptorSetLayoutBinding bindings[MAX_BINDINGS];
     uint32_t binding_count;
     VkDescriptorSetLayout set_layout;
@@ -48,7 +51,8 @@ static bool create_layout(TarnGpu *gpu, Kernel *kernel, const TarnDispatch *disp
 static void create_pipeline(TarnGpu *gpu, Kernel *kernel, const char *name)
 {
     g_autofree char *path = g_strconcat("/tarn/kernels/", name, ".spv", NULL);
-    g_autoptr(GBytes) spirv = g_resources_lookup_data(path, 0, NULL);
+    g_autoptr(GBytes) spirv =
+        kernel->spirv ? g_bytes_ref(kernel->spirv) : g_resources_lookup_data(path, 0, NULL);
     if (!spirv)
         g_error("The kernel %s is not in shaders/meson.build", name);
 
@@ -75,13 +79,49 @@ static void create_pipeline(TarnGpu *gpu, Kernel *kernel, const char *name)
 static const Kernel *find_kernel(TarnGpu *gpu, const TarnDispatch *dispatch)
 {
     Kernel *kernel = g_hash_table_lookup(gpu->kernels, dispatch->kernel);
-    if (kernel)
-        return kernel;
-    kernel = g_new0(Kernel, 1);
-    g_hash_table_insert(gpu->kernels, (char *)dispatch->kernel, kernel);
-    if (create_layout(gpu, kernel, dispatch))
+    if (!kernel) {
+        kernel = g_new0(Kernel, 1);
+        g_hash_table_insert(gpu->kernels, (char *)dispatch->kernel, kernel);
+    }
+    if (!kernel->binding_count && create_layout(gpu, kernel, dispatch))
         create_pipeline(gpu, kernel, dispatch->kernel);
     return kernel;
+}
+
+static void free_kernel(TarnGpu *gpu, Kernel *kernel)
+{
+    vkDestroyPipeline(gpu->device, kernel->pipeline, NULL);
+    vkDestroyPipelineLayout(gpu->device, kernel->layout, NULL);
+    vkDestroyDescriptorSetLayout(gpu->device, kernel->set_layout, NULL);
+    g_clear_pointer(&kernel->spirv, g_bytes_unref);
+    g_free(kernel->name);
+    g_free(kernel);
+}
+
+/* Half of them at once, since that must wait for the commands that may use them. */
+static void forget_old_kernels(TarnGpu *gpu)
+{
+    if (!tarn_gpu_wait(gpu, NULL))
+        return;
+    while (gpu->defined.length > MOST_DEFINED / 2) {
+        Kernel *kernel = g_queue_pop_tail(&gpu->defined);
+        g_hash_table_remove(gpu->kernels, kernel->name);
+        free_kernel(gpu, kernel);
+    }
+}
+
+void tarn_gpu_define_kernel(TarnGpu *gpu, const char *name, GBytes *spirv)
+{
+    Kernel *kernel = g_hash_table_lookup(gpu->kernels, name);
+    if (!kernel) {
+        kernel = g_new(Kernel, 1);
+        *kernel = (Kernel){g_strdup(name), g_bytes_ref(spirv)};
+        g_hash_table_insert(gpu->kernels, kernel->name, kernel);
+    }
+    g_queue_remove(&gpu->defined, kernel);
+    g_queue_push_head(&gpu->defined, kernel);
+    if (gpu->defined.length > MOST_DEFINED)
+        forget_old_kernels(gpu);
 }
 
 void gpu_kernels_clear(TarnGpu *gpu)
@@ -89,12 +129,9 @@ void gpu_kernels_clear(TarnGpu *gpu)
     GHashTableIter iter;
     Kernel *kernel = NULL;
     g_hash_table_iter_init(&iter, gpu->kernels);
-    while (g_hash_table_iter_next(&iter, NULL, (void **)&kernel)) {
-        vkDestroyPipeline(gpu->device, kernel->pipeline, NULL);
-        vkDestroyPipelineLayout(gpu->device, kernel->layout, NULL);
-        vkDestroyDescriptorSetLayout(gpu->device, kernel->set_layout, NULL);
-        g_free(kernel);
-    }
+    while (g_hash_table_iter_next(&iter, NULL, (void **)&kernel))
+        free_kernel(gpu, kernel);
+    g_queue_clear(&gpu->defined);
 }
 
 static VkDescriptorBufferInfo stage_uniform(Slot *slot, TarnBytes bytes)

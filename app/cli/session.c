@@ -2,6 +2,7 @@
 #include "app/cli/cli.h"
 
 #include "core/document/project.h"
+#include "core/glsl/trust.h"
 #include "core/graph/edit.h"
 
 #include <signal.h>
@@ -12,7 +13,14 @@
 static char **assignments;
 static char *device;
 static int memory_mib = G_MININT;
+
 static volatile sig_atomic_t interrupted;
+
+static gboolean on_trust(const char *option, const char *value, void *data, GError **error)
+{
+    tarn_trust_all_code();
+    return TRUE;
+}
 
 /* Values are taken as file names so that GLib passes their bytes on in any locale. */
 const GOptionEntry cli_evaluation_options[] = {
@@ -21,6 +29,8 @@ const GOptionEntry cli_evaluation_options[] = {
     {"device", 0, 0, G_OPTION_ARG_FILENAME, &device,
      N_("The Vulkan device: its number, or part of its name"), "DEVICE"},
     {"memory", 0, 0, G_OPTION_ARG_INT, &memory_mib, N_("The budget of GPU memory"), "MIB"},
+    {"trust", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, (void *)on_trust,
+     N_("Run the code in the project's kernel nodes")},
     {0},
 };
 
@@ -91,13 +101,30 @@ TarnPortName cli_parse_port(const char *text)
                           parts[0] ? g_intern_string(parts[1]) : NULL};
 }
 
+/* A build makes many requests, and each would repeat its notes. */
+static void warn_once(const TarnNode *node, const TarnNote *note, void *data)
+{
+    static GHashTable *given;
+    given = given ? given : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *text = g_strdup_printf(_("Node %s: %s"), node->id, note->text);
+    if (!note->warning || !g_hash_table_add(given, g_strdup(text)))
+        return;
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+    cli_warn("%s", text);
+}
+
 TarnEngine *cli_open_engine(GError **error)
 {
     if (memory_mib != G_MININT && memory_mib < 1) {
         g_set_error(error, CLI_USAGE, _("--memory is %d, but must be at least 1 MiB."), memory_mib);
         return NULL;
     }
-    return tarn_engine_new(&(TarnGpuOptions){device, (uint64_t)MAX(memory_mib, 0) << 20}, error);
+    TarnEngine *engine =
+        tarn_engine_new(&(TarnGpuOptions){device, (uint64_t)MAX(memory_mib, 0) << 20}, error);
+    if (engine)
+        tarn_engine_listen(engine, warn_once, NULL);
+    return engine;
 }
 
 static bool show_progress(double fraction, const TarnNode *node, void *on_terminal)

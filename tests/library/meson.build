@@ -5,4 +5,5 @@ family_suites += [
   'library/test_masks',
   'library/test_horizons',
   'library/test_colour',
+  'library/test_kernels',
 ]
