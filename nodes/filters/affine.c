@@ -6,15 +6,12 @@ typedef struct {
     int32_t beyond, unused;
 } SampleMap;
 
-typedef struct {
-    TarnFootprintRule rule;
-    SampleMap map;
-} MappedRule;
+enum { BEYOND = 6 }; /* a footprint's numbers are the two rows, and then this */
 
-static void span_needed(const SampleMap *map, int axis, TarnRect rect, int side, int *start,
+static void span_needed(const float *map, size_t axis, TarnRect rect, int side, int *start,
                         int *count)
 {
-    const float *row = map->rows[axis];
+    const float *row = map + 3 * axis;
     double middle = row[0] * (rect.x + (rect.width - 1) / 2.0) +
                     row[1] * (rect.y + (rect.height - 1) / 2.0) + row[2];
     double reach = (fabs(row[0]) * (rect.width - 1) + fabs(row[1]) * (rect.height - 1)) / 2;
@@ -22,11 +19,11 @@ static void span_needed(const SampleMap *map, int axis, TarnRect rect, int side,
     double margin = 3 + 1e-6 * (fabs(row[2]) + fabs(middle) + reach);
     double first = floor(middle - reach - margin);
     double last = ceil(middle + reach + margin);
-    if (map->beyond == TARN_BEYOND_MIRROR) {
+    if ((int)map[BEYOND] == TARN_BEYOND_MIRROR) {
         double folded_first = MIN(first, 2.0 * (side - 1) - last);
         last = MAX(last, -first);
         first = folded_first;
-    } else if (map->beyond == TARN_BEYOND_TILE && (first < 0 || last >= side)) {
+    } else if ((int)map[BEYOND] == TARN_BEYOND_TILE && (first < 0 || last >= side)) {
         first = 0;
         last = side;
     }
@@ -37,10 +34,9 @@ static void span_needed(const SampleMap *map, int axis, TarnRect rect, int side,
 static TarnRect needs(const TarnFootprint *footprint, TarnRect rect, TarnGrid output,
                       TarnGrid input)
 {
-    const SampleMap *map = &((const MappedRule *)footprint->rule)->map;
     TarnRect needed;
-    span_needed(map, 0, rect, input.width, &needed.x, &needed.width);
-    span_needed(map, 1, rect, input.height, &needed.y, &needed.height);
+    span_needed(footprint->numbers, 0, rect, input.width, &needed.x, &needed.width);
+    span_needed(footprint->numbers, 1, rect, input.height, &needed.y, &needed.height);
     return needed;
 }
 
@@ -50,19 +46,13 @@ static TarnRect spreads(const TarnFootprint *footprint, TarnRect rect, TarnGrid 
     return tarn_grid_rect(output);
 }
 
-/* A footprint has no room for a map, and borrows its rule, so rules are interned like strings. */
 static TarnFootprint mapped_footprint(const SampleMap *map)
 {
-    static GMutex mutex;
-    static GHashTable *known;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
-    if (!known)
-        known = g_hash_table_new(g_bytes_hash, g_bytes_equal);
-    MappedRule rule = {{needs, spreads}, *map};
-    g_autoptr(GBytes) bytes = g_bytes_new(&rule, sizeof rule);
-    if (!g_hash_table_contains(known, bytes))
-        g_hash_table_add(known, g_bytes_ref(bytes));
-    return (TarnFootprint){g_bytes_get_data(g_hash_table_lookup(known, bytes), NULL)};
+    static const TarnFootprintRule rule = {needs, spreads};
+    const float *x = map->rows[0];
+    const float *y = map->rows[1];
+    return (TarnFootprint){&rule,
+                           .numbers = {x[0], x[1], x[2], y[0], y[1], y[2], (float)map->beyond}};
 }
 
 TarnPlane tarn_expand_affine(TarnExpansion *expansion, TarnPlane plane, const TarnAffine *map,

@@ -17,7 +17,7 @@ static const TarnParam params[] = {
 static TarnPlane spread(TarnExpansion *expansion, TarnPlane plane, float sign)
 {
     static const double widest_disc = 3; /* in samples */
-    TarnGrid grid = expansion->grid;
+    TarnGrid grid = tarn_plane_grid(expansion, plane);
     const TarnWorld *world = expansion->world;
     double step_m = MIN(tarn_world_step_m(world, grid, 0), tarn_world_step_m(world, grid, 1));
     struct {
@@ -38,13 +38,30 @@ static TarnPlane spread(TarnExpansion *expansion, TarnPlane plane, float sign)
     return plane;
 }
 
+/* Growing and closing never lower a value, nor do the others raise one. That brings back the fine
+ * detail which a coarser level lacks. */
+static TarnPlane keep_detail(TarnExpansion *expansion, TarnPlane coarse, float sign)
+{
+    TarnGrid grid = expansion->grid;
+    return tarn_expand_stage(
+        expansion, &(TarnStageSpec){"filters/extreme", .grid = grid,
+                                    .inputs = {{tarn_expand_resample(expansion, coarse, grid,
+                                                                     TARN_RESAMPLE_LINEAR)},
+                                               {tarn_expand_input(expansion, "in", grid)}},
+                                    .args = TARN_ARGS(sign), .generic = true});
+}
+
 static void expand(TarnExpansion *expansion)
 {
     int mode = tarn_node_choice(expansion->node, "mode");
     float sign = mode == GROW || mode == CLOSE ? 1 : -1;
-    TarnPlane plane = spread(expansion, tarn_expand_input(expansion, "in", expansion->grid), sign);
+    TarnGrid level =
+        tarn_expand_grid_for_reach(expansion, tarn_expand_param(expansion, "radius_m"));
+    TarnPlane plane = spread(expansion, tarn_expand_input(expansion, "in", level), sign);
     if (mode == OPEN || mode == CLOSE)
         plane = spread(expansion, plane, -sign);
+    if (!tarn_grid_equal(level, expansion->grid))
+        plane = keep_detail(expansion, plane, sign);
     tarn_expand_output(expansion, "out", plane);
 }
 

@@ -20,27 +20,36 @@ static const TarnPreset presets[] = {
 static TarnPlane median_of_nine(TarnExpansion *expansion, TarnPlane plane, int32_t stride)
 {
     return tarn_expand_stage(
-        expansion, &(TarnStageSpec){"filters/median", .grid = expansion->grid,
+        expansion, &(TarnStageSpec){"filters/median", .grid = tarn_plane_grid(expansion, plane),
                                     .inputs = {{plane, tarn_footprint_local(stride, stride)}},
                                     .args = TARN_ARGS(stride), .cost = 4, .generic = true});
 }
 
 /* Medians of 3 × 3 taps, ever closer together, stand in for one wide median. A close one comes
  * first, or the wide taps would alias the finest detail. */
-static void expand(TarnExpansion *expansion)
+static TarnPlane wide_median(TarnExpansion *expansion, TarnGrid grid, double radius_m)
 {
-    TarnGrid grid = expansion->grid;
-    double radius =
-        tarn_expand_param(expansion, "radius_m") / tarn_world_step_m(expansion->world, grid, 0);
+    double radius = radius_m / tarn_world_step_m(expansion->world, grid, 0);
     TarnPlane input = tarn_expand_input(expansion, "in", grid);
     TarnPlane median = radius >= 2 ? median_of_nine(expansion, input, 1) : input;
     for (int stride = (int)MIN(round(0.75 * radius), tarn_grid_longer(grid)); stride > 1;
          stride /= 2)
         median = median_of_nine(expansion, median, stride);
-    median = median_of_nine(expansion, median, 1);
+    return median_of_nine(expansion, median, 1);
+}
+
+static void expand(TarnExpansion *expansion)
+{
+    TarnGrid grid = expansion->grid;
+    double radius_m = tarn_expand_param(expansion, "radius_m");
+    TarnPlane median =
+        wide_median(expansion, tarn_expand_grid_for_reach(expansion, radius_m), radius_m);
+    median = tarn_expand_resample(expansion, median, grid, TARN_RESAMPLE_LINEAR);
     if (tarn_expand_param(expansion, "tolerance") > 0)
-        median = tarn_expand_stage(expansion, &(TarnStageSpec){"filters/despike", .grid = grid,
-                                                               .inputs = {{input}, {median}}});
+        median = tarn_expand_stage(
+            expansion,
+            &(TarnStageSpec){"filters/despike", .grid = grid,
+                             .inputs = {{tarn_expand_input(expansion, "in", grid)}, {median}}});
     tarn_expand_output(expansion, "out", median);
 }
 

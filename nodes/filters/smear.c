@@ -16,23 +16,23 @@ static const TarnParam params[] = {
     {0},
 };
 
-static TarnPlane slopes_to_follow(TarnExpansion *expansion, double length_m)
+static TarnPlane slopes_to_follow(TarnExpansion *expansion, double length_m, TarnGrid grid)
 {
     const char *port = tarn_expand_is_wired(expansion, "terrain") ? "terrain" : "in";
-    return tarn_expand_blur(expansion, tarn_expand_channel(expansion, port, 0, expansion->grid),
-                            length_m / 20, expansion->grid);
+    return tarn_expand_blur(expansion, tarn_expand_channel(expansion, port, 0, grid), length_m / 20,
+                            grid);
 }
 
 /* Each pass fills the gaps between the taps of the last, so the cost grows with the logarithm of
  * the length. */
 static void expand(TarnExpansion *expansion)
 {
-    TarnGrid grid = expansion->grid;
     double length_m = tarn_expand_param(expansion, "length_m");
+    TarnGrid grid = tarn_expand_grid_for_reach(expansion, length_m / 2);
     double step_m = tarn_world_step_m(expansion->world, grid, 0);
     TarnPlane plane = tarn_expand_input(expansion, "in", grid);
     TarnPlane guide = !g_str_equal(tarn_node_text(expansion->node, "along"), "direction")
-                          ? slopes_to_follow(expansion, length_m)
+                          ? slopes_to_follow(expansion, length_m, grid)
                           : tarn_expand_constant(expansion, 0, grid);
     for (double span_m = length_m; span_m > 0 && (span_m == length_m || span_m > 1.5 * step_m);
          span_m /= TAPS) {
@@ -43,7 +43,9 @@ static void expand(TarnExpansion *expansion)
                                                    .inputs = {{plane, reach}, {guide, reach}},
                                                    .args = TARN_ARGS(stride_m), .cost = 20});
     }
-    tarn_expand_output(expansion, "out", plane);
+    tarn_expand_output(
+        expansion, "out",
+        tarn_expand_resample(expansion, plane, expansion->grid, TARN_RESAMPLE_SMOOTH));
 }
 
 const TarnNodeType tarn_smear_type = {

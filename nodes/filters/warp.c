@@ -1,4 +1,4 @@
-#include "nodes/node.h"
+#include "nodes/filters/reach.h"
 
 static const TarnParam params[] = {
     {"by", N_("By"),
@@ -16,10 +16,18 @@ static const TarnParam params[] = {
     {0},
 };
 
-static TarnFootprint reach(const TarnExpansion *expansion)
+static void expand(TarnExpansion *expansion)
 {
-    return tarn_footprint_within(expansion, expansion->grid,
-                                 tarn_expand_param(expansion, "distance_m"), 3);
+    double reach_m = tarn_expand_param(expansion, "distance_m");
+    TarnGrid grid = tarn_grid_for_moving(expansion, reach_m);
+    TarnStageSpec spec = {"filters/warp", .grid = grid,
+                          .inputs = {{tarn_expand_input(expansion, "in", grid),
+                                      tarn_footprint_within(expansion, grid, reach_m, 3)},
+                                     {tarn_expand_input(expansion, "field", grid)}},
+                          .cost = 14};
+    tarn_expand_output(expansion, "out",
+                       tarn_expand_resample(expansion, tarn_expand_stage(expansion, &spec),
+                                            expansion->grid, TARN_RESAMPLE_SMOOTH));
 }
 
 const TarnNodeType tarn_warp_type = {
@@ -30,11 +38,10 @@ const TarnNodeType tarn_warp_type = {
     .help =
         N_("Pushes a field or colour sideways, to make regular shapes and clean edges natural."),
     .role = TARN_ROLE_FILTER,
-    .inputs = PORTS({"in", N_("In"), N_("What is warped."), TARN_DATA_ANY, .footprint = reach},
+    .inputs = PORTS({"in", N_("In"), N_("What is warped."), TARN_DATA_ANY},
                     {"field", N_("Field"), N_("Multiplies the distance, from -1 to 1."),
                      .optional = true, .unwired = 1}),
     .outputs = PORTS(SAME_OUTPUT),
     .params = params,
-    .kernel = "filters/warp",
-    .cost = 14,
+    .expand = expand,
 };

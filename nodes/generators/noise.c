@@ -47,6 +47,32 @@ static const TarnPreset presets[] = {
 };
 /* clang-format on */
 
+enum { COST = 8, STRIP = 8 }; /* the strip is as in the kernel */
+
+/* Strips start at whole multiples of their length, whatever the tile. */
+static void run_strips(TarnRun *run)
+{
+    int32_t rows[] = {run->rect.y, run->rect.y + run->rect.height};
+    TarnRect strips = {run->rect.x, rows[0] / STRIP, run->rect.width,
+                       (rows[1] - 1) / STRIP - rows[0] / STRIP + 1};
+    tarn_run_pass(run, &(TarnPass){"generators/noise_strips",
+                                   strips,
+                                   {run->outputs[0]},
+                                   .args = TARN_ARGS(rows),
+                                   .cost = COST * STRIP});
+}
+
+static void expand(TarnExpansion *expansion)
+{
+    const TarnNode *node = expansion->node;
+    bool usual = g_str_equal(tarn_node_text(node, "basis"), "gradient") &&
+                 g_str_equal(tarn_node_text(node, "form"), "fractal") &&
+                 tarn_node_number(node, "seamless") == 0 && tarn_node_number(node, "warp") == 0;
+    TarnStageSpec spec = {"generators/noise", usual ? run_strips : NULL, expansion->grid,
+                          .cost = COST};
+    tarn_expand_output(expansion, "out", tarn_expand_stage(expansion, &spec));
+}
+
 const TarnNodeType tarn_noise_type = {
     "noise",
     .label = N_("Noise"),
@@ -56,6 +82,5 @@ const TarnNodeType tarn_noise_type = {
     .outputs = PORTS(HEIGHT_OUTPUT),
     .params = params,
     .presets = presets,
-    .kernel = "generators/noise",
-    .cost = 8,
+    .expand = expand,
 };

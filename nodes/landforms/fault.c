@@ -1,3 +1,4 @@
+#include "nodes/filters/reach.h"
 #include "nodes/landforms/landform.h"
 
 static const TarnParam params[] = {
@@ -17,15 +18,37 @@ static const TarnParam params[] = {
     {0},
 };
 
+static TarnPlane break_land(TarnExpansion *expansion, TarnPlane land, double reach_m, float slip,
+                            float rise)
+{
+    TarnGrid grid = tarn_plane_grid(expansion, land);
+    float shares[] = {slip, rise};
+    TarnStageSpec spec = {
+        "landforms/fault",
+        .grid = grid,
+        .inputs = {{land, tarn_footprint_within(expansion, grid, slip * reach_m, 2)}},
+        .outputs = 2,
+        .args = TARN_ARGS(shares),
+        .cost = 20};
+    return tarn_expand_stage(expansion, &spec);
+}
+
+/* A long slip is worked out on a coarser level, and added as a change. The scarp needs no halo. */
 static void expand(TarnExpansion *expansion)
 {
     double reach_m = fabs(tarn_expand_param(expansion, "slip_m")) / 2;
-    TarnStageSpec spec = {
-        "landforms/fault", .grid = expansion->grid,
-        .inputs = {{tarn_expand_input(expansion, "in", expansion->grid),
-                    tarn_footprint_within(expansion, expansion->grid, reach_m, 2)}},
-        .outputs = 2, .cost = 20};
-    tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
+    TarnGrid level = tarn_grid_for_moving(expansion, reach_m);
+    TarnPlane land = tarn_expand_input(expansion, "in", expansion->grid);
+    bool coarser = !tarn_grid_equal(level, expansion->grid);
+    if (coarser) {
+        TarnPlane before = tarn_expand_input(expansion, "in", level);
+        TarnPlane after = break_land(expansion, before, reach_m, 1, 0);
+        TarnPlane change =
+            tarn_expand_resample(expansion, tarn_expand_sum(expansion, after, 1, before, -1, 0),
+                                 expansion->grid, TARN_RESAMPLE_CUBIC);
+        land = tarn_expand_sum(expansion, land, 1, change, 1, 0);
+    }
+    tarn_expand_outputs(expansion, break_land(expansion, land, reach_m, coarser ? 0 : 1, 1));
 }
 
 const TarnNodeType tarn_fault_type = {

@@ -4,18 +4,26 @@ enum {
     ONE = 1 << 16,         /* in the shear's fixed point */
     NEAR_CELLS = 3,        /* of the swept grid; a finer one looks that far by itself */
     STEPS_PER_PASS = 1024, /* software devices cut long loops */
+    MOST_AT_ONCE = 4,      /* directions in one sweep */
 };
 
-/* The arguments in shaders/masks/sweep.glsl. */
+/* The arguments in shaders/masks/horizon.glsl. */
 typedef struct {
     TarnGrid grid;
-    int32_t axis, backward, shear;
+    int32_t axis, backward, shear, slot;
     float run_m;
-    int32_t first_line, first_step, end_step;
     int32_t first_sight;
     float toward[2];
     float elevation, softness, weight, near_m;
 } Sweep;
+
+/* Those in shaders/masks/sweep.comp. */
+typedef struct {
+    int32_t axis[MOST_AT_ONCE], backward[MOST_AT_ONCE], shear[MOST_AT_ONCE];
+    int32_t first_line[MOST_AT_ONCE], lines[MOST_AT_ONCE], end[MOST_AT_ONCE];
+    TarnGrid grid;
+    int32_t first_step, end_step;
+} Batch;
 
 static double near_reach_m(const TarnWorld *world, TarnGrid swept)
 {
@@ -35,56 +43,91 @@ static Sweep plan_sweep(const TarnWorld *world, TarnGrid grid, TarnSight sight)
                    axis,
                    per_m[axis] < 0,
                    (int32_t)lround(ONE * per_m[1 - axis] / fabs(per_m[axis])),
-                   (float)(1 / fabs(per_m[axis])),
+                   .run_m = (float)(1 / fabs(per_m[axis])),
                    .toward = {(float)east, (float)north},
                    .elevation = (float)(sight.elevation_deg * G_PI / 180),
                    .softness = (float)(sight.softness_deg * G_PI / 180)};
 }
 
-/* Sweeps the lines that cross a rectangle of the swept grid, as far as its end. */
-static void sweep_lines(TarnRun *run, Sweep sweep, TarnRect rect, TarnField heights, TarnField hull)
+/* The lines that cross a rectangle of the swept grid, as far as its end. */
+static void add_lines(Batch *batch, const Sweep *sweep, TarnRect rect)
 {
     int start[] = {rect.x, rect.y};
     int size[] = {rect.width, rect.height};
-    int along = sweep.axis;
-    int first = sweep.backward ? tarn_grid_side(sweep.grid, along) - start[along] - size[along]
-                               : start[along];
+    int along = sweep->axis;
+    int first = sweep->backward ? tarn_grid_side(sweep->grid, along) - start[along] - size[along]
+                                : start[along];
     int end = first + size[along];
-    double shear = (double)sweep.shear / ONE;
-    sweep.first_line = start[1 - along] - (int)ceil(MAX(first * shear, end * shear)) - 1;
-    int lines = MIN(size[1 - along] + (int)ceil(size[along] * fabs(shear)) + 5,
-                    tarn_grid_side(sweep.grid, 1 - along) + 1);
-    for (sweep.first_step = 0; sweep.first_step < end; sweep.first_step = sweep.end_step) {
-        sweep.end_step = MIN(sweep.first_step + STEPS_PER_PASS, end);
-        tarn_run_pass(run, &(TarnPass){"masks/sweep",
-                                       {0, 0, lines, 1},
-                                       {run->inputs[1], heights, hull},
-                                       .args = TARN_ARGS(sweep),
-                                       .cost = 6.0f * (float)(sweep.end_step - sweep.first_step)});
+    double shear = (double)sweep->shear / ONE;
+    int slot = sweep->slot;
+    batch->axis[slot] = sweep->axis;
+    batch->backward[slot] = sweep->backward;
+    batch->shear[slot] = sweep->shear;
+    batch->first_line[slot] = start[1 - along] - (int)ceil(MAX(first * shear, end * shear)) - 1;
+    batch->lines[slot] = MIN(size[1 - along] + (int)ceil(size[along] * fabs(shear)) + 5,
+                             tarn_grid_side(sweep->grid, 1 - along) + 1);
+    batch->end[slot] = end;
+}
+
+static void sweep_lines(TarnRun *run, const Sweep *sweeps, int count, TarnField heights,
+                        TarnField hull)
+{
+    Batch batch = {.grid = sweeps->grid};
+    TarnRect needed = tarn_rect_grow(tarn_rect_map(run->rect, run->grid, batch.grid), NEAR_CELLS,
+                                     NEAR_CELLS, batch.grid);
+    int lines = 0;
+    int end = 0;
+    for (int i = 0; i < count; i++) {
+        add_lines(&batch, &sweeps[i], needed);
+        lines = MAX(lines, batch.lines[i]);
+        end = MAX(end, batch.end[i]);
     }
+    for (; batch.first_step < end; batch.first_step = batch.end_step) {
+        batch.end_step = MIN(batch.first_step + STEPS_PER_PASS, end);
+        tarn_run_pass(run, &(TarnPass){"masks/sweep",
+                                       {0, 0, lines, count},
+                                       {run->inputs[1], heights, hull},
+                                       .args = TARN_ARGS(batch),
+                                       .cost = 6.0f * (float)(batch.end_step - batch.first_step)});
+    }
+}
+
+/* The plan allows for one direction's records. More are taken only out of a budget's slack. */
+static int count_at_once(const TarnRun *run, TarnGrid swept, int sights)
+{
+    uint64_t bytes = tarn_grid_count(swept) * 2 * sizeof(float) * MOST_AT_ONCE;
+    bool fits = bytes <= tarn_gpu_budget_bytes(run->gpu) / 16 &&
+                2 * (tarn_grid_longer(swept) + 1) <= tarn_gpu_info(run->gpu)->max_image_side;
+    return fits && sights > 1 ? MOST_AT_ONCE : 1;
 }
 
 void tarn_horizon_run(TarnRun *run, const TarnHorizonSum *sum)
 {
     TarnGrid swept = *(const TarnGrid *)run->args;
-    TarnRect lines = {0, 0, swept.width + 1, swept.height + 1};
-    TarnField heights = tarn_run_scratch(run, lines, TARN_IMAGE_FLOAT);
-    TarnField hull = tarn_run_scratch(run, lines, TARN_IMAGE_INT);
-    TarnRect needed =
-        tarn_rect_grow(tarn_rect_map(run->rect, run->grid, swept), NEAR_CELLS, NEAR_CELLS, swept);
     TarnSight sights[TARN_MAX_SIGHTS];
     int count = sum->list_sights(run->node, sights);
+    int at_once = count_at_once(run, swept, count);
+    int across = at_once > 1 ? 2 : 1;
+    TarnRect records = {0, 0, across * (swept.width + 1), across * (swept.height + 1)};
+    TarnField heights = tarn_run_scratch(run, records, TARN_IMAGE_FLOAT);
+    TarnField hull = tarn_run_scratch(run, records, TARN_IMAGE_INT);
+    Sweep sweeps[TARN_MAX_SIGHTS];
+    for (int i = 0; i < count; i++) {
+        Sweep *sweep = &sweeps[i];
+        *sweep = plan_sweep(run->world, swept, sights[i]);
+        sweep->slot = i % at_once;
+        sweep->first_sight = i == 0;
+        sweep->weight = 1.0f / (float)count;
+        sweep->near_m = tarn_grid_equal(swept, run->grid) ? 0 : (NEAR_CELLS - 1) * sweep->run_m;
+    }
     for (int i = 0; i < count && tarn_run_goes_on(run); i++) {
-        Sweep sweep = plan_sweep(run->world, swept, sights[i]);
-        sweep.first_sight = i == 0;
-        sweep.weight = 1.0f / (float)count;
-        sweep.near_m = tarn_grid_equal(swept, run->grid) ? 0 : (NEAR_CELLS - 1) * sweep.run_m;
-        sweep_lines(run, sweep, needed, heights, hull);
+        if (sweeps[i].slot == 0)
+            sweep_lines(run, &sweeps[i], MIN(at_once, count - i), heights, hull);
         tarn_run_pass(run,
                       &(TarnPass){sum->kernel,
                                   run->rect,
                                   {run->inputs[0], heights, hull, run->outputs[0], run->outputs[1]},
-                                  .args = TARN_ARGS(sweep),
+                                  .args = TARN_ARGS(sweeps[i]),
                                   .cost = 8});
     }
 }

@@ -50,14 +50,17 @@ vec3 gradient_corner(ivec2 cell, vec2 offset, uint seed)
     return vec3(dot(slope, offset), slope);
 }
 
+const float GRADIENT_GAIN = 1.45;
+
 vec3 gradient_noise(vec2 point, vec2 period, uint seed)
 {
     vec2 whole = floor(point), t = point - whole;
     ivec2 low = wrapped(ivec2(whole), period), high = wrapped(ivec2(whole) + 1, period);
-    return 1.45 * blend_corners(t, gradient_corner(low, t, seed),
-                                gradient_corner(ivec2(high.x, low.y), t - vec2(1, 0), seed),
-                                gradient_corner(ivec2(low.x, high.y), t - vec2(0, 1), seed),
-                                gradient_corner(high, t - 1, seed));
+    return GRADIENT_GAIN *
+           blend_corners(t, gradient_corner(low, t, seed),
+                         gradient_corner(ivec2(high.x, low.y), t - vec2(1, 0), seed),
+                         gradient_corner(ivec2(low.x, high.y), t - vec2(0, 1), seed),
+                         gradient_corner(high, t - 1, seed));
 }
 
 vec3 value_corner(ivec2 cell, uint seed)

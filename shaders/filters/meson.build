@@ -6,6 +6,7 @@ kernel_names += [
   'filters/despike',
   'filters/deband',
   'filters/grow',
+  'filters/extreme',
   'filters/warp',
   'filters/terrace',
   'filters/clamp',

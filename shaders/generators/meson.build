@@ -1,5 +1,6 @@
 kernel_names += [
   'generators/noise',
+  'generators/noise_strips',
   'generators/voronoi',
   'generators/gradient',
   'generators/waves',

@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
 #include "common/noise.glsl"
-#include "params/noise.glsl"
+#include "generators/noise_height.glsl"
 
 OUTPUT(0, result)
 
@@ -100,8 +100,5 @@ void compute(ivec2 at)
 
     bool plain = params.basis == BASIS_GRADIENT && params.form == FORM_FRACTAL && !params.seamless;
     float sum = plain ? plain_octaves(point, feature_m.x) : any_octaves(point_m, point, feature_m);
-    // The same spread at any roughness, and eased so that it never leaves the range.
-    float spread = 1.1 * sum * sqrt(1 - 0.9 * params.roughness * params.roughness);
-    float eased = spread * inversesqrt(sqrt(1 + spread * spread * spread * spread));
-    put_result(at, params.base_m + params.height_m * (0.5 + 0.5 * eased));
+    put_result(at, height_of(sum));
 }

@@ -5,6 +5,7 @@
 #include "common/bicubic.glsl"
 #include "params/fault.glsl"
 
+ARGS { float slip, rise; } args; // 1 for each part of the movement that this pass makes
 INPUT(0, source)
 BICUBIC(source)
 OUTPUT(1, result)
@@ -27,8 +28,9 @@ void compute(ivec2 at)
     if (x > -0.5 && x < 3)
         x += ease(-0.5, 0.5, x) * (spurs(point, params.scarp_m, vec2(-1, 0), 1.8, 0.55,
                                          params.seed) - 0.1);
+    float throw_m = args.rise * params.throw_m;
     float rise = 2 * smooth_min(smooth_max(x, -0.5, 0.2), 0.5, 0.3);
-    vec2 slip_m = 0.5 * params.slip_m * movement * side * bearing(params.angle_deg);
-    put_result(at, source_cubic(at, in_samples(-slip_m)) + 0.5 * params.throw_m * movement * rise);
+    vec2 slip_m = 0.5 * args.slip * params.slip_m * movement * side * bearing(params.angle_deg);
+    put_result(at, source_cubic(at, in_samples(-slip_m)) + 0.5 * throw_m * movement * rise);
     put_area(at, ease(0, 0.2, movement) * ease(1, 0.8, abs(rise)));
 }

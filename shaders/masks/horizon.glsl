@@ -1,4 +1,15 @@
 // Reads a sweep, for the kernels that sum over horizons.
+
+ARGS {
+    ivec2 grid;
+    int axis;
+    bool backward;
+    int shear, slot;
+    float run_m;
+    bool first_sight;
+    vec2 toward;
+    float elevation, softness, weight, near_m;
+} args;
 #include "masks/sweep.glsl"
 
 INPUT(0, terrain)
@@ -21,10 +32,10 @@ INT_INPUT(2, hull)
 // The tangent of a line's horizon at a step, for an eye that is some steps further on.
 float tangent_on(int line, int step, float further, float eye_m)
 {
-    int summit = hull(texel_of(step, line));
+    int summit = hull(record_of(step, line));
     if (summit == NO_HORIZON)
         return 0;
-    return (heights(texel_of(summit, line)) - eye_m) / ((step - summit + further) * args.run_m);
+    return (heights(record_of(summit, line)) - eye_m) / ((step - summit + further) * args.run_m);
 }
 
 // Between the two lines that pass a place. On a finer grid the eye is at the sample's own height.
@@ -34,7 +45,7 @@ float swept_tangent(int step, float across, float further, float eye_m)
     int drifted = drift(step, fraction);
     float row = floor(across - fraction), t = across - fraction - row;
     int line = wrap_line(int(row) + 1 - drifted), other = t > 0 ? wrap_line(line + 1) : line;
-    vec2 eyes_m = vec2(heights(texel_of(step, line)), heights(texel_of(step, other)));
+    vec2 eyes_m = vec2(heights(record_of(step, line)), heights(record_of(step, other)));
     if (further > 0)
         eyes_m += eye_m - lerp(eyes_m.x, eyes_m.y, t);
     return lerp(tangent_on(line, step, further, eyes_m.x),
@@ -46,17 +57,17 @@ float nearby_tangent(ivec2 at)
     const int MOST_TAPS = 32;
     float reach_m = args.near_m + args.run_m, tangent = -1e9;
     int taps = int(clamp(reach_m / min(pass.step_m.x, pass.step_m.y), 1, MOST_TAPS));
-    for (int i = 1; i <= taps; i++) {
-        float away_m = reach_m * i / taps;
-        float rise_m = terrain_between(at, in_samples(away_m * args.toward)) - terrain(at);
-        tangent = max(tangent, rise_m / away_m);
-    }
-    return tangent;
+    float stride_m = reach_m / taps, eye_m = terrain(at);
+    vec2 stride = in_samples(stride_m * args.toward);
+    for (float i = 1; i <= taps; i++)
+        tangent = max(tangent, (terrain_between(at, i * stride) - eye_m) / i);
+    return tangent / stride_m;
 }
 
 // How far the horizon rises per metre, toward the sight.
 float horizon_tangent(ivec2 at)
 {
+    course = Course(args.axis, args.backward, args.shear, args.slot);
     vec2 place = vec2(at);
     if (args.near_m > 0)
         place *= vec2(args.grid - 1) / vec2(pass.grid - 1);

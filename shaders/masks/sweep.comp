@@ -3,6 +3,14 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
+
+// A line is a long chain of dependent reads, and one direction has too few lines to keep a GPU
+// busy. So each row of the pass sweeps a direction of its own.
+ARGS {
+    ivec4 axis, backward, shear, first_line, lines, end;
+    ivec2 grid;
+    int first_step, end_step;
+} args;
 #include "masks/sweep.glsl"
 
 INPUT(0, terrain)
@@ -11,7 +19,11 @@ layout(binding = 4, r32i) uniform iimage2D hull;
 
 void compute(ivec2 at)
 {
-    int line = wrap_line(args.first_line + at.x), before = max(args.first_step - 1, 0);
+    int end_step = min(args.end_step, args.end[at.y]);
+    if (at.x >= args.lines[at.y] || args.first_step >= end_step)
+        return;
+    course = Course(args.axis[at.y], args.backward[at.y] != 0, args.shear[at.y], at.y);
+    int line = wrap_line(args.first_line[at.y] + at.x), before = max(args.first_step - 1, 0);
     float fraction;
     int last_row = wrap_line(line + drift(before, fraction)) - 1;
     int last_drift = drift(before, fraction);
@@ -20,18 +32,18 @@ void compute(ivec2 at)
     float top_m = 0, next_m = 0;
     if (args.first_step > 0) {
         top = before;
-        top_m = imageLoad(heights, texel_of(top, line)).x;
-        next = imageLoad(hull, texel_of(top, line)).x;
-        next_m = imageLoad(heights, texel_of(max(next, 0), line)).x;
+        top_m = imageLoad(heights, record_of(top, line)).x;
+        next = imageLoad(hull, record_of(top, line)).x;
+        next_m = imageLoad(heights, record_of(max(next, 0), line)).x;
     }
 
-    for (int step = args.first_step; step < args.end_step; step++) {
+    for (int step = args.first_step; step < end_step; step++) {
         int drifted = drift(step, fraction), row = last_row + drifted - last_drift;
         if (row < -1 || row > line_count() - 2) {
             row += row < 0 ? line_count() : -line_count();
             top = next = NO_HORIZON;
         }
-        int along = args.backward ? step_count() - 1 - step : step;
+        int along = course.backward ? step_count() - 1 - step : step;
         float height_m = terrain(texel_of(along, row));
         height_m += fraction * (terrain(texel_of(along, row + 1)) - height_m);
 
@@ -39,11 +51,11 @@ void compute(ivec2 at)
                (next_m - height_m) * (step - top) >= (top_m - height_m) * (step - next)) {
             top = next;
             top_m = next_m;
-            next = imageLoad(hull, texel_of(top, line)).x;
-            next_m = imageLoad(heights, texel_of(max(next, 0), line)).x;
+            next = imageLoad(hull, record_of(top, line)).x;
+            next_m = imageLoad(heights, record_of(max(next, 0), line)).x;
         }
-        imageStore(heights, texel_of(step, line), vec4(height_m));
-        imageStore(hull, texel_of(step, line), ivec4(top));
+        imageStore(heights, record_of(step, line), vec4(height_m));
+        imageStore(hull, record_of(step, line), ivec4(top));
         next = top;
         next_m = top_m;
         top = step;

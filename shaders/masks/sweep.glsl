@@ -1,30 +1,25 @@
 // Parallel lines across the swept grid, one sample apart. A line takes one sample a step along
 // `axis` and drifts sideways by `shear`. One that leaves at a side comes back in at the other as a
 // new line, so all are equally long. They lie on rows from -1, to have one on each side of every
-// sample.
+// sample. Needs args.grid, the swept one.
 
-ARGS {
-    ivec2 grid;
+struct Course {
     int axis;
     bool backward;
     int shear; // in 65536ths of a sample
-    float run_m;
-    int first_line, first_step, end_step;
-    bool first_sight;
-    vec2 toward;
-    float elevation, softness, weight, near_m;
-} args;
+    int slot;  // which quarter of the images holds its lines
+} course;
 
 const int NO_HORIZON = -1;
 
 int step_count()
 {
-    return args.axis == 0 ? args.grid.x : args.grid.y;
+    return course.axis == 0 ? args.grid.x : args.grid.y;
 }
 
 int line_count()
 {
-    return (args.axis == 0 ? args.grid.y : args.grid.x) + 1;
+    return (course.axis == 0 ? args.grid.y : args.grid.x) + 1;
 }
 
 int wrap_line(int line)
@@ -35,11 +30,16 @@ int wrap_line(int line)
 // The whole samples that lines have drifted by a step, and the fraction.
 int drift(int step, out float fraction)
 {
-    fraction = float((step * args.shear) & 0xffff) / 65536;
-    return (step * args.shear) >> 16;
+    fraction = float((step * course.shear) & 0xffff) / 65536;
+    return (step * course.shear) >> 16;
 }
 
 ivec2 texel_of(int step, int line)
 {
-    return args.axis == 0 ? ivec2(step, line) : ivec2(line, step);
+    return course.axis == 0 ? ivec2(step, line) : ivec2(line, step);
+}
+
+ivec2 record_of(int step, int line)
+{
+    return texel_of(step, line) + ivec2(course.slot & 1, course.slot >> 1) * (args.grid + 1);
 }

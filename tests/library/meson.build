@@ -6,4 +6,5 @@ family_suites += [
   'library/test_horizons',
   'library/test_colour',
   'library/test_kernels',
+  'library/test_reach',
 ]

@@ -125,6 +125,19 @@ static void voronoi_cells_change_only_at_their_borders(void **state)
     }
 }
 
+/* A warp too slight to move anything takes the kernel that works sample by sample. */
+static void noise_in_strips_equals_noise_by_samples(void **state)
+{
+    g_autoptr(TarnGraph) graph =
+        graph_over(NULL, NULL, "noise", JSON({"angle_deg": 33, "stretch": 1.5}));
+    g_autoptr(TestField) strips = test_evaluate(graph, "it", 301, 203);
+    test_set(&graph, "it.warp=1e-20");
+    g_autoptr(TestField) samples = test_evaluate(graph, "it", 301, 203);
+    g_autoptr(TestField) difference = test_difference(strips, samples);
+    assert_near(test_summary(difference).least, 0, 0.003);
+    assert_near(test_summary(difference).most, 0, 0.003);
+}
+
 int main(void)
 {
     test_init();
@@ -132,6 +145,7 @@ int main(void)
         cmocka_unit_test(noise_stays_in_its_range_and_fills_it),
         cmocka_unit_test(seamless_noise_has_equal_edges),
         cmocka_unit_test(noise_follows_its_seed_and_not_the_size),
+        cmocka_unit_test(noise_in_strips_equals_noise_by_samples),
         cmocka_unit_test(a_constant_is_its_value),
         cmocka_unit_test(gradients_are_straight),
         cmocka_unit_test(waves_have_their_wavelength_and_lean),

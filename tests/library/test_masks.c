@@ -162,9 +162,7 @@ static double washboard_roughness(double x, double y)
 static void relief_and_roughness_ignore_an_even_slope(void **state)
 {
     static const char params[] = JSON({"radius_m": 900});
-    /* The blur cuts its bell off unevenly, which shifts it by up to a fiftieth of a sample. */
-    assert_matches(analyse(ramp, "relief", params, "it.relief"), zero, 1400,
-                   ramp(STEP_M, STEP_M) / 50);
+    assert_matches(analyse(ramp, "relief", params, "it.relief"), zero, 1400, 0.01);
     assert_matches(analyse(dome, "relief", params, "it.relief"), dome_relief, MIDDLE_M, 0.6);
     assert_matches(analyse(washboard, "roughness", params, "it.roughness"), washboard_roughness,
                    2000, 0.1);
