@@ -7,14 +7,16 @@
 static void *register_drivers(void *unused)
 {
     /* A project is data, and must not make us fetch from the network or run Python. */
-    CPLSetConfigOption("GDAL_SKIP",
-                       "HTTP WMS WMTS WCS DAAS EEDAI PLMOSAIC OGCAPI STACIT STACTA NGW");
+    CPLSetConfigOption(
+        "GDAL_SKIP",
+        "HTTP WMS WMTS WCS DAAS EEDAI PLMOSAIC OGCAPI STACIT STACTA NGW PostGISRaster");
     CPLSetConfigOption("CPL_VSIL_CURL_ALLOWED_FILENAME", "none");
     CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
+    CPLSetConfigOption("GPX_ELE_AS_25D", "YES");
     CPLSetErrorHandler(CPLQuietErrorHandler);
     GDALAllRegister();
-    OSRSetPROJEnableNetwork(FALSE);
+    gdal_refuse_the_network();
     return NULL;
 }
 
@@ -28,24 +30,6 @@ void gdal_begin(void)
 bool gdal_fail(GError **error)
 {
     return tarn_codec_fail(error, *CPLGetLastErrorMsg() ? CPLGetLastErrorMsg() : _("GDAL failed"));
-}
-
-Crs *gdal_parse_crs(const char *text, GError **error)
-{
-    g_autoptr(Crs) crs = OSRNewSpatialReference(NULL);
-    guint64 code = 0;
-    char *wkt = (char *)text;
-    /* Not OSRSetFromUserInput, which would also open files and URLs. */
-    OGRErr result = g_str_has_prefix(text, "EPSG:") &&
-                            g_ascii_string_to_unsigned(text + 5, 10, 1, G_MAXINT, &code, NULL)
-                        ? OSRImportFromEPSG(crs, (int)code)
-                        : OSRImportFromWkt(crs, &wkt);
-    if (result != OGRERR_NONE) {
-        tarn_codec_fail(error, _("the world's “crs” is neither EPSG:NUMBER nor WKT. Correct it"));
-        return NULL;
-    }
-    OSRSetAxisMappingStrategy(crs, OAMS_TRADITIONAL_GIS_ORDER);
-    return g_steal_pointer(&crs);
 }
 
 void gdal_world_transform(const TarnWorld *world, TarnGrid grid, double transform[6])
