@@ -1,0 +1,279 @@
+#include "nodes/routes/pathfinder.h"
+
+#include "core/geometry/bezier.h"
+#include "nodes/routes/junctions.h"
+
+enum { HEIGHTS, EXISTING, POINTS, FIRST_MASK, MASKS = 3 };
+
+static const char *const mask_ports[MASKS] = {"water", "avoid", "prefer"};
+
+/* What sets the types apart, besides their limits. */
+typedef struct {
+    const char *type;
+    double bend_m, slack_m;
+    double earthworks, slope, structures;
+} Character;
+
+static const Character characters[] = {
+    {"trail", 4, 0.7, 8, 0.25, 6},     {"track", 15, 1.2, 2.5, 0.7, 3},  {"road", 40, 2, 1, 1, 1},
+    {"highway", 300, 4, 0.5, 1, 0.55}, {"rail", 500, 4, 0.55, 0.6, 0.6},
+};
+
+/* clang-format off */
+const TarnPreset tarn_road_presets[] = {
+    {"trail", N_("Trail"),
+     JSON({"type": "trail", "max_grade": 0.22, "min_radius_m": 3, "width_m": 1.5, "bank_deg": 0,
+           "max_bridge_m": 150, "max_tunnel_m": 0, "bed_m": 0.1, "shoulder_m": 0.2,
+           "falloff_m": 2})},
+    {"track", N_("Track"),
+     JSON({"type": "track", "max_grade": 0.14, "min_radius_m": 9, "width_m": 3.5, "bank_deg": 1,
+           "max_bridge_m": 300, "max_tunnel_m": 0, "rut_m": 0.1, "shoulder_m": 0.4,
+           "falloff_m": 3})},
+    {"road", N_("Road"),
+     JSON({"type": "road", "max_grade": 0.1, "min_radius_m": 15, "width_m": 7})},
+    {"highway", N_("Highway"),
+     JSON({"type": "highway", "max_grade": 0.06, "min_radius_m": 200, "width_m": 16,
+           "max_tunnel_m": 8000, "shoulder_m": 2.5, "falloff_m": 10})},
+    {0},
+};
+/* clang-format on */
+
+static const Character *character_of(const TarnNode *node)
+{
+    return &characters[tarn_type_param(node->type, "type") ? tarn_node_choice(node, "type")
+                                                           : (int)G_N_ELEMENTS(characters) - 1];
+}
+
+static TarnRouteRules rules_of(const TarnNode *node)
+{
+    const Character *character = character_of(node);
+    return (TarnRouteRules){
+        .max_grade = tarn_node_number(node, "max_grade"),
+        .min_radius_m = tarn_node_number(node, "min_radius_m"),
+        .width_m = tarn_node_number(node, "width_m"),
+        .max_bridge_m = tarn_node_number(node, "max_bridge_m"),
+        .max_tunnel_m = tarn_node_number(node, "max_tunnel_m"),
+        .max_detour_m = tarn_node_number(node, "max_detour_m"),
+        .grade_cost = tarn_node_number(node, "grade_cost"),
+        .turn_cost = tarn_node_number(node, "turn_cost"),
+        .slope_cost = tarn_node_number(node, "slope_cost") * character->slope,
+        .earthworks_cost = tarn_node_number(node, "earthworks_cost") * character->earthworks,
+        .water_cost = tarn_node_number(node, "water_cost"),
+        .bridge_cost = tarn_node_number(node, "bridge_cost") * character->structures,
+        .tunnel_cost = tarn_node_number(node, "tunnel_cost") * character->structures,
+        .curviness = tarn_node_number(node, "curviness"),
+        .avoid_cost = tarn_node_number(node, "avoid_cost"),
+        .prefer = tarn_node_number(node, "prefer_strength"),
+        .bend_m = character->bend_m,
+        .slack_m = character->slack_m,
+        .attraction = tarn_node_number(node, "attraction"),
+        .effort = tarn_node_number(node, "effort"),
+    };
+}
+
+static TarnGrid grid_of(const TarnExpansion *expansion)
+{
+    const TarnWorld *world = expansion->world;
+    int side = (int)tarn_expand_param(expansion, "grid");
+    if (side == 0)
+        side = MAX(world->size_m[0], world->size_m[1]) > 40e3 ? 2049 : 1025;
+    return tarn_world_grid(world, MAX(side, 17));
+}
+
+void tarn_expand_pathfinder(TarnExpansion *expansion, void (*run)(TarnRun *))
+{
+    const TarnNodeType *type = expansion->node->type;
+    TarnGrid grid = grid_of(expansion);
+    TarnPlane heights = tarn_expand_input(expansion, "in", grid);
+    TarnPlane existing =
+        tarn_expand_drape(expansion, tarn_expand_input(expansion, "existing", grid), heights, 50);
+    TarnPlane points =
+        tarn_type_input(type, "points") ? tarn_expand_input(expansion, "points", grid) : existing;
+    int32_t inputs[MASKS] = {0}; /* which of the stage's inputs each mask is, if it is wired */
+    TarnStageSpec spec = {"routes/find",
+                          run,
+                          .inputs = {{heights}, {existing}, {points}},
+                          .outputs = 2,
+                          .args = TARN_ARGS(inputs),
+                          .products = true,
+                          .params = "-carve -bed_m -shoulder_m -falloff_m"};
+    for (int i = 0, count = FIRST_MASK; i < MASKS; i++)
+        if (tarn_expand_is_wired(expansion, mask_ports[i]))
+            spec.inputs[inputs[i] = count++].plane =
+                tarn_expand_input(expansion, mask_ports[i], grid);
+    TarnPlane paths = tarn_expand_stage(expansion, &spec);
+    tarn_expand_output(expansion, "paths", paths);
+    tarn_expand_output(expansion, "network", tarn_plane_sibling(paths, 1));
+    tarn_expand_carving(expansion, paths);
+}
+
+static bool goes_on(void *run)
+{
+    return tarn_run_goes_on(run);
+}
+
+static TarnRouter router_of(TarnRun *run, TarnGround *const grounds[1 + MASKS])
+{
+    const int32_t *inputs = run->args;
+    const TarnWorld *world = run->world;
+    const char *type = character_of(run->node)->type;
+    TarnRouter router = {run,
+                         {rules_of(run->node),
+                          {world->size_m[0], world->size_m[1]},
+                          world->sea_level_m,
+                          grounds[0],
+                          grounds[1],
+                          grounds[2],
+                          grounds[3],
+                          .goes_on = goes_on,
+                          .context = run},
+                         tarn_key_add_text(tarn_run_input_key(run, HEIGHTS), type),
+                         type,
+                         tarn_node_number(run->node, "bank_deg"),
+                         g_str_equal(type, "rail")};
+    tarn_land_prepare(&router.land);
+    router.digest = tarn_key_add(router.digest, &router.land, offsetof(TarnLand, heights));
+    for (int i = 0; i < MASKS; i++) {
+        TarnKey key = inputs[i] ? tarn_run_input_key(run, inputs[i]) : (TarnKey){0};
+        router.digest = tarn_key_add(router.digest, &key, sizeof key);
+    }
+    return router;
+}
+
+static void describe(TarnResource *product, const TarnLand *land)
+{
+    const TarnShapes *paths = product->data;
+    double lengths_m[3] = {0};
+    int counts[3] = {0};
+    double grade = 0;
+    double curvature = 0;
+    double deepest_m = 0;
+    for (guint i = 0; i < paths->features->len; i++) {
+        const TarnFeature *path = tarn_shapes_feature(paths, i);
+        g_autoptr(GArray) stations =
+            tarn_path_stations(tarn_path_knots(paths, path), path->count, 5);
+        const TarnStation *all = &g_array_index(stations, TarnStation, 0);
+        lengths_m[path->footing] += all[stations->len - 1].distance_m;
+        counts[path->footing]++;
+        for (const TarnStation *s = all; s < all + stations->len; s++) {
+            grade = MAX(grade, fabs(s->tangent[2]));
+            curvature = MAX(curvature, fabs(s->curvature));
+            if (path->footing == TARN_ON_GROUND)
+                deepest_m = MAX(deepest_m,
+                                fabs(s->at[2] - tarn_ground_at(land->heights, s->at[0], s->at[1])));
+        }
+    }
+    tarn_resource_note(product, false,
+                       _("%.2f km long, with grades up to %.1f%%, radii from %.0f m, and cuts and "
+                         "fills up to %.0f m."),
+                       (lengths_m[0] + lengths_m[1] + lengths_m[2]) / 1000, 100 * grade,
+                       1 / MAX(curvature, 1e-5), deepest_m);
+    if (counts[TARN_ON_BRIDGE] || counts[TARN_IN_TUNNEL])
+        tarn_resource_note(product, false, _("Bridges: %d, %.0f m in all. Tunnels: %d, %.0f m."),
+                           counts[TARN_ON_BRIDGE], lengths_m[TARN_ON_BRIDGE],
+                           counts[TARN_IN_TUNNEL], lengths_m[TARN_IN_TUNNEL]);
+}
+
+/* A type with the limits of a plain road was probably meant to have its own. */
+static void offer_preset(TarnResource *product, const TarnNode *node)
+{
+    const char *type = character_of(node)->type;
+    for (const TarnPreset *preset = tarn_road_presets; preset->key; preset++) {
+        if (!g_str_equal(preset->key, type) || g_str_equal(type, "road") ||
+            tarn_node_number(node, "width_m") != tarn_type_param(node->type, "width_m")->initial)
+            continue;
+        g_autoptr(GVariant) values = tarn_json_parse(preset->json, -1, NULL);
+        tarn_resource_note(product, false, _("It is still as wide as a plain road."));
+        tarn_resource_offer_cure(product, N_("Use this type's width and limits"), values);
+    }
+}
+
+static void yield(TarnRun *run, TarnFinding *finding)
+{
+    TarnShapes *network = tarn_shapes_new(TARN_DATA_PATHS);
+    tarn_add_split_paths(network, finding->existing, finding->junctions);
+    tarn_shapes_append(network, finding->paths);
+    tarn_run_yield_shapes(run, 1, network);
+    bool any = finding->paths->features->len > 0;
+    TarnResource *product = tarn_run_yield_shapes(run, 0, g_steal_pointer(&finding->paths));
+    if (any)
+        describe(product, &finding->router.land);
+    else if (finding->existing->features->len)
+        tarn_resource_note(product, false,
+                           _("Nothing is built: it needs two places that the existing paths do "
+                             "not already connect."));
+    else
+        tarn_resource_note(product, false, _("Click in the viewport to set at least two places."));
+    offer_preset(product, run->node);
+}
+
+void tarn_run_pathfinder(TarnRun *run, TarnFinder find)
+{
+    const int32_t *inputs = run->args;
+    TarnGround *grounds[1 + MASKS] = {tarn_run_ground(run, HEIGHTS)};
+    for (int i = 0; i < MASKS; i++)
+        grounds[1 + i] = inputs[i] ? tarn_run_ground(run, inputs[i]) : NULL;
+    if (tarn_run_goes_on(run)) {
+        g_autoptr(GArray) junctions = tarn_line_new();
+        TarnFinding finding = {router_of(run, grounds), tarn_run_shapes(run, EXISTING),
+                               tarn_run_shapes(run, POINTS), tarn_shapes_new(TARN_DATA_PATHS),
+                               junctions};
+        g_autoptr(GError) error = NULL;
+        bool found = find(&finding, &error);
+        if (tarn_run_goes_on(run) && found)
+            yield(run, &finding);
+        else if (tarn_run_goes_on(run))
+            tarn_run_fail(run, "%s", error->message);
+        g_clear_pointer(&finding.paths, tarn_shapes_free);
+    }
+    for (int i = 0; i <= MASKS; i++)
+        g_clear_pointer(&grounds[i], tarn_ground_free);
+}
+
+bool tarn_read_places(const TarnRun *run, const char *key, const char *fault_format, GArray *places,
+                      GError **error)
+{
+    GVariant *list = tarn_node_value(run->node, key);
+    const double *size_m = run->world->size_m;
+    for (size_t i = 0; i < tarn_value_length(list); i++) {
+        double at[2];
+        tarn_value_as_numbers(tarn_list_get(list, i), at, 2);
+        TarnPoint place = {CLAMP(at[0], 0, size_m[0]), CLAMP(at[1], 0, size_m[1])};
+        if (tarn_norm(place.x - at[0], place.y - at[1]) > 0.5)
+            return tarn_fail(error, fault_format, (int)i + 1, at[0], at[1]);
+        g_array_append_val(places, place);
+    }
+    return true;
+}
+
+static bool find_through_waypoints(TarnFinding *finding, GError **error)
+{
+    const TarnRun *run = finding->router.run;
+    g_autoptr(GArray) given = tarn_line_new();
+    if (!tarn_read_places(run, "waypoints", _("Waypoint %d, at (%g, %g), is outside the world."),
+                          given, error))
+        return false;
+    g_autoptr(GArray) waypoints = tarn_line_new();
+    g_autofree int *numbers = g_new(int, given->len);
+    for (guint i = 0; i < given->len; i++) {
+        if (i && tarn_apart_m(tarn_line_end(waypoints), tarn_line_at(given, i)) < 0.5)
+            continue; /* a double click */
+        numbers[waypoints->len] = (int)i + 1;
+        tarn_line_add_part(waypoints, given, i, i);
+    }
+    TarnRouteOrder order = {finding->router.type, waypoints, numbers,
+                            _("No route for leg %1$d, from waypoint %1$d to %2$d: %3$s."),
+                            finding->existing};
+    return waypoints->len < 2 ||
+           tarn_find_route(&finding->router, &order, finding->paths, finding->junctions, error);
+}
+
+static void run_route(TarnRun *run)
+{
+    tarn_run_pathfinder(run, find_through_waypoints);
+}
+
+void tarn_expand_route(TarnExpansion *expansion)
+{
+    tarn_expand_pathfinder(expansion, run_route);
+}

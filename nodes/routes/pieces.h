@@ -1,0 +1,37 @@
+/* What route.c and pieces.c share: the stretches of a route that must be built. */
+#pragma once
+
+#include "nodes/routes/route.h"
+
+typedef struct {
+    TarnPoint from, to;
+    guint leg;
+    bool junction[2];  /* at its start and its end */
+    double heading[2]; /* of the path that it meets there */
+    GArray *line;
+} TarnPiece;
+
+typedef struct {
+    const TarnRouter *router;
+    const TarnRouteOrder *order;
+    TarnLand land;  /* with the existing paths */
+    GArray *pieces; /* TarnPiece */
+} TarnRoute;
+
+static inline TarnPiece *tarn_route_piece(const TarnRoute *route, guint index)
+{
+    return &g_array_index(route->pieces, TarnPiece, index);
+}
+
+/* A key for work of some kind on the land in a box. */
+TarnKey tarn_route_digest(const TarnRoute *route, const char *kind, TarnBox box);
+
+/* Lines are remembered as copies. Recalling gives NULL if there is none. */
+void tarn_route_remember(const TarnRoute *route, TarnKey digest, const GArray *line);
+GArray *tarn_route_recall(const TarnRoute *route, TarnKey digest);
+
+/* Appends a leg's pieces, without their lines. */
+void tarn_route_divide(TarnRoute *route, guint leg);
+
+/* Gives a piece a line that keeps clear of those before it. */
+bool tarn_route_search(TarnRoute *route, guint piece, GError **error);

@@ -1,0 +1,18 @@
+/* A line's heights. */
+#pragma once
+
+#include "nodes/routes/land.h"
+
+/* What stays as it is. */
+typedef struct {
+    guint kept[2];      /* points at each end: one holds its place, and two its heading too */
+    bool sloping_start; /* of the start's points, only the first keeps its height */
+} TarnEnds;
+
+/* Sets the cheapest heights within the grade. Returns the whole line's cost, or infinity if it is
+ * too short for its climb. */
+double tarn_fit_profile(const TarnLand *land, GArray *line, TarnEnds ends);
+
+/* Rounds the changes of grade into vertical curves about length_m long. The ends stay, and no
+ * grade becomes steeper than the steepest was. */
+void tarn_round_profile(const TarnLand *land, GArray *line, double length_m);

@@ -1,0 +1,26 @@
+#include "nodes/routes/pathfinder.h"
+
+static const TarnParam params[] = {
+    WAYPOINTS_PARAM,
+    ROAD_TYPE_PARAM,
+    LIMIT_PARAMS(0.1, 15, 7, 3.5),
+    COST_PARAMS,
+    ROAD_SECTION_PARAMS(0),
+    SEARCH_PARAMS(3000, 5000),
+    {0},
+};
+
+const TarnNodeType tarn_road_type = {
+    "road",
+    .label = N_("Road"),
+    .family = N_("Paths"),
+    .keywords = "route pathfinder trail track highway switchback hairpin bridge tunnel",
+    .help = N_("Finds the road through its waypoints that is cheapest to build within a grade and "
+               "a radius, with switchbacks, bridges and tunnels, and cuts it into the land."),
+    .role = TARN_ROLE_FILTER,
+    .inputs = PORTS(PATHFINDER_INPUTS),
+    .outputs = PATHFINDER_OUTPUTS,
+    .params = params,
+    .presets = tarn_road_presets,
+    .expand = tarn_expand_route,
+};

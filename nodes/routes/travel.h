@@ -1,0 +1,40 @@
+/* Costing arcs before the route has a height profile. It carries the range of heights that the
+ * grade would let it have reached, while keeping near the ground. */
+#pragma once
+
+#include "nodes/routes/land.h"
+
+typedef struct {
+    TarnPose pose;
+    float low, high;
+    float cost, length_m;
+    float climb_m;     /* the most that it could have climbed */
+    float structure_m; /* how long it has been on a bridge or in a tunnel */
+} TarnTravel;
+
+/* What stood in the way, when a route could not go on. */
+typedef enum {
+    TARN_UNHINDERED,
+    TARN_BY_EDGE,
+    TARN_BY_WATER,
+    TARN_BY_DEPTH, /* of a bridge, a tunnel or earthworks */
+} TarnHindrance;
+
+/* Moves along an arc, reading the land at most sample_m apart. spot gets the last reading. */
+TarnHindrance tarn_travel(const TarnLand *land, TarnTravel *travel, TarnArc arc, double sample_m,
+                          TarnSpot *spot);
+TarnHindrance tarn_travel_link(const TarnLand *land, TarnTravel *travel, const TarnArcLink *link,
+                               double sample_m, TarnSpot *spot);
+
+/* Counts a stretch at this height toward the longest bridge or tunnel. */
+TarnHindrance tarn_travel_pass(const TarnLand *land, TarnTravel *travel, const TarnSpot *spot,
+                               double z, double length_m);
+
+/* How far z lies beyond its range; negative if below. */
+static inline double tarn_travel_miss_m(const TarnTravel *travel, double z)
+{
+    return z - CLAMP(z, travel->low, travel->high);
+}
+
+/* About what it costs to make up for being so far above the ground, or below. */
+double tarn_recovery_cost(const TarnLand *land, const TarnSpot *spot, double above_m);
