@@ -1,6 +1,7 @@
-#include "nodes/node.h"
+/* The first version: stripes that run downhill. Projects that have it keep its look. */
+#include "nodes/erosion/gullies.h"
 
-static const TarnParam params[] = {
+const TarnParam tarn_gullies_params[] = {
     {"strength", N_("Strength"), N_("How deep the gullies are, for their width."), .initial = 1,
      .range = {0, 4}, .slider = {0, 2}},
     {"feature_m", N_("Feature size"), N_("How far apart the largest gullies lie."),
@@ -19,6 +20,13 @@ static const TarnParam params[] = {
     {0},
 };
 
+const TarnPort tarn_gullies_outputs[] = {
+    HEIGHT_OUTPUT,
+    {"creases", N_("Creases"), N_("1 in the gullies, 0 on the ribs and on level ground."),
+     .meaning = TARN_MEANS_MASK},
+    {0},
+};
+
 static void expand(TarnExpansion *expansion)
 {
     double feature_m = tarn_expand_param(expansion, "feature_m");
@@ -32,17 +40,4 @@ static void expand(TarnExpansion *expansion)
     tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
 }
 
-const TarnNodeType tarn_gullies_type = {
-    "gullies",
-    .label = N_("Gullies"),
-    .family = N_("Erosion"),
-    .keywords = "fast erosion filter ravines rills furrows",
-    .help = N_("Scores slopes with branching gullies and sharp ribs, in one quick pass. No water "
-               "is routed, so use Erosion where rivers must join up."),
-    .role = TARN_ROLE_FILTER,
-    .outputs = PORTS(HEIGHT_OUTPUT, {"creases", N_("Creases"),
-                                     N_("1 in the gullies, 0 on the ribs and on level ground."),
-                                     .meaning = TARN_MEANS_MASK}),
-    .params = params,
-    .expand = expand,
-};
+const TarnNodeType tarn_gullies_type = {"gullies", GULLIES_DESCRIPTION, .expand = expand};

@@ -3,6 +3,7 @@ node_types += {
     'erosion',
     'mountain_range',
     'gullies',
+    'gullies_2',
     'thermal',
     'strata',
     'snow',

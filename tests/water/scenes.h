@@ -1,4 +1,5 @@
-/* Small graphs that the suites of this folder share. The node under test is called "it". */
+/* Small graphs that the suites of this folder share. The node under test is called "it", and is of
+ * its newest version. */
 #pragma once
 
 #include "tests/support.h"
@@ -8,20 +9,22 @@ static inline TarnGraph *on_surface(double size_m, TestSurface surface, const ch
                                     const char *params)
 {
     const char *port = tarn_registry_find(type, 0)->role == TARN_ROLE_ANALYSER ? "terrain" : "in";
-    return test_graph(size_m, size_m,
-                      JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
-                           {"id": "it", "type": "%s", "inputs": {"%s": "land"}, "params": %s}),
-                             test_surface(surface), type, port, params);
+    return test_graph(
+        size_m, size_m,
+        JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
+                           {"id": "it", "type": "%s", "version": %d, "inputs": {"%s": "land"}, "params": %s}),
+               test_surface(surface), type, tarn_registry_find(type, 0)->version, port, params);
 }
 
 /* 8 km of fractal mountains, called "land". */
 static inline TarnGraph *on_mountains(int seed, const char *type, const char *params)
 {
     const char *port = tarn_registry_find(type, 0)->role == TARN_ROLE_ANALYSER ? "terrain" : "in";
-    return test_graph(8192, 8192,
-                      JSON({"id": "land", "type": "noise", "params": {"seed": %d, "feature_m": 3000, "height_m": 1500}},
-                           {"id": "it", "type": "%s", "inputs": {"%s": "land"}, "params": %s}),
-                             seed, type, port, params);
+    return test_graph(
+        8192, 8192,
+        JSON({"id": "land", "type": "noise", "params": {"seed": %d, "feature_m": 3000, "height_m": 1500}},
+                           {"id": "it", "type": "%s", "version": %d, "inputs": {"%s": "land"}, "params": %s}),
+               seed, type, tarn_registry_find(type, 0)->version, port, params);
 }
 
 static inline TestField *square(const TarnGraph *graph, const char *port, int side)

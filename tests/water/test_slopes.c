@@ -202,10 +202,13 @@ static void strata_make_hard_cliffs_and_soft_benches(void **state)
     assert_true(on_benches > 750 / 2);
 }
 
-static void gullies_run_downhill(void **state)
+static void check_gullies(int version, double least_m, double most_m)
 {
     g_autoptr(TarnGraph) graph =
-        on_surface(2000, rises_east, "gullies", JSON({"feature_m": 200, "octaves": 1}));
+        test_graph(2000, 2000,
+                   JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
+             {"id": "it", "type": "gullies", "version": %d, "inputs": {"in": "land"}, "params": {"feature_m": 200, "octaves": 1}}),
+                          test_surface(rises_east), version);
     g_autoptr(TestField) change = change_of(graph, 201);
     g_autoptr(TestField) creases = square(graph, "it.creases", 201);
     double along = 0;
@@ -215,10 +218,26 @@ static void gullies_run_downhill(void **state)
             along += fabs(test_at(change, x + 1, y) - test_at(change, x, y));
             across += fabs(test_at(change, x, y + 1) - test_at(change, x, y));
         }
-    assert_true(across > 3 * along);
-    assert_between(test_summary(change).deviation, 5, 12);
-    assert_near(test_summary(change).mean, 0, 1);
+    assert_true(across > (version == 1 ? 3 : 2) * along);
+    assert_between(test_summary(change).deviation, least_m, most_m);
+    assert_near(test_summary(change).mean, 0, version == 1 ? 1 : 2.5);
     assert_true(test_correlation(change, creases) < -0.8);
+}
+
+static void gullies_run_downhill(void **state)
+{
+    check_gullies(1, 5, 12);
+    check_gullies(2, 7, 16); /* these slant to join each other */
+}
+
+static void gullies_keep_the_mean_height_at_any_size(void **state)
+{
+    g_autoptr(TarnGraph) graph = on_mountains(7, "gullies", "{}");
+    g_autoptr(TestField) preview = change_of(graph, 129);
+    g_autoptr(TestField) build = change_of(graph, 513);
+    TestSummary change = test_summary(build);
+    assert_near(change.mean, 0, 0.1 * change.deviation);
+    assert_near(test_summary(preview).mean, change.mean, 0.05 * change.deviation);
 }
 
 static void previews_show_what_is_built(void **state)
@@ -251,6 +270,7 @@ int main(void)
         cmocka_unit_test(dunes_migrate_downwind),
         cmocka_unit_test(strata_make_hard_cliffs_and_soft_benches),
         cmocka_unit_test(gullies_run_downhill),
+        cmocka_unit_test(gullies_keep_the_mean_height_at_any_size),
         cmocka_unit_test(previews_show_what_is_built),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
