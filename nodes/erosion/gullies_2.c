@@ -2,6 +2,7 @@
  * before it left, and cuts a V along those lines (after Gaillard et al. 2019). So small gullies run
  * down the walls of large ones, and all of it is local. */
 #include "nodes/erosion/gullies.h"
+#include "nodes/erosion/pyramid.h"
 
 enum { MOST_OCTAVES = 10, GATHERINGS = 4 };
 
@@ -16,7 +17,7 @@ typedef struct {
 typedef struct {
     Octave octaves[MOST_OCTAVES];
     TarnPlane gullies[MOST_OCTAVES];
-    TarnPlane smoothing; /* the input on the last lattice that its blur needs */
+    TarnPlane smoothing; /* the input, on a grid just fine enough to blur */
 } Network;
 
 typedef struct {
@@ -119,7 +120,12 @@ static void expand(TarnExpansion *expansion)
         cell_m /= 2;
         depth_m *= 0.82 * tarn_expand_param(expansion, "roughness");
     }
-    tarn_expand_output(expansion, "out", height);
+    TarnPlane lowest = tarn_expand_resample(
+        expansion, tarn_extremes(expansion, network.smoothing, 4), grid, TARN_RESAMPLE_SMOOTH);
+    TarnStageSpec end = {"erosion/gully_end", .grid = grid,
+                         .inputs = {{height}, {tarn_expand_input(expansion, "in", grid)}, {lowest}},
+                         .generic = true};
+    tarn_expand_output(expansion, "out", tarn_expand_stage(expansion, &end));
     tarn_expand_output(expansion, "creases", tarn_expand_clamp(expansion, creases, 0, 1));
 }
 

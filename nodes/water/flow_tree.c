@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-/* As in shaders/water/drainage.glsl: opposite directions differ by 4. */
-static const int steps[8][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
-                                {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
-
 /* Two adjacent samples of different basins. Its id is 4 × the first + the direction to the second.
  */
 typedef struct {
@@ -161,7 +157,7 @@ TarnFlowTree *tarn_flow_tree_new(TarnGrid grid, const float *heights, int32_t *d
     g_autofree int32_t *basins = g_new0(int32_t, count);
     Merging merging = {tree, .basins = basins};
     for (int d = 0; d < 8; d++)
-        merging.offsets[d] = steps[d][1] * grid.width + steps[d][0];
+        merging.offsets[d] = tarn_neighbour_offset(grid, d);
     find_receivers(tree, merging.offsets);
     sort_upstream_first(tree);
     label_basins(&merging);

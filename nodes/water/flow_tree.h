@@ -7,6 +7,14 @@
 enum { TARN_NO_DIRECTION = 8 }; /* a pit; an outlet is 9 */
 enum { TARN_OUTLET = 9 };
 
+/* As in shaders/water/drainage.glsl: opposite directions differ by 4. */
+static inline int32_t tarn_neighbour_offset(TarnGrid grid, int direction)
+{
+    static const int steps[8][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+                                    {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    return steps[direction][1] * grid.width + steps[direction][0];
+}
+
 typedef struct {
     TarnGrid grid;
     int32_t *directions;

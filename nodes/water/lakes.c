@@ -1,4 +1,5 @@
 #include "nodes/water/drainage.h"
+#include "nodes/water/hollows.h"
 #include "nodes/water/standing.h"
 
 static const TarnParam params[] = {
@@ -22,51 +23,34 @@ typedef struct {
     double fullness, min_size_m, min_depth_m;
 } Args;
 
-typedef struct {
-    TarnGrid grid;
-    const float *heights;
-    float *brims;    /* lowered to the ground as each hollow is taken */
-    GArray *samples; /* of the hollow in hand */
-} Hollows;
-
-/* A hollow never touches the edge, so all its samples have 8 neighbours. Returns its floor. */
-static float take_hollow(Hollows *hollows, int first)
+static float level_of(const Args *args, TarnHollow hollow)
 {
-    float floor_m = hollows->heights[first];
-    hollows->brims[first] = floor_m;
-    g_array_append_val(g_array_set_size(hollows->samples, 0), first);
-    for (guint k = 0; k < hollows->samples->len; k++)
-        for (int d = 0; d < 9; d++) {
-            int i = g_array_index(hollows->samples, int, k) + (d / 3 - 1) * hollows->grid.width +
-                    d % 3 - 1;
-            if (!(hollows->brims[i] > hollows->heights[i]))
-                continue;
-            hollows->brims[i] = hollows->heights[i];
-            floor_m = MIN(floor_m, hollows->heights[i]);
-            g_array_append_val(hollows->samples, i);
-        }
-    return floor_m;
+    return (float)(hollow.brim_m - (1 - args->fullness) * (hollow.brim_m - hollow.floor_m));
 }
 
-static void choose_levels(const TarnRun *run, Hollows *hollows, float *levels)
+static void choose_levels(const TarnRun *run, const float *heights, const float *brims,
+                          float *levels)
 {
     const Args *args = run->args;
+    size_t count = tarn_grid_count(run->grid);
     double cell_m2 =
         tarn_world_step_m(run->world, run->grid, 0) * tarn_world_step_m(run->world, run->grid, 1);
-    for (int i = 0; i < (int)tarn_grid_count(run->grid); i++) {
-        float brim = hollows->brims[i];
-        if (!(brim > hollows->heights[i]))
+    g_autofree int32_t *labels = g_new(int32_t, count);
+    g_autoptr(GArray) hollows = tarn_hollows_find(run->grid, heights, brims, labels);
+    g_autofree double *areas_m2 = g_new0(double, hollows->len + 1);
+    for (size_t i = 0; i < count; i++)
+        if (labels[i] >= 0 &&
+            heights[i] < level_of(args, g_array_index(hollows, TarnHollow, labels[i])))
+            areas_m2[labels[i]] += cell_m2;
+    for (size_t i = 0; i < count; i++) {
+        levels[i] = TARN_NO_LEVEL;
+        if (labels[i] < 0 || areas_m2[labels[i]] == 0)
             continue;
-        float floor_m = take_hollow(hollows, i);
-        float level = (float)(brim - (1 - args->fullness) * (brim - floor_m));
-        const int *samples = &g_array_index(hollows->samples, int, 0);
-        double area_m2 = 0;
-        for (guint k = 0; k < hollows->samples->len; k++)
-            area_m2 += hollows->heights[samples[k]] < level ? cell_m2 : 0;
-        if (area_m2 == 0 || sqrt(area_m2) < args->min_size_m || level - floor_m < args->min_depth_m)
-            continue;
-        for (guint k = 0; k < hollows->samples->len; k++)
-            levels[samples[k]] = level;
+        TarnHollow hollow = g_array_index(hollows, TarnHollow, labels[i]);
+        float level = level_of(args, hollow);
+        if (sqrt(areas_m2[labels[i]]) >= args->min_size_m &&
+            level - hollow.floor_m >= args->min_depth_m)
+            levels[i] = level;
     }
 }
 
@@ -80,10 +64,7 @@ static void run_lakes(TarnRun *run)
     if (!brims)
         return;
     g_autofree float *levels = g_new(float, tarn_grid_count(run->grid));
-    for (size_t i = 0; i < tarn_grid_count(run->grid); i++)
-        levels[i] = TARN_NO_LEVEL;
-    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(int));
-    choose_levels(run, &(Hollows){run->grid, heights, brims, samples}, levels);
+    choose_levels(run, heights, brims, levels);
     tarn_run_write(run, run->outputs[0], run->rect, levels, (size_t)run->grid.width);
 }
 

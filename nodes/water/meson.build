@@ -2,6 +2,7 @@ node_types += {
   'water': [
     'fill',
     'lakes',
+    'river',
     'flow',
     'wetness',
     'watersheds',
@@ -10,3 +11,4 @@ node_types += {
   ],
 }
 node_sources += files('catchment.c', 'drainage.c', 'flow_tree.c', 'shallow.c', 'standing.c')
+node_sources += files('confluence.c', 'hollows.c', 'meander.c', 'riverbed.c', 'runoff.c', 'streams.c')

@@ -12,6 +12,14 @@
             .meaning = TARN_MEANS_MEASURE, .unit = "m"                                             \
     }
 
+/* clang-format off */
+#define VELOCITY_OUTPUTS \
+    {"velocity_east", N_("Velocity east"), N_("How fast the water moves east."), \
+     .meaning = TARN_MEANS_MEASURE, .unit = "m/s"}, \
+    {"velocity_north", N_("Velocity north"), N_("How fast the water moves north."), \
+     .meaning = TARN_MEANS_MEASURE, .unit = "m/s"}
+/* clang-format on */
+
 /* The ground, raised to the levels around it. The second output is the depth between the two. */
 TarnPlane tarn_flood_to_levels(TarnExpansion *expansion, TarnPlane ground, TarnPlane levels);
 

@@ -8,6 +8,7 @@ kernel_names += [
   'erosion/gullies',
   'erosion/gully_cut',
   'erosion/gully_descend',
+  'erosion/gully_end',
   'erosion/gully_gather',
   'erosion/gully_ground',
   'erosion/gully_pack',

@@ -20,6 +20,7 @@ kernel_names += [
   'water/outflow',
   'water/pipes',
   'water/rain',
+  'water/river',
   'water/shallow_end',
   'water/shallow_start',
   'water/shore_end',

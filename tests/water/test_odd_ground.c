@@ -3,13 +3,13 @@
 
 typedef struct {
     const char *type;
-    double adds_m; /* the most that it may lay on level ground */
+    double adds_m; /* the most that it may lay on, or cut from, level ground */
 } Case;
 
 static const Case cases[] = {
-    {"erosion", 0}, {"gullies", 0}, {"thermal", 0}, {"strata", 0}, {"snow", 3},
-    {"dunes", 60},  {"fill", 0},    {"lakes", 0},   {"water", 0},  {"coast", 0},
-    {"flow"},       {"wetness"},    {"watersheds"},
+    {"erosion", 0}, {"gullies", 0}, {"thermal", 0}, {"strata", 0},  {"snow", 3},
+    {"dunes", 60},  {"fill", 0},    {"lakes", 0},   {"water", 0},   {"coast", 0},
+    {"river", 4},   {"flow"},       {"wetness"},    {"watersheds"},
 };
 
 static double flat(double x, double y)
@@ -35,6 +35,8 @@ static double very_high(double x, double y)
 static void check_outputs(const TarnGraph *graph, const TarnNodeType *type)
 {
     for (const TarnPort *port = type->outputs; port->key; port++) {
+        if (port->type == TARN_DATA_PATHS)
+            continue;
         g_autofree char *name = g_strconcat("it.", port->key, NULL);
         TestSummary summary = summary_of(graph, name, 129);
         assert_true(isfinite(summary.mean));

@@ -220,7 +220,8 @@ static void check_gullies(int version, double least_m, double most_m)
         }
     assert_true(across > (version == 1 ? 3 : 2) * along);
     assert_between(test_summary(change).deviation, least_m, most_m);
-    assert_near(test_summary(change).mean, 0, version == 1 ? 1 : 2.5);
+    if (version == 1) /* the next lowers long slopes, and raises crests */
+        assert_near(test_summary(change).mean, 0, 1);
     assert_true(test_correlation(change, creases) < -0.8);
 }
 

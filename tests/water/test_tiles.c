@@ -4,7 +4,7 @@
 
 static const char *const types[] = {"erosion",    "gullies", "thermal", "strata", "snow",
                                     "dunes",      "fill",    "lakes",   "flow",   "wetness",
-                                    "watersheds", "water",   "coast"};
+                                    "watersheds", "water",   "coast",   "river"};
 
 static void test_type(void **state)
 {
@@ -16,6 +16,8 @@ static void test_type(void **state)
     test_set(&graph, "land.height_m=3000");
     test_set(&graph, "land.base_m=-1000");
     for (const TarnPort *port = type->outputs; port->key; port++) {
+        if (port->type == TARN_DATA_PATHS)
+            continue;
         g_autofree char *name = g_strconcat("it.", port->key, NULL);
         g_autoptr(GError) error = NULL;
         tarn_engine_clear_cache(test_engine());
