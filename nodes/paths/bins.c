@@ -5,7 +5,7 @@
 
 enum {
     MOST_BUFFER_BYTES = 96 << 20, /* every device binds 128 MiB */
-    MOST_IN_A_BIN = 20000,        /* lavapipe ends longer loops */
+    MOST_IN_A_BIN = 14000,        /* lavapipe ends longer loops */
     MOST_BINS = 1 << 18,
 };
 

@@ -25,6 +25,7 @@ ARGS {
 
 const int CARVE_MIN = 1, CARVE_MAX = 2, PROFILE_STEPS = 256;
 const float ROUNDING = 0.15; // of a slope's height, where it meets the ground
+const vec2 UPRIGHT = vec2(1e5);
 const vec4 STEEPER = vec4(1, 2.5, 8, 1000);
 
 // Heights are relative to the sample's own ground.
@@ -34,11 +35,11 @@ struct Works {
     vec2 bed, pattern;    // weighted sums, and their weights
 };
 
-// How far a slope has risen at some distance from the shoulder. It starts level, and ends upright.
-float slope_rise_m(float slope, float out_m, float falloff_m)
+// How far a slope of 1 has risen this far from the shoulder. It starts level, and ends upright.
+float slope_rise_m(float out_m, float falloff_m)
 {
     float round_m = falloff_m / 3, spent = out_m / (falloff_m + args.reach_m);
-    return slope * out_m * out_m / (sqrt(out_m * out_m + round_m * round_m) + round_m) /
+    return out_m * out_m / (sqrt(out_m * out_m + round_m * round_m) + round_m) /
            max(1 - spent * spent, 1e-9);
 }
 
@@ -72,12 +73,11 @@ float pattern_at(float repeats, float across)
 
 void add_side(inout Works works, float edge_m, float slack_m, float out_m, float falloff_m)
 {
-    float depth_m = max(abs(edge_m) - slack_m, 0);
-    float risen = slope_rise_m(edge_m < 0 ? args.cut_slope : args.fill_slope, out_m, falloff_m) /
-                  max(depth_m, 1e-6);
-    float spent = min(out_m / falloff_m, risen / (1 + ROUNDING));
-    if (spent >= 1 || out_m >= falloff_m + args.reach_m)
+    if (out_m >= falloff_m + args.reach_m)
         return;
+    float depth_m = max(abs(edge_m) - slack_m, 0);
+    vec2 rise_m = vec2(args.cut_slope, args.fill_slope) * slope_rise_m(out_m, falloff_m);
+    float risen = (edge_m < 0 ? rise_m.x : rise_m.y) / max(depth_m, 1e-6);
     float rounded = clamp(1 + ROUNDING - risen, 0, 2 * ROUNDING);
     float sloped = max(1 - ROUNDING - risen, 0) + rounded * rounded / (4 * ROUNDING);
     float share = falloff_share(out_m / falloff_m);
@@ -85,10 +85,11 @@ void add_side(inout Works works, float edge_m, float slack_m, float out_m, float
     works.cut_m = max(works.cut_m, edge_m < 0 ? depth_m * share : 0);
     works.fill_m = max(works.fill_m, edge_m > 0 ? depth_m * share : 0);
 
-    // Never tighter than this piece's own wish, and boundless where its reach ends.
-    vec4 free_m = (slack_m + depth_m * (1 - share) + 0.5 * out_m) / (1 - spent) * STEEPER;
-    works.lowest = max(works.lowest, edge_m - free_m);
-    works.highest = min(works.highest, edge_m + free_m);
+    // The limits are the slopes. Without those, they widen from the falloff until it ends.
+    float loose_m = (abs(depth_m * (1 - share)) + 0.5 * out_m) / max(1 - out_m / falloff_m, 1e-9);
+    rise_m = mix(rise_m, vec2(loose_m), greaterThan(vec2(args.cut_slope, args.fill_slope), UPRIGHT));
+    works.highest = min(works.highest, edge_m + (slack_m + rise_m.x) * STEEPER);
+    works.lowest = max(works.lowest, edge_m - (slack_m + rise_m.y) * STEEPER);
 }
 
 void add_piece(inout Works works, Glance glance, float ground_m)
@@ -130,14 +131,16 @@ void add_piece(inout Works works, Glance glance, float ground_m)
     }
 }
 
-bool is_out_of_reach(Glance glance, float ground_m)
+// Whether the piece has nothing to say of ground that lies anywhere between two heights.
+bool is_out_of_reach(Glance glance, vec2 ground_m)
 {
     vec3 extent = pieces[glance.piece].extent.xyz;
     float out_m = glance.least_m - glance.widest_m - args.shoulder_m - 0.01;
     float edges_m = args.at_bottom ? args.bed_m + args.bed_per_width * 2 * glance.widest_m : 0;
-    vec2 edges = extent.xy + args.raise_m - ground_m + vec2(0, edges_m);
-    float rise = slope_rise_m(1, out_m, extent.z) / (1 + ROUNDING);
-    return out_m > extent.z && rise * args.cut_slope > -edges.x && rise * args.fill_slope > edges.y;
+    vec2 depths_m = vec2(ground_m.y - extent.x - args.raise_m,
+                         extent.y + edges_m + args.raise_m - ground_m.x);
+    vec2 rise_m = vec2(args.cut_slope, args.fill_slope) * slope_rise_m(out_m, extent.z);
+    return out_m > extent.z && all(greaterThan(rise_m, depths_m * (1 + ROUNDING)));
 }
 
 // Where paths lie too close for their slopes, all steepen alike until they just fit.
@@ -156,12 +159,24 @@ float settle(Works works)
 void compute(ivec2 at)
 {
     float ground_m = ground(at);
-    Works works = Works(0, 0, vec4(-1e30), vec4(1e30), vec2(0), vec2(0));
     uvec2 bin = bin_of(at, args.first, args.columns, args.shift);
-    for (uint entry = bin.x; entry < bin.y; entry++) {
-        Glance glance = glance_at(at, entry);
-        if (!is_out_of_reach(glance, ground_m))
-            add_piece(works, glance, ground_m);
+    Works works;
+    vec2 range_m = vec2(ground_m);
+    // A path that asks nothing of the ground may still limit the earthworks of another. Those are
+    // known after the first round.
+    for (int round = 0; round < 2; round++) {
+        works = Works(0, 0, vec4(-1e30), vec4(1e30), vec2(0), vec2(0));
+        bool missed = false;
+        for (uint entry = bin.x; entry < bin.y; entry++) {
+            Glance glance = glance_at(at, entry);
+            if (is_out_of_reach(glance, range_m))
+                missed = true;
+            else
+                add_piece(works, glance, ground_m);
+        }
+        if (!missed || works.bed.y > 0 || works.cut_m + works.fill_m == 0)
+            break;
+        range_m += vec2(-works.cut_m, works.fill_m);
     }
     float change_m = works.bed.y > 0 ? works.bed.x / works.bed.y : settle(works);
     if (works.pattern.y > 0)

@@ -1,1 +1,1 @@
-family_suites += []
+family_suites += ['paths/test_terraform']
