@@ -20,18 +20,34 @@ double tarn_span_rough_length_m(const TarnKnot *span)
            2;
 }
 
+guint tarn_span_steps(const TarnKnot *span, double spacing_m)
+{
+    double steps = spacing_m > 0 ? round(tarn_span_rough_length_m(span) / spacing_m) : 1;
+    return (guint)CLAMP(steps, 1, MOST_STEPS);
+}
+
+static double clearance_m(const TarnKnot *knot, const TarnGround *ground)
+{
+    return knot->at[2] - tarn_ground_at(ground, knot->at[0], knot->at[1]);
+}
+
+double tarn_span_draped_z(const TarnKnot *span, double t, const TarnGround *ground)
+{
+    TarnStation station = tarn_span_at(span, t);
+    return tarn_ground_at(ground, station.at[0], station.at[1]) +
+           clearance_m(&span[0], ground) * (1 - t) + clearance_m(&span[1], ground) * t;
+}
+
 void tarn_path_extend(GArray *knots, const double after[3], TarnKnot end, const TarnGround *ground,
                       double spacing_m)
 {
     guint first = knots->len - 1;
     TarnKnot span[2] = {g_array_index(knots, TarnKnot, first), end};
     memcpy(span[0].after, after, sizeof span[0].after);
-    guint steps = 1;
-    if (spacing_m > 0)
-        steps = (guint)CLAMP(round(tarn_span_rough_length_m(span) / spacing_m), 1, MOST_STEPS);
+    guint steps = tarn_span_steps(span, spacing_m);
     double clearances[2] = {0};
     for (int i = 0; steps > 1 && i < 2; i++)
-        clearances[i] = span[i].at[2] - tarn_ground_at(ground, span[i].at[0], span[i].at[1]);
+        clearances[i] = clearance_m(&span[i], ground);
 
     TarnKnot *made = &g_array_index(g_array_set_size(knots, knots->len + steps), TarnKnot, first);
     for (guint i = 1; i < steps; i++) {
@@ -43,6 +59,11 @@ void tarn_path_extend(GArray *knots, const double after[3], TarnKnot end, const 
     }
     made[steps - 1] = span[0];
     made[steps] = span[1];
+}
+
+void tarn_handle_grade(double handle[3], double grade)
+{
+    handle[2] = grade * flat_length(handle[0], handle[1]);
 }
 
 /* The chord's grade favours the longer span, which would stray the most. The limit is that of
@@ -66,8 +87,8 @@ void tarn_path_grade(TarnKnot *knots, guint count)
         double ahead = i + 1 < count ? knot[1].at[2] - knot->at[2] : 0;
         double grade = i && i + 1 < count ? tarn_grade_between(behind, before_m, ahead, after_m)
                                           : (behind + ahead) / MAX(before_m + after_m, 1e-9);
-        knot->before[2] = -grade * flat_length(knot->before[0], knot->before[1]);
-        knot->after[2] = grade * flat_length(knot->after[0], knot->after[1]);
+        tarn_handle_grade(knot->before, -grade);
+        tarn_handle_grade(knot->after, grade);
         before_m = after_m;
     }
 }

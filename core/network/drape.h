@@ -10,6 +10,12 @@
 void tarn_path_extend(GArray *knots, const double after[3], TarnKnot end, const TarnGround *ground,
                       double spacing_m);
 
+/* How many spans that makes of one, and the height that it gives the knot at t. */
+guint tarn_span_steps(const TarnKnot *span, double spacing_m);
+double tarn_span_draped_z(const TarnKnot *span, double t, const TarnGround *ground);
+
+void tarn_handle_grade(double handle[3], double grade); /* sets its z */
+
 /* The grade at a knot between two spans: smooth, and such that the height never overshoots. */
 double tarn_grade_between(double rise_before_m, double before_m, double rise_after_m,
                           double after_m);

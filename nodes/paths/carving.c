@@ -103,13 +103,16 @@ static void carve(TarnRun *run)
     tarn_pieces_pass(run, tarn_run_shapes(run, 0), &reach, &pass);
 }
 
+/* The masks' edges are smoothed over this. */
+static double cell_m(const TarnWorld *world, TarnGrid grid)
+{
+    return MAX(tarn_world_step_m(world, grid, 0), tarn_world_step_m(world, grid, 1));
+}
+
 static void mark_surface(TarnRun *run)
 {
     const float *shoulder_m = run->args;
-    /* Its edges are smoothed over a cell. */
-    double cell_m = MAX(tarn_world_step_m(run->world, run->grid, 0),
-                        tarn_world_step_m(run->world, run->grid, 1));
-    TarnPieceReach reach = {.beyond_m = *shoulder_m + cell_m};
+    TarnPieceReach reach = {.beyond_m = *shoulder_m + cell_m(run->world, run->grid)};
     TarnPass pass = {"paths/surface",
                      run->rect,
                      {run->outputs[0], run->outputs[1]},
@@ -130,6 +133,13 @@ static void measure_distance(TarnRun *run)
     tarn_pieces_pass(run, tarn_run_shapes(run, 0), &reach, &pass);
 }
 
+/* A portal changes the pieces within reach of it, and so the ground within twice that. */
+static double carving_reach_m(const CarveArgs *args)
+{
+    return 2 * (args->settings.shoulder_m + args->settings.falloff_m + section_of(args).reach_m) +
+           1;
+}
+
 static TarnPlane expand_height(TarnExpansion *expansion, TarnPlane height, TarnPlane paths,
                                const TarnTerraform *settings)
 {
@@ -138,6 +148,7 @@ static TarnPlane expand_height(TarnExpansion *expansion, TarnPlane height, TarnP
                                      tarn_expand_is_wired(expansion, "pattern")};
     args.settings.distance_m = 0;
     TarnGrid square = {PATTERN_SIDE, PATTERN_SIDE};
+    TarnStageInput lines = {paths, .reach_m = carving_reach_m(&args)};
     TarnStageInput pattern = {height};
     if (args.patterned)
         pattern = (TarnStageInput){tarn_expand_input(expansion, "pattern", square),
@@ -146,7 +157,7 @@ static TarnPlane expand_height(TarnExpansion *expansion, TarnPlane height, TarnP
         expansion, &(TarnStageSpec){"paths/carve",
                                     carve,
                                     grid,
-                                    {{paths}, {height}, pattern},
+                                    {lines, {height}, pattern},
                                     .args = TARN_ARGS(args),
                                     .cost = 10,
                                     .generic = !settings->profile,
@@ -157,14 +168,22 @@ TarnTerraformed tarn_expand_terraform(TarnExpansion *expansion, TarnPlane height
                                       const TarnTerraform *settings)
 {
     TarnTerraformed result = {expand_height(expansion, height, paths, settings)};
-    TarnStageSpec spec = {"paths/surface", mark_surface,   tarn_plane_grid(expansion, height),
-                          {{paths}},       .outputs = 2,   .args = TARN_ARGS(settings->shoulder_m),
-                          .cost = 4,       .generic = true};
+    TarnGrid grid = tarn_plane_grid(expansion, height);
+    double reach_m = 2 * (settings->shoulder_m + cell_m(expansion->world, grid));
+    TarnStageSpec spec = {"paths/surface",
+                          mark_surface,
+                          grid,
+                          {{paths, .reach_m = reach_m}},
+                          .outputs = 2,
+                          .args = TARN_ARGS(settings->shoulder_m),
+                          .cost = 4,
+                          .generic = true};
     result.surface = tarn_expand_stage(expansion, &spec);
     result.shoulder = tarn_plane_sibling(result.surface, 1);
 
     spec.name = "paths/distance";
     spec.run = measure_distance;
+    spec.inputs[0].reach_m = settings->distance_m;
     spec.args = TARN_ARGS(settings->distance_m);
     result.distance = tarn_expand_stage(expansion, &spec);
     result.direction = tarn_plane_sibling(result.distance, 1);

@@ -1,2 +1,2 @@
-node_types += {'paths': ['terraform']}
+node_types += {'paths': ['network', 'terraform']}
 node_sources += files('bins.c', 'carving.c', 'following.c', 'pieces.c')

@@ -1,6 +1,6 @@
 #include "nodes/paths/pieces.h"
 
-#include "core/geometry/bezier.h"
+#include "core/network/meeting.h"
 
 static const double longest_m = 100, shortest_m = 0.2;
 static const double apron_m = 1; /* how far the ground is shaped under the end of a bridge */
@@ -194,24 +194,18 @@ static void finish_path(const Cutter *cutter, guint first, const End *ends, guin
     }
 }
 
-static guint hash_place(const void *place)
-{
-    return (guint)((guint64) * (const gint64 *)place * 0x9e3779b97f4a7c15u >> 32);
-}
-
 /* Two for each of the features. */
 static End *find_ends(const TarnShapes *paths, const GArray *features)
 {
     End *ends = g_new(End, 2 * (size_t)features->len);
-    g_autoptr(GHashTable) places = g_hash_table_new(hash_place, g_int64_equal);
+    g_autoptr(GHashTable) places = g_hash_table_new(tarn_place_hash, g_int64_equal);
     for (guint i = 0; i < 2 * features->len; i++) {
         const TarnFeature *path = tarn_shapes_feature(paths, g_array_index(features, guint, i / 2));
         int last = (int)(i % 2);
         double c[4][3];
         tarn_span_controls(tarn_path_knots(paths, path) + (last ? path->count - 2 : 0), c);
-        const double *at = c[last ? 3 : 0];
-        guint64 place = (guint64)llround(at[0] * 100) << 32 ^ (guint64)llround(at[1] * 100);
-        ends[i] = (End){(gint64)place, i, .structure = path->footing != TARN_ON_GROUND};
+        ends[i] =
+            (End){tarn_place_key(c[last ? 3 : 0]), i, .structure = path->footing != TARN_ON_GROUND};
         leave((const double(*)[3])c, last, ends[i].inward);
         End *known = g_hash_table_lookup(places, &ends[i]);
         if (known) {
