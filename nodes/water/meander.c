@@ -56,16 +56,26 @@ static void space_evenly(const TarnRiverPlan *plan, TarnCourse *course)
     g_array_append_val(course->points, points[old->len - 1]);
 }
 
-/* Smoothing the areas too lets a river widen gradually at a junction. */
-static void smooth(TarnCourse *course, int passes)
+static double bank_height_m(double spacing_m)
 {
+    return MIN(1 + 0.2 * spacing_m, 4);
+}
+
+/* Smoothing the areas too lets a river widen gradually at a junction. A wary pass leaves the bends
+ * that go round a spur. */
+static void smooth(const TarnRiverPlan *plan, TarnCourse *course, int passes, bool wary)
+{
+    const TarnGround *ground = plan->runoff->ground;
     TarnRiverPoint *points = tarn_course_point(course, 0);
     for (int pass = 0; pass < passes; pass++) {
         TarnRiverPoint before = points[0];
         for (guint i = 1; i + 1 < course->points->len; i++) {
             TarnRiverPoint middle = between(&before, &points[i + 1], 0.5);
+            double bank_m = bank_height_m(distance_m(&before, &middle));
+            double rise_m = wary ? tarn_ground_at(ground, middle.x, middle.y) - middle.floor_m : 0;
             before = points[i];
-            points[i] = between(&before, &middle, 0.5);
+            points[i] = between(&before, &middle, 0.5 * ease(1.5 - rise_m / bank_m));
+            points[i].area_m2 = (before.area_m2 + middle.area_m2) / 2;
         }
     }
 }
@@ -104,7 +114,7 @@ static double openness(const TarnRiverPlan *plan, const TarnRiverPoint *point, d
                           MIN(y, (ground->grid.height - 1) * ground->step_m[1] - y));
     double there_m = tarn_ground_at(ground, x, y);
     double off_m = fabs(there_m - point->floor_m);
-    double bank_m = 1 + 0.2 * spacing_m;
+    double bank_m = bank_height_m(spacing_m);
     bool returning = off_m <= fabs(tarn_ground_at(ground, point->x, point->y) - point->floor_m);
     if (there_m < plan->runoff->sea_level_m)
         return 0;
@@ -182,7 +192,12 @@ static void round_corners(const TarnRiverPlan *plan, TarnCourse *course)
 void tarn_course_smooth(const TarnRiverPlan *plan, TarnCourse *course)
 {
     space_evenly(plan, course);
-    smooth(course, SMOOTHINGS);
+    for (guint i = 0; i < course->points->len; i++) {
+        TarnRiverPoint *point = tarn_course_point(course, i);
+        point->floor_m = tarn_ground_at(plan->runoff->ground, point->x, point->y);
+    }
+    smooth(plan, course, 1, false);
+    smooth(plan, course, SMOOTHINGS, true);
     cut_necks(plan, course);
     round_corners(plan, course);
 }
@@ -201,6 +216,6 @@ void tarn_course_meander(const TarnRiverPlan *plan, TarnCourse *course)
             space_evenly(plan, course);
         }
     }
-    smooth(course, 2);
+    smooth(plan, course, 2, true);
     round_corners(plan, course);
 }

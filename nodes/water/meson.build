@@ -10,5 +10,17 @@ node_types += {
     'coast',
   ],
 }
-node_sources += files('catchment.c', 'drainage.c', 'flow_tree.c', 'shallow.c', 'standing.c')
-node_sources += files('confluence.c', 'hollows.c', 'meander.c', 'riverbed.c', 'runoff.c', 'streams.c')
+node_sources += files(
+  'catchment.c',
+  'channel.c',
+  'confluence.c',
+  'drainage.c',
+  'flow_tree.c',
+  'hollows.c',
+  'meander.c',
+  'riverbed.c',
+  'runoff.c',
+  'shallow.c',
+  'standing.c',
+  'streams.c',
+)

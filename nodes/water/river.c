@@ -1,9 +1,7 @@
 #include "core/geometry/bezier.h"
-#include "nodes/paths/pieces.h"
-#include "nodes/paths/terraform.h"
 #include "nodes/water/catchment.h"
+#include "nodes/water/channel.h"
 #include "nodes/water/course.h"
-#include "nodes/water/standing.h"
 
 enum { IF_NONE, ALWAYS, NEVER };
 enum { END, THROUGH, DRY };
@@ -187,42 +185,15 @@ static void find_lakes(TarnRun *run)
     tarn_run_write(run, run->outputs[0], run->rect, levels, (size_t)run->grid.width);
 }
 
-static void draw_water(TarnRun *run)
+static TarnPlane lake_depth(TarnExpansion *expansion, TarnPlane runoff, TarnPlane paths,
+                            TarnPlane carved)
 {
-    double cell_m = MAX(tarn_world_step_m(run->world, run->grid, 0),
-                        tarn_world_step_m(run->world, run->grid, 1));
-    TarnPass pass = {"water/river",
-                     run->rect,
-                     {run->inputs[1], run->inputs[2], run->outputs[0], run->outputs[1],
-                      run->outputs[2], run->outputs[3]},
-                     .args = {run->args, 2 * sizeof(float)},
-                     .cost = 8};
-    tarn_pieces_pass(run, tarn_run_shapes(run, 0), &(TarnPieceReach){.beyond_m = cell_m}, &pass);
-}
-
-static void expand_water(TarnExpansion *expansion, TarnPlane runoff, TarnPlane paths,
-                         TarnPlane carved)
-{
-    TarnPlane lakes = tarn_expand_constant(expansion, 0, expansion->grid);
-    if (tarn_node_choice(expansion->node, "lakes") != DRY) {
-        TarnStageSpec levels = {"water/river_lakes", find_lakes,    tarn_own_grid(expansion),
-                                {{runoff}, {paths}}, .whole = true, .generic = true};
-        lakes = tarn_plane_sibling(
-            tarn_flood_to_levels(expansion, carved, tarn_expand_stage(expansion, &levels)), 1);
-    }
-    float depths[] = {(float)tarn_expand_param(expansion, "bed_m"),
-                      (float)tarn_expand_param(expansion, "bed_per_width")};
-    TarnPlane water = tarn_expand_stage(expansion, &(TarnStageSpec){"water/river",
-                                                                    draw_water,
-                                                                    expansion->grid,
-                                                                    {{paths}, {carved}, {lakes}},
-                                                                    .outputs = 4,
-                                                                    .args = TARN_ARGS(depths),
-                                                                    .cost = 8,
-                                                                    .generic = true});
-    const char *const ports[] = {"water", "water_depth", "velocity_east", "velocity_north"};
-    for (int i = 0; i < (int)G_N_ELEMENTS(ports); i++)
-        tarn_expand_output(expansion, ports[i], tarn_plane_sibling(water, i));
+    if (tarn_node_choice(expansion->node, "lakes") == DRY)
+        return (TarnPlane){0};
+    TarnStageSpec levels = {"water/river_lakes", find_lakes,    tarn_own_grid(expansion),
+                            {{runoff}, {paths}}, .whole = true, .generic = true};
+    return tarn_plane_sibling(
+        tarn_flood_to_levels(expansion, carved, tarn_expand_stage(expansion, &levels)), 1);
 }
 
 static void expand(TarnExpansion *expansion)
@@ -251,7 +222,8 @@ static void expand(TarnExpansion *expansion)
     TarnTerraformed carved = tarn_expand_terraform(
         expansion, tarn_expand_input(expansion, "in", expansion->grid), paths, &section);
     tarn_expand_terraformed(expansion, &carved);
-    expand_water(expansion, runoff, paths, carved.height);
+    tarn_expand_channel_water(expansion, paths, carved.height,
+                              lake_depth(expansion, runoff, paths, carved.height), &section);
 }
 
 // clang-format off
@@ -278,10 +250,7 @@ const TarnNodeType tarn_river_type = {
                "sea or the world's edge. They join, widen, meander on flats and carve their beds."),
     .role = TARN_ROLE_FILTER,
     .inputs = PORTS(RAIN_INPUT),
-    .outputs = PORTS(HEIGHT_OUTPUT, PATHS_OUTPUT,
-                     {"water", N_("Water"), N_("1 on the rivers and on their lakes."),
-                      .meaning = TARN_MEANS_MASK},
-                     TERRAFORM_OUTPUTS, WATER_DEPTH_OUTPUT, VELOCITY_OUTPUTS),
+    .outputs = PORTS(HEIGHT_OUTPUT, PATHS_OUTPUT, CHANNEL_WATER_OUTPUTS, TERRAFORM_OUTPUTS),
     .params = params,
     .presets = presets,
     .expand = expand,

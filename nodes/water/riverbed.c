@@ -12,24 +12,37 @@ static double surface_m(const TarnRunoff *runoff, double x, double y)
                                           : ground_m;
 }
 
-/* Deep enough that the water stays below both banks. */
+/* At a place on a stretch from one point to another: so deep that the water stays below both banks.
+ */
+static double highest_bed_m(const TarnRiverPlan *plan, double x, double y, double area_m2,
+                            const TarnRiverPoint *from, const TarnRiverPoint *to)
+{
+    double width_m = tarn_river_width_m(plan, area_m2);
+    double half = width_m / 2 / MAX(hypot(to->x - from->x, to->y - from->y), 1e-9);
+    double lowest_m = INFINITY;
+    for (int side = -1; side <= 1; side++)
+        lowest_m = MIN(lowest_m, surface_m(plan->runoff, x + side * half * (to->y - from->y),
+                                           y - side * half * (to->x - from->x)));
+    return lowest_m - plan->incision_m - plan->bed_m - plan->bed_per_width * width_m;
+}
+
 static void sink_bed(const TarnRiverPlan *plan, TarnCourse *course)
 {
     TarnRiverPoint *points = tarn_course_point(course, 0);
     guint last = course->points->len - 1;
     for (guint i = 0; i <= last; i++) {
-        const TarnRiverPoint *before = &points[i ? i - 1 : 0];
-        const TarnRiverPoint *after = &points[MIN(i + 1, last)];
-        points[i].area_m2 = MAX(points[i].area_m2, before->area_m2);
-        double width_m = tarn_river_width_m(plan, points[i].area_m2);
-        double half = width_m / 2 / MAX(hypot(after->x - before->x, after->y - before->y), 1e-9);
-        double lowest_m = INFINITY;
-        for (int side = -1; side <= 1; side++)
-            lowest_m = MIN(lowest_m, surface_m(plan->runoff,
-                                               points[i].x + side * half * (after->y - before->y),
-                                               points[i].y - side * half * (after->x - before->x)));
-        double bed_m = lowest_m - plan->incision_m - plan->bed_m - plan->bed_per_width * width_m;
-        points[i].bed_m = points[i].junction ? MIN(bed_m, points[i].bed_m) : bed_m;
+        TarnRiverPoint *here = &points[i];
+        TarnRiverPoint *before = &points[i ? i - 1 : 0];
+        here->area_m2 = MAX(here->area_m2, before->area_m2);
+        double bed_m =
+            highest_bed_m(plan, here->x, here->y, here->area_m2, before, &points[MIN(i + 1, last)]);
+        here->bed_m = here->junction ? MIN(bed_m, here->bed_m) : bed_m;
+        /* The ground may dip between two points. */
+        double middle_m = highest_bed_m(plan, (before->x + here->x) / 2, (before->y + here->y) / 2,
+                                        here->area_m2, before, here);
+        double excess_m = i ? MAX((before->bed_m + here->bed_m) / 2 - middle_m, 0) : 0;
+        before->bed_m -= excess_m;
+        here->bed_m -= excess_m;
     }
 }
 

@@ -1,6 +1,7 @@
 kernel_names += [
   'water/accumulate',
   'water/balance',
+  'water/channel',
   'water/coast',
   'water/count_sources',
   'water/descend',
@@ -20,7 +21,7 @@ kernel_names += [
   'water/outflow',
   'water/pipes',
   'water/rain',
-  'water/river',
+  
   'water/shallow_end',
   'water/shallow_start',
   'water/shore_end',

@@ -7,7 +7,7 @@
 
 const float MANNING = 0.045, SLOWEST = 0.4, FASTEST = 3.5;
 
-ARGS { BIN_ARGS; float bed_m, bed_per_width; } args;
+ARGS { BIN_ARGS; float bed_m, bed_per_width, raise_m; bool at_bottom; } args;
 INPUT(0, ground)
 INPUT(1, lake_depth)
 OUTPUT(2, water)
@@ -30,8 +30,8 @@ void compute(ivec2 at)
         float cover = saturate((min(half_m, across_m + cell_m / 2) - max(-half_m, across_m - cell_m / 2)) / cell_m);
         float full_m = args.bed_m + args.bed_per_width * 2 * half_m;
         float grade = max(-(z.y + t * (2 * z.z + 3 * t * z.w)) / foot.speed, 0);
-        float bed_m = z.x - ground_m + t * (z.y + t * (z.z + t * z.w)) - grade * foot.ahead_m;
-        float standing_m = clamp(bed_m + full_m, 0, 2 * full_m);
+        float line_m = z.x - ground_m + t * (z.y + t * (z.z + t * z.w)) - grade * foot.ahead_m;
+        float standing_m = clamp(line_m + args.raise_m + (args.at_bottom ? full_m : 0), 0, 2 * full_m);
         covered = max(covered, cover);
         depth_m = max(depth_m, cover * mix(0.75 * full_m, standing_m, smoothstep(1, 3, half_m / cell_m)));
 
