@@ -26,6 +26,7 @@ bench_suites = [
   'library',
 ]
 node_tools = [
+  'kernel',
   'places',
 ]
 lists = {}
@@ -107,6 +108,9 @@ window_sources = files(
   'window/shell/window.c',
   'window/shell/world.c',
   'window/shelve.c',
+  'window/tools/kernel/code_view.c',
+  'window/tools/kernel/consent.c',
+  'window/tools/kernel/kernel.c',
   'window/tools/places.c',
   'window/tools/tool.c',
   'window/viewport/handles.c',

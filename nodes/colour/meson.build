@@ -9,4 +9,4 @@ node_types += {
     'hillshade',
   ],
 }
-node_sources += files('palettes.c')
+node_sources += files('palettes.c', 'photo_palette.c')

@@ -73,13 +73,14 @@ float horizon_tangent(ivec2 at)
         place *= vec2(args.grid - 1) / vec2(pass.grid - 1);
     place = args.axis == 0 ? place : place.yx;
     float along = args.backward ? step_count() - 1 - place.x : place.x;
-    if (args.near_m == 0)
-        return swept_tangent(int(along), place.y, 0, 0);
 
+    // One call serves both cases, since a software device pays for either side of a branch.
+    bool finer = args.near_m > 0;
     int step = int(floor(along - args.near_m / args.run_m));
     float further = along - step, across = place.y - further * args.shear / 65536;
-    float tangent = nearby_tangent(at);
-    if (step >= 0 && across >= 0 && across <= line_count() - 2)
-        tangent = max(tangent, swept_tangent(step, across, further, terrain(at)));
-    return tangent;
+    float far = swept_tangent(max(step, 0), across, further, terrain(at));
+    if (!finer)
+        return far;
+    float near = nearby_tangent(at);
+    return step >= 0 && across >= 0 && across <= line_count() - 2 ? max(near, far) : near;
 }

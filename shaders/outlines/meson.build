@@ -1,1 +1,5 @@
-kernel_names += []
+kernel_names += [
+  'outlines/distance',
+  'outlines/outline_mask',
+  'outlines/edge_profile',
+]

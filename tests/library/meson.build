@@ -6,5 +6,6 @@ family_suites += [
   'library/test_horizons',
   'library/test_colour',
   'library/test_kernels',
+  'library/test_outlines',
   'library/test_reach',
 ]

@@ -1,5 +1,8 @@
 #include "tests/library/library.h"
 
+#include "core/io/write/writer.h"
+#include "nodes/colour/photo_palette.h"
+
 static double channel(const TestField *field, int plane, int column)
 {
     return test_at(field, column, plane * field->grid.height + field->grid.height / 2);
@@ -109,11 +112,45 @@ static void a_normal_map_and_hillshade_follow_the_slope(void **state)
     assert_colour(shade, 9, light, light, light);
 }
 
+/* A tenth is shadow, six tenths a field, and the rest a sky that is about as light. */
+static void write_photograph(const char *path)
+{
+    enum { WIDTH = 300, HEIGHT = 200 };
+    static const float bands[][3] = {{20, 24, 16}, {160, 140, 60}, {90, 150, 230}};
+    g_autofree float *samples = g_new(float, (size_t)3 * WIDTH * HEIGHT);
+    float *planes[3];
+    for (size_t c = 0; c < 3; c++) {
+        planes[c] = samples + c * WIDTH * HEIGHT;
+        for (int i = 0; i < WIDTH * HEIGHT; i++)
+            planes[c][i] = bands[(i % 10 >= 1) + (i % 10 >= 7)][c];
+    }
+    g_autoptr(TarnNewFile) file = tarn_new_file_begin(path, NULL);
+    g_autoptr(TarnRasterWriter) writer = tarn_raster_writer_new(
+        file, &(TarnRasterLayout){TARN_FORMAT_PNG8, {WIDTH, HEIGHT}, 3, 0, 255}, NULL);
+    assert_true(tarn_raster_writer_add(writer, planes, HEIGHT, NULL) &&
+                tarn_raster_writer_finish(writer, NULL) && tarn_new_file_commit(file, NULL));
+}
+
+static void a_photograph_gives_its_colours_in_their_shares(void **state)
+{
+    write_photograph("photo.png");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GVariant) gradient = tarn_palette_from_photo("photo.png", 12, &error);
+    assert_no_error(error);
+    g_autofree char *json = tarn_json_print(gradient);
+    assert_string_equal(json, JSON([[0.05, "#141810"], [0.4, "#a08c3c"], [0.85, "#5a96e6"]]));
+
+    test_write_file("words.png", "no picture");
+    assert_null(tarn_palette_from_photo("words.png", 12, &error));
+    test_assert_contains(error->message, "words.png");
+}
+
 int main(void)
 {
     test_init();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gradient_map_passes_through_its_stops),
+        cmocka_unit_test(a_photograph_gives_its_colours_in_their_shares),
         cmocka_unit_test(adjustments_do_what_they_say),
         cmocka_unit_test(filters_leave_an_even_colour_as_it_is),
         cmocka_unit_test(channels_split_and_pack),

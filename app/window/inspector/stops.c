@@ -4,6 +4,7 @@
 #include "app/window/inspector/field.h"
 
 #include "app/window/widgets.h"
+#include "nodes/colour/photo_palette.h"
 
 #include <math.h>
 
@@ -202,6 +203,28 @@ static void on_colour(TarnParamField *field)
     tarn_field_set(field, tarn_list_with(tarn_field_value(field), (size_t)field->stop, stop));
 }
 
+static void on_photo_chosen(void *data, const char *path)
+{
+    TarnParamField *field = data;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GVariant) gradient = tarn_palette_from_photo(path, TARN_USUAL_PALETTE_STOPS, &error);
+    const TarnNode *node = tarn_graph_find(field->session->graph, field->id);
+    if (!gradient)
+        tarn_tell(field->session->window, _("The photograph cannot be read"), error->message);
+    else if (node && node->type &&
+             tarn_type_param(node->type, (field->table ? field->table : field->param)->key))
+        tarn_field_set(field, gradient);
+}
+
+/* The dialog may outlast the field, so its answer goes to the session's copy. */
+static void ask_photo(TarnParamField *field)
+{
+    TarnParamField *lasting = tarn_session_own(field->session, sizeof *field, NULL);
+    *lasting = *field;
+    tarn_ask_file(field->widget, _("Take the colours from a photograph"),
+                  GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL, on_photo_chosen, lasting);
+}
+
 static void show(TarnParamField *field, GVariant *value)
 {
     GdkRGBA colour;
@@ -233,6 +256,10 @@ GtkWidget *tarn_stops_editor_new(TarnParamField *field)
             tarn_named(g_object_new(GTK_TYPE_COLOR_BUTTON, "show-editor", TRUE, NULL),
                        _("The chosen stop's colour"));
         on(field->controls[1], "color-set", on_colour, field);
+        GtkWidget *photo = tarn_icon_button("camera-photo-symbolic",
+                                            _("Take the colours from a photograph"), NULL);
+        on(photo, "clicked", ask_photo, field);
+        tarn_append(tools, photo);
         tarn_append(tools, field->controls[1]);
     }
     tarn_append(tools, remove);
