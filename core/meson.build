@@ -76,7 +76,6 @@ core_sources = files(
   'mesh/surface.c',
   'mesh/terrain.c',
   'mesh/tin.c',
-  'network/drape.c',
   'network/convert.c',
   'network/curve.c',
   'network/draft.c',
