@@ -1,9 +1,13 @@
 render_sources = files(
   'render/camera.c',
   'render/gl.c',
+  'render/instances.c',
+  'render/levels.c',
+  'render/models.c',
   'render/offscreen.c',
   'render/patches.c',
   'render/renderer.c',
+  'render/shadows.c',
 )
 
 cli_sources = files(

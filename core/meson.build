@@ -75,6 +75,7 @@ core_sources = files(
   'mesh/solids.c',
   'mesh/surface.c',
   'mesh/terrain.c',
+  'mesh/texture.c',
   'mesh/tin.c',
   'network/convert.c',
   'network/curve.c',

@@ -1,6 +1,15 @@
 #include "app/render/gl.h"
 
+#include "app/render/renderer.h"
+
 #include <gio/gio.h>
+#include <string.h>
+
+bool tarn_gl_is_software(void)
+{
+    const char *name = (const char *)glGetString(GL_RENDERER);
+    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+}
 
 static GBytes *shader_text(const char *name)
 {
@@ -12,12 +21,18 @@ static bool attach_shader(GLuint program, GLenum kind, const char *name, const c
                           GError **error)
 {
     g_autoptr(GBytes) common = shader_text("common.glsl");
+    g_autoptr(GBytes) lighting = shader_text("lighting.glsl");
     g_autoptr(GBytes) own = shader_text(name);
-    const char *parts[] = {
-        epoxy_is_desktop_gl() ? "#version 330 core\n"
-                              : "#version 300 es\nprecision highp float;\nprecision highp "
-                                "int;\nprecision highp sampler2D;\n",
-        defines, g_bytes_get_data(common, NULL), "#line 1\n", g_bytes_get_data(own, NULL)};
+    const char *parts[] = {epoxy_is_desktop_gl()
+                               ? "#version 330 core\n"
+                               : "#version 300 es\nprecision highp float;\nprecision highp "
+                                 "int;\nprecision highp sampler2D;\n",
+                           tarn_gl_is_software() ? "#define THRIFTY\n" : "",
+                           defines,
+                           g_bytes_get_data(common, NULL),
+                           kind == GL_FRAGMENT_SHADER ? g_bytes_get_data(lighting, NULL) : "",
+                           "#line 1\n",
+                           g_bytes_get_data(own, NULL)};
     GLuint shader = glCreateShader(kind);
     glShaderSource(shader, G_N_ELEMENTS(parts), parts, NULL);
     glCompileShader(shader);
@@ -70,6 +85,27 @@ void gl_texture_fill(GLuint *texture, TextureKind kind, int width, int height, c
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     if (filtered && data)
         glGenerateMipmap(GL_TEXTURE_2D);
+}
+
+void gl_texture_repeat(void)
+{
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
+}
+
+void gl_texture_keep_sharp(void)
+{
+    if (!tarn_gl_is_software() && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
+        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
+    else /* one look-up a pixel, not two */
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+}
+
+void gl_attribute(GLuint location, int components, GLenum type, size_t stride, size_t offset)
+{
+    glEnableVertexAttribArray(location);
+    glVertexAttribPointer(location, components, type, type != GL_FLOAT, (GLsizei)stride,
+                          GSIZE_TO_POINTER(offset));
 }
 
 static GLuint attach_storage(GLenum attachment, GLenum format, int width, int height, int samples)

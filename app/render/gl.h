@@ -5,7 +5,8 @@
 
 #include <epoxy/gl.h>
 
-/* From files in shaders/viewport, each after common.glsl. Returns 0 on failure. */
+/* From files in shaders/viewport, each after common.glsl, and a fragment shader after lighting.glsl
+ * too. Returns 0 on failure. */
 GLuint gl_program_new(const char *vertex, const char *fragment, const char *defines,
                       GError **error);
 
@@ -13,6 +14,13 @@ typedef enum { TEXTURE_FLOATS, TEXTURE_BYTES, TEXTURE_HALVES } TextureKind;
 
 /* Makes *texture if it is 0, and leaves it bound. data may be NULL. All but floats get mipmaps. */
 void gl_texture_fill(GLuint *texture, TextureKind kind, int width, int height, const void *data);
+
+/* Of the bound texture. */
+void gl_texture_repeat(void);
+void gl_texture_keep_sharp(void); /* at a slant */
+
+/* From the bound buffer. Integers count from 0 to 1. */
+void gl_attribute(GLuint location, int components, GLenum type, size_t stride, size_t offset);
 
 /* Somewhere to draw, with depth. */
 typedef struct {

@@ -1,8 +1,7 @@
 #include "app/render/renderer.h"
 
 #include "app/render/patches.h"
-
-#include <string.h>
+#include "app/render/shadows.h"
 
 /* The texture units, named as the samplers are. Each of a detail's follows the whole scene's. */
 enum {
@@ -16,13 +15,28 @@ enum {
     WATER,
     CURRENT,
     GRAIN,
+    SHADOWS,
+    SKIN,
     UNIT_COUNT
 };
 static const char *const sampler_names[] = {"heights", "fine_heights", "surface", "fine_surface",
                                             "paint",   "fine_paint",   "light",   "water",
-                                            "current", "grain"};
+                                            "current", "grain",        "shadows", "skin"};
 
-enum { TERRAIN, FINE_TERRAIN, SKY, SLOPES, PROGRAM_COUNT };
+/* Software runs both sides of a branch, so what is often absent has programs of its own. */
+enum {
+    TERRAIN,
+    FINE_TERRAIN,
+    SHADOWED_TERRAIN,
+    SHADOWED_FINE_TERRAIN,
+    SKY,
+    SLOPES,
+    INSTANCE,
+    TEXTURED_INSTANCE,
+    CASTER,
+    TEXTURED_CASTER,
+    PROGRAM_COUNT
+};
 enum { GRAIN_SIDE = 256 };
 
 struct TarnRenderer {
@@ -33,6 +47,8 @@ struct TarnRenderer {
     GLuint slopes_framebuffer, empty_array;
     GlTarget drawn, resolved;
     TarnPatches patches;
+    TarnInstances instances;
+    TarnShadows shadows;
 };
 
 double tarn_round_number_below(double number)
@@ -55,22 +71,22 @@ static void make_grain(TarnRenderer *self)
     for (size_t i = 0; i < count; i++)
         texels[i] = g_rand_int(random);
     gl_texture_fill(&self->textures[GRAIN], TEXTURE_BYTES, GRAIN_SIDE, GRAIN_SIDE, texels);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
-}
-
-bool tarn_gl_is_software(void)
-{
-    const char *name = (const char *)glGetString(GL_RENDERER);
-    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+    gl_texture_repeat();
 }
 
 TarnRenderer *tarn_renderer_new(GError **error)
 {
-    static const char *const sources[][3] = {{"terrain.vert", "terrain.frag", ""},
-                                             {"terrain.vert", "terrain.frag", "#define FINE\n"},
-                                             {"screen.vert", "sky.frag", ""},
-                                             {"screen.vert", "slopes.frag", ""}};
+    static const char *const sources[][3] = {
+        {"terrain.vert", "terrain.frag", ""},
+        {"terrain.vert", "terrain.frag", "#define FINE\n"},
+        {"terrain.vert", "terrain.frag", "#define SHADOWED\n"},
+        {"terrain.vert", "terrain.frag", "#define SHADOWED\n#define FINE\n"},
+        {"screen.vert", "sky.frag", ""},
+        {"screen.vert", "slopes.frag", ""},
+        {"instance.vert", "instance.frag", "#define SHADOWED\n"},
+        {"instance.vert", "instance.frag", "#define SHADOWED\n#define TEXTURED\n"},
+        {"instance.vert", "instance.frag", ""},
+        {"instance.vert", "instance.frag", "#define TEXTURED\n"}};
     if (epoxy_gl_version() < (epoxy_is_desktop_gl() ? 33 : 30)) {
         tarn_fail(error,
                   _("The 3D view needs OpenGL 3.3 or OpenGL ES 3.0. Update the graphics driver."));
@@ -89,6 +105,9 @@ TarnRenderer *tarn_renderer_new(GError **error)
     glGenFramebuffers(1, &self->slopes_framebuffer);
     glGenVertexArrays(1, &self->empty_array);
     tarn_patches_init(&self->patches);
+    tarn_instances_init(&self->instances);
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &self->shadows.side);
+    self->shadows.side = MIN(self->shadows.side, self->software ? 2048 : 4096);
     make_grain(self);
     return g_steal_pointer(&self);
 }
@@ -103,20 +122,14 @@ void tarn_renderer_free(TarnRenderer *renderer)
     gl_target_clear(&renderer->drawn);
     gl_target_clear(&renderer->resolved);
     tarn_patches_clear(&renderer->patches);
+    tarn_instances_clear(&renderer->instances);
+    tarn_shadows_clear(&renderer->shadows);
     g_free(renderer);
 }
 
 bool tarn_renderer_is_software(const TarnRenderer *renderer)
 {
     return renderer->software;
-}
-
-static void keep_sharp_at_a_slant(const TarnRenderer *self)
-{
-    if (!self->software && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
-        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
-    else /* one look-up a pixel, not two */
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
 }
 
 /* Returns whether the texture changed. */
@@ -131,7 +144,7 @@ static bool upload(TarnRenderer *self, int unit, const TarnPicture *picture, boo
     gl_texture_fill(&self->textures[unit], values ? TEXTURE_FLOATS : TEXTURE_BYTES,
                     picture->rect.width, picture->rect.height, data);
     if (!values)
-        keep_sharp_at_a_slant(self);
+        gl_texture_keep_sharp();
     return true;
 }
 
@@ -158,7 +171,7 @@ static void find_slopes(TarnRenderer *self, const TarnScene *scene, int fine)
                 (float)tarn_world_step_m(&scene->world, heights->grid, 1));
     draw_over_screen(self);
     glGenerateMipmap(GL_TEXTURE_2D);
-    keep_sharp_at_a_slant(self);
+    gl_texture_keep_sharp();
 }
 
 static void upload_frame(TarnRenderer *self, const TarnFrame *frame)
@@ -190,6 +203,15 @@ static void set_floats(GLuint program, const char *name, int count, const float 
     set_floats(program, name, sizeof((float[]){__VA_ARGS__}) / sizeof(float),                      \
                (float[]){__VA_ARGS__})
 
+static void find_sun(const TarnScene *scene, vec3 sun)
+{
+    float azimuth = glm_rad((float)scene->view.sun_azimuth_deg);
+    float elevation = glm_rad((float)scene->view.sun_elevation_deg);
+    glm_vec3_copy(
+        (vec3){sinf(azimuth) * cosf(elevation), cosf(azimuth) * cosf(elevation), sinf(elevation)},
+        sun);
+}
+
 static void set_uniforms(GLuint program, const TarnFrame *frame, mat4 matrix, float reach)
 {
     const TarnScene *scene = frame->scene;
@@ -203,9 +225,9 @@ static void set_uniforms(GLuint program, const TarnFrame *frame, mat4 matrix, fl
     glm_vec3_scale(lens[1], tarn_camera_spread(), lens[1]);
     glUniformMatrix3fv(glGetUniformLocation(program, "lens"), 1, GL_FALSE, (float *)lens);
     set_floats(program, "eye", 3, frame->camera.eye);
-    float azimuth = glm_rad((float)scene->view.sun_azimuth_deg);
-    float elevation = glm_rad((float)scene->view.sun_elevation_deg);
-    SET("sun", sinf(azimuth) * cosf(elevation), cosf(azimuth) * cosf(elevation), sinf(elevation));
+    vec3 sun;
+    find_sun(scene, sun);
+    set_floats(program, "sun", 3, sun);
     SET("world_m", (float)world->size_m[0], (float)world->size_m[1]);
     SET("range_m", scene->height->low, scene->height->high);
     SET("sea_level_m", (float)world->sea_level_m);
@@ -224,6 +246,89 @@ static void set_uniforms(GLuint program, const TarnFrame *frame, mat4 matrix, fl
     }
 }
 
+static double most_triangles(const TarnRenderer *self, const TarnFrame *frame)
+{
+    return !self->software ? 3e7 : frame->hurried ? 1e5 : 1.5e6;
+}
+
+/* Returns whether there are instances to draw. A heat map is to be read, so none hide it. */
+static bool prepare_instances(TarnRenderer *self, const TarnFrame *frame, mat4 matrix)
+{
+    TarnShadows *shadows = &self->shadows;
+    if (tarn_instances_update(&self->instances, frame->scene))
+        shadows->valid = false;
+    if (!self->instances.placed->len || (frame->scene->paint && frame->scene->paint->values))
+        return false;
+    vec3 sun;
+    find_sun(frame->scene, sun);
+    glActiveTexture(GL_TEXTURE0 + SKIN);
+    bool waits = self->software && frame->hurried;
+    if (!waits && tarn_shadows_fit(shadows, &self->instances, &frame->camera, matrix, sun)) {
+        TarnSight sight = {.pixels_per_m = 0.5f / shadows->texel_m,
+                           .parallel = true,
+                           .most_triangles = most_triangles(self, frame) / 2,
+                           .programs = {self->programs[CASTER], self->programs[TEXTURED_CASTER]}};
+        glm_mat4_copy(shadows->matrix, sight.matrix);
+        for (int i = 0; i < 2; i++)
+            set_uniforms(sight.programs[i], frame, sight.matrix, 0);
+        tarn_shadows_bind(shadows);
+        tarn_instances_draw(&self->instances, &sight);
+    }
+    glActiveTexture(GL_TEXTURE0 + SHADOWS);
+    glBindTexture(GL_TEXTURE_2D, shadows->texture);
+    return true;
+}
+
+static void set_shadows(GLuint program, const TarnShadows *shadows)
+{
+    glUniformMatrix4fv(glGetUniformLocation(program, "to_shadows"), 1, GL_FALSE,
+                       (const float *)shadows->matrix);
+    SET("shadow_texel", shadows->texel_m, shadows->valid ? 1 / (float)shadows->side : 0);
+}
+
+static void draw_instances(TarnRenderer *self, const TarnFrame *frame, mat4 matrix, int height)
+{
+    const TarnScene *finest = frame->detail ? frame->detail : frame->scene;
+    TarnSight sight = {.pixels_per_m = (float)height / (2 * tarn_camera_spread()),
+                       .most_triangles = most_triangles(self, frame),
+                       .programs = {self->programs[INSTANCE], self->programs[TEXTURED_INSTANCE]}};
+    glm_mat4_copy(matrix, sight.matrix);
+    glm_vec3_copy((float *)frame->camera.eye, sight.origin);
+    for (int i = 0; i < 2; i++) {
+        GLuint program = sight.programs[i];
+        set_uniforms(program, frame, matrix, 0);
+        set_shadows(program, &self->shadows);
+        SET("cell_m", (float)tarn_world_step_m(&finest->world, finest->height->grid, 0));
+    }
+    glActiveTexture(GL_TEXTURE0 + SKIN);
+    tarn_instances_draw(&self->instances, &sight);
+}
+
+static void draw_scene(TarnRenderer *self, const TarnFrame *frame, int width, int height)
+{
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_CULL_FACE);
+    glDepthFunc(GL_LEQUAL);
+    mat4 matrix;
+    tarn_camera_matrix(&frame->camera, frame->scene, (float)frame->width / (float)frame->height,
+                       matrix);
+    bool furnished = prepare_instances(self, frame, matrix);
+    gl_target_bind(&self->drawn, width, height, self->software ? 0 : 4);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    float reach = tarn_patches_reach(height, self->software ? 3.5f : 1.5f);
+    GLuint terrain =
+        self->programs[(furnished ? SHADOWED_TERRAIN : TERRAIN) + (frame->detail != NULL)];
+    if (furnished)
+        draw_instances(self, frame, matrix, height);
+    set_uniforms(terrain, frame, matrix, reach);
+    set_shadows(terrain, &self->shadows);
+    tarn_patches_draw(&self->patches, frame, matrix, reach);
+    set_uniforms(self->programs[SKY], frame, matrix, reach);
+    draw_over_screen(self);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_CULL_FACE);
+}
+
 void tarn_renderer_draw(TarnRenderer *renderer, const TarnFrame *frame)
 {
     GLint destination = 0;
@@ -236,25 +341,11 @@ void tarn_renderer_draw(TarnRenderer *renderer, const TarnFrame *frame)
     bool thrifty = renderer->software && frame->hurried;
     int width = thrifty ? MAX(frame->width / 2, 1) : frame->width;
     int height = thrifty ? MAX(frame->height / 2, 1) : frame->height;
-    gl_target_bind(&renderer->drawn, width, height, renderer->software ? 0 : 4);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_DEPTH_TEST);
-    glEnable(GL_CULL_FACE);
-    glDepthFunc(GL_LEQUAL);
-    mat4 matrix;
-    tarn_camera_matrix(&frame->camera, frame->scene, (float)frame->width / (float)frame->height,
-                       matrix);
-    float reach = tarn_patches_reach(height, renderer->software ? 3.5f : 1.5f);
-    set_uniforms(renderer->programs[frame->detail ? FINE_TERRAIN : TERRAIN], frame, matrix, reach);
-    tarn_patches_draw(&renderer->patches, frame, matrix, reach);
-    set_uniforms(renderer->programs[SKY], frame, matrix, reach);
-    draw_over_screen(renderer);
-    glDisable(GL_DEPTH_TEST);
-    glDisable(GL_CULL_FACE);
+    draw_scene(renderer, frame, width, height);
 
     const GlTarget *finished = &renderer->drawn;
-    if (!renderer
-             ->software) { /* samples resolve only into the same format, which GTK's may not be */
+    /* Samples resolve only into the same format, which GTK's may not be. */
+    if (!renderer->software) {
         gl_target_bind(&renderer->resolved, width, height, 0);
         gl_target_copy(finished, renderer->resolved.framebuffer, width, height);
         finished = &renderer->resolved;

@@ -137,9 +137,7 @@ TarnInstance tarn_bend_chord(const TarnMesh *source, const TarnInstance *poses, 
     Vector along = vector_unit(span);
     Vector left = vector_unit(vector_cross(up, along));
     up = vector_cross(along, left);
-    tarn_instance_orient(&chord, (const double[3][3]){{along.x, along.y, along.z},
-                                                      {left.x, left.y, left.z},
-                                                      {up.x, up.y, up.z}});
+    tarn_instance_orient(&chord, VECTOR_AXES(along, left, up));
     chord.scale[0] = (float)(vector_length(span) / MAX(source->high[0] - source->low[0], 1e-9));
     for (int axis = 0; axis < 3; axis++)
         chord.at[axis] = start.v[axis] - along.v[axis] * source->low[0] * chord.scale[0];

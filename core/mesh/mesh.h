@@ -68,7 +68,9 @@ static inline guint tarn_mesh_triangles(const TarnMesh *mesh)
 
 /* The material of the triangles that follow. At first they have no texture, and one side. */
 void tarn_mesh_use(TarnMesh *mesh, const TarnTexture *texture, bool two_sided); /* takes NULL */
-guint tarn_mesh_add_vertex(TarnMesh *mesh, const TarnVertex *vertex);           /* its index */
+void tarn_mesh_use_picture(TarnMesh *mesh, const uint8_t *rgba, int width, int height); /* opaque */
+
+guint tarn_mesh_add_vertex(TarnMesh *mesh, const TarnVertex *vertex); /* its index */
 void tarn_mesh_add_triangle(TarnMesh *mesh, guint a, guint b, guint c);
 
 /* Scales, turns, moves and tints the vertices from first on: note mesh->vertices->len, add some

@@ -18,6 +18,10 @@ static inline Vector vector(double x, double y, double z)
 /* From any array of three numbers. */
 #define VECTOR(array) vector((array)[0], (array)[1], (array)[2])
 
+/* For tarn_instance_orient. */
+#define VECTOR_AXES(a, b, c)                                                                       \
+    ((const double[3][3]){{(a).x, (a).y, (a).z}, {(b).x, (b).y, (b).z}, {(c).x, (c).y, (c).z}})
+
 static inline void vector_store(Vector a, float to[3])
 {
     for (int i = 0; i < 3; i++)

@@ -3,10 +3,13 @@
 
 #include "nodes/node.h"
 
+enum { TARN_BUILD_ALL, TARN_BUILD_STRUCTURES, TARN_BUILD_NONE };
+
 /* clang-format off */
-#define STRUCTURES_PARAM \
+#define STRUCTURES_PARAM STRUCTURES_PARAM_AT(TARN_BUILD_ALL)
+#define STRUCTURES_PARAM_AT(usual) \
     {"meshes", N_("Meshes"), N_("Which built-in meshes to place along it."), \
-     .group = N_("Meshes"), \
+     .initial = (usual), .group = N_("Meshes"), \
      CHOICES({"all", N_("All")}, {"structures", N_("Bridges and portals")}, {"none", N_("None")})}
 
 #define STRUCTURES_OUTPUT \
@@ -15,5 +18,5 @@
 
 /* Points for a product of paths, by the node's STRUCTURES_PARAM. A path whose `type` is "rail" gets
  * track and viaducts; "trail", "track", "road" and "highway" get a surface and girder bridges.
- * ground is the land before carving, on a fixed grid: piers stand on it. */
+ * ground is the land before carving, on a fixed grid: piers stand on it. It may be no plane. */
 TarnPlane tarn_expand_structures(TarnExpansion *expansion, TarnPlane paths, TarnPlane ground);

@@ -1,26 +1,14 @@
-uniform sampler2D surface, fine_surface, paint, fine_paint, light, current;
+uniform sampler2D surface, fine_surface, paint, fine_paint, current;
 uniform float contour_m;
 in vec3 point;
 in float wall;
 out vec4 result;
-
-// Samples lie on the world's edges, and texels' centres half a texel inside.
-vec4 look_up(sampler2D picture, vec2 place)
-{
-    vec2 size = vec2(textureSize(picture, 0));
-    return texture(picture, (place * (size - 1.0) + 0.5) / size, -0.6);
-}
 
 #ifdef FINE
 #define LOOK_UP(coarse, fine, place) mix(look_up(coarse, place), look_up(fine, fine_place(place)), fineness(place))
 #else
 #define LOOK_UP(coarse, fine, place) look_up(coarse, place)
 #endif
-
-vec3 linear(vec3 srgb)
-{
-    return srgb * (srgb * (0.3 * srgb + 0.69) + 0.01);
-}
 
 // Grass, rock and snow for land that has no colour of its own. Only high relief reaches the snow.
 vec3 automatic_colour(float z, float slope, float hollow, float sky, vec4 patches, vec4 specks)
@@ -81,9 +69,10 @@ void main()
     }
     // A heat map or a contour map must stay readable in the shade.
     bool chart = has.x > 1.0 || look == CONTOURS;
-    float direct = max(dot(normal, sun), 0.0) * lit.x;
-    vec3 bounce = 0.10 * sunlight() * max(sun.z, 0.0) * (1.15 - lit.y);
-    colour *= chart ? vec3(0.35 * lit.y + 0.2 + 0.8 * direct) : sunlight() * direct + skylight() * lit.y * (0.55 + 0.45 * lit.y) + bounce;
+#ifdef SHADOWED
+    lit *= mix(vec2(0.0, 0.85), vec2(1.0), past_instances(point));
+#endif
+    colour *= chart ? vec3(0.35 * lit.y + 0.2 + 0.8 * max(dot(normal, sun), 0.0) * lit.x) : daylight(normal, lit);
 
     float depth_m = has_sea() ? sea_level_m - z : 0.0;
     if (depth_m > 0.0) { // it deepens toward the open sea round the world

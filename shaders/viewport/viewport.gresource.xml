@@ -2,6 +2,9 @@
 <gresources>
   <gresource prefix="/tarn/viewport">
     <file>common.glsl</file>
+    <file>instance.frag</file>
+    <file>instance.vert</file>
+    <file>lighting.glsl</file>
     <file>screen.vert</file>
     <file>sky.frag</file>
     <file>slopes.frag</file>

@@ -1,0 +1,40 @@
+uniform sampler2D skin;
+uniform float cut_out;
+in vec3 from_eye, facing, srgb;
+in vec2 uv;
+in float above_m;
+out vec4 result;
+
+// The terrain's shadows are known on the ground alone. What stands high in a shaded place is lit if
+// the ray through it ends on lit ground.
+vec2 terrain_light(vec3 point)
+{
+    vec2 place = place_of(point.xy), lit = look_up(light, place).xy;
+    float height_m = max(point.z - ground_m(place), 0.0);
+    vec2 behind = place_of(point.xy - sun.xy * height_m / max(sun.z, 0.1));
+    return vec2(max(lit.x, look_up(light, behind).x), mix(lit.y, 1.0, min(height_m / 200.0, 1.0)));
+}
+
+void main()
+{
+    vec3 colour = srgb;
+#ifdef TEXTURED
+    vec4 texel = texture(skin, uv);
+    if (texel.a < 0.5 * cut_out)
+        discard;
+    colour *= texel.rgb;
+#endif
+#ifdef SHADOWED
+    vec3 point = eye + from_eye, normal = normalize(gl_FrontFacing ? facing : -facing);
+    vec2 lit = has.y > 0.0 ? terrain_light(point) : vec2(1.0);
+    lit.x *= past_instances(point + (normal + 0.5 * sun) * (1.2 * shadow_texel.x + 0.01));
+    // A wall sees half the sky, and less at its foot. The ground lights the rest.
+    float foot = 1.0 - 0.4 * exp(-abs(above_m) / 1.5) * (1.0 - max(normal.z, 0.0));
+    lit.y *= 0.66 + 0.34 * normal.z;
+    vec3 ground = vec3(0.10, 0.095, 0.07) * (1.0 - normal.z) * (sunlight() * max(sun.z, 0.0) + skylight());
+    vec3 albedo = look == NATURAL ? linear(colour) : vec3(0.46, 0.43, 0.40);
+    result = look == COLOUR ? vec4(colour, 1.0) : on_screen(through_air(albedo * foot * (daylight(normal, lit) + ground), point));
+#else
+    result = vec4(1.0); // only the depth counts
+#endif
+}

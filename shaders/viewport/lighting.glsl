@@ -1,0 +1,43 @@
+// Shared by the fragment shaders, so that the terrain and what stands on it are lit alike.
+
+uniform sampler2D light;
+
+// Samples lie on the world's edges, and texels' centres half a texel inside.
+vec4 look_up(sampler2D picture, vec2 place)
+{
+    vec2 size = vec2(textureSize(picture, 0));
+    return texture(picture, (place * (size - 1.0) + 0.5) / size, -0.6);
+}
+
+vec3 linear(vec3 srgb)
+{
+    return srgb * (srgb * (0.3 * srgb + 0.69) + 0.01);
+}
+
+// lit is how much of the sun shows, and how much of the sky.
+vec3 daylight(vec3 normal, vec2 lit)
+{
+    vec3 bounce = 0.10 * sunlight() * max(sun.z, 0.0) * (1.15 - lit.y);
+    return sunlight() * max(dot(normal, sun), 0.0) * lit.x + skylight() * lit.y * (0.55 + 0.45 * lit.y) + bounce;
+}
+
+#ifdef SHADOWED
+uniform highp sampler2DShadow shadows;
+uniform mat4 to_shadows;
+uniform vec2 shadow_texel; // in metres, and as a share of the map; 0 if there is none
+
+// How much of the sun the instances let through.
+float past_instances(vec3 point)
+{
+    vec3 at = (to_shadows * vec4(point, 1.0)).xyz;
+    float inside = clamp(12.0 * (1.0 - max(abs(at.x), abs(at.y))), 0.0, 1.0) * sign(shadow_texel.y);
+    at = min(0.5 * at + 0.5, 0.99999);
+#ifdef THRIFTY
+    float open = texture(shadows, at);
+#else
+    vec3 a = vec3(0.9, 0.35, 0.0) * shadow_texel.y, b = vec3(-a.y, a.x, 0.0);
+    float open = (texture(shadows, at + a) + texture(shadows, at - a) + texture(shadows, at + b) + texture(shadows, at - b)) / 4.0;
+#endif
+    return mix(1.0, open, inside);
+}
+#endif
