@@ -138,7 +138,12 @@ static bool is_wanted(const Row *row, double distance_m)
     return !tarn_crossings_block(row->all->crossings, row->path, place.at, place.from_middle_m);
 }
 
-/* A surface dips under that of the road that it joins, so that one of them shows whole. */
+/* A surface stops just inside the road that it joins, and dips under it. */
+static double trim_m(const Row *row, int end)
+{
+    return CLAMP(row->yield_m[end] / 2 - 0.6, 0, row->lane.length_m / 3);
+}
+
 static double dip_m(const Row *row, double distance_m)
 {
     double share = 0;
@@ -146,7 +151,7 @@ static double dip_m(const Row *row, double distance_m)
         if (row->yield_m[end] > 0)
             share = MAX(share, 3 - (end ? row->lane.length_m - distance_m : distance_m) /
                                        row->yield_m[end]);
-    return 0.1 * MIN(share, 1);
+    return 0.08 * MIN(share, 1);
 }
 
 static TarnInstance pose_at(const Row *row, const Pattern *pattern, double distance_m, guint place)
@@ -228,18 +233,19 @@ static bool has_room(const Row *row)
 /* Whole pieces, all stretched alike so that they fill the lane. */
 static void lay_end_to_end(Row *row)
 {
+    double room_m = row->lane.length_m - trim_m(row, 0) - trim_m(row, 1);
     guint count = 0;
     double total_m = 0;
     for (; count < most_bytes / sizeof(TarnInstance); count++) {
         double step_m = step_of(row, choose(row, count));
-        if (count && total_m + step_m / 2 > row->lane.length_m)
+        if (count && total_m + step_m / 2 > room_m)
             break;
         total_m += step_m;
     }
-    double from_m = 0;
+    double from_m = trim_m(row, 0);
     for (guint place = 0; place < count && has_room(row); place++) {
         const Pattern *pattern = choose(row, place);
-        double length_m = step_of(row, pattern) * row->lane.length_m / total_m;
+        double length_m = step_of(row, pattern) * room_m / total_m;
         double start_m = from_m;
         from_m += length_m;
         if (!pattern->mesh || !is_wanted(row, start_m + length_m / 2))

@@ -129,7 +129,8 @@ static TarnResource *load(TarnLoading *loading, GError **error)
         if (!mesh)
             return NULL;
         all->digest = tarn_key_add(all->digest, &mesh->digest, sizeof mesh->digest);
-        tarn_notes_append(all->notes, mesh->notes);
+        for (guint k = 0; k < mesh->notes->len; k++)
+            tarn_notes_add(all->notes, &g_array_index(mesh->notes, TarnNote, k));
         g_hash_table_insert(meshes, g_strdup(text(row, "file")), mesh);
     }
     return g_steal_pointer(&all);

@@ -9,8 +9,8 @@ enum { TARN_BUILD_ALL, TARN_BUILD_STRUCTURES, TARN_BUILD_NONE };
 #define STRUCTURES_PARAM STRUCTURES_PARAM_AT(TARN_BUILD_ALL)
 #define STRUCTURES_PARAM_AT(usual) \
     {"meshes", N_("Meshes"), N_("Which built-in meshes to place along it."), \
-     .initial = (usual), .group = N_("Meshes"), \
-     CHOICES({"all", N_("All")}, {"structures", N_("Bridges and portals")}, {"none", N_("None")})}
+     CHOICES({"all", N_("All")}, {"structures", N_("Bridges and portals")}, {"none", N_("None")}), \
+     .initial = (usual), .group = N_("Meshes")}
 
 #define STRUCTURES_OUTPUT \
     {"meshes", N_("Meshes"), N_("Its surface, bridges and tunnel portals."), TARN_DATA_POINTS}
