@@ -15,6 +15,7 @@ cli_sources = files(
   'cli/bench/erosion.c',
   'cli/bench/evaluator.c',
   'cli/bench/library.c',
+  'cli/bench/water.c',
   'cli/lists.c',
   'cli/main.c',
   'cli/projects.c',
@@ -28,6 +29,7 @@ bench_suites = [
   'erosion',
   'evaluator',
   'library',
+  'water',
 ]
 node_tools = [
   'kernel',

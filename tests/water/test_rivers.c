@@ -256,6 +256,58 @@ static void a_source_that_gives_no_river_is_explained(void **state)
     test_assert_contains(error->message, "Source 2, at 4001, 5, lies outside the world");
 }
 
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static TarnGraph *andorra(void)
+{
+    g_autofree char *dem = test_data_path("dem/N42E001.hgt");
+    g_autofree char *lines = test_data_path("vectors/andorra_rivers.geojson");
+    g_autoptr(GError) error = NULL;
+    TarnGraph *graph = tarn_project_from_file(dem, "/", &error);
+    assert_no_error(error);
+    tarn_edit_add_node(graph, "river", "it", NULL);
+    tarn_edit_add_node(graph, "import_vector", "real", NULL);
+    assert_true(tarn_edit_connect(graph, "dem", NULL, "it", "in", NULL));
+    graph = tarn_graph_seal(graph);
+    test_set(&graph, "dem.path=%s", dem);
+    test_set(&graph, "real.path=%s", lines);
+    return graph;
+}
+
+static void found_rivers_follow_the_real_ones(void **state)
+{
+    g_autoptr(TarnGraph) graph = andorra();
+    test_set(&graph, "it.count=300");
+    test_set(&graph, "it.lakes=through");
+    g_autoptr(TarnResource) found = test_fetch(graph, "it.paths");
+    g_autoptr(TarnResource) mapped = test_fetch(graph, "real.paths");
+    const TarnShapes *real = mapped->data;
+    g_autoptr(GArray) distances = g_array_new(FALSE, FALSE, sizeof(double));
+    double near = 0;
+    for (guint i = 0; i < real->features->len; i++) {
+        const TarnFeature *line = tarn_shapes_feature(real, i);
+        if (g_strcmp0(tarn_object_text(line->attributes, "waterway"), "river") != 0)
+            continue;
+        for (const TarnKnot *knot = tarn_path_knots(real, line); knot <= end_of(real, i); knot++) {
+            TarnNearest nearest;
+            double away_m = tarn_paths_nearest(found->data, knot->at[0], knot->at[1], 500, &nearest)
+                                ? nearest.away_m
+                                : 500;
+            g_array_append_val(distances, away_m);
+            near += away_m < 200;
+        }
+    }
+    assert_true(distances->len > 500);
+    g_array_sort(distances, compare_doubles);
+    double median_m = g_array_index(distances, double, distances->len / 2);
+    print_message("median %.0f m, %.1f%% within 200 m\n", median_m, 100 * near / distances->len);
+    assert_between(median_m, 0, 54); /* half a sample */
+    assert_between(near / distances->len, 0.9, 1);
+}
+
 int main(void)
 {
     test_init();
@@ -266,6 +318,7 @@ int main(void)
         cmocka_unit_test(tributaries_join_and_end_in_the_sea),
         cmocka_unit_test(the_bed_is_carved_and_holds_flowing_water),
         cmocka_unit_test(found_rivers_make_a_sound_network),
+        cmocka_unit_test(found_rivers_follow_the_real_ones),
         cmocka_unit_test(a_source_that_gives_no_river_is_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

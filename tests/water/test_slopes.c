@@ -80,6 +80,7 @@ static void snow_slides_off_a_cone_and_keeps_its_volume(void **state)
     assert_near(test_at_m(depth, 1100, 1000), 0, 0.1);
     assert_true(test_at_m(depth, 1235, 1000) > 6);
     assert_near(test_at_m(depth, 1800, 1000), 3, 1e-5);
+    assert_near(summary_of(graph, "it.depth", 200).volume / (3 * 2000 * 2000), 1, 1e-3);
     g_autoptr(TestField) one_level = square(graph, "it.depth", 65);
     assert_true(test_summary(one_level).deviation > 0.1);
     assert_near(exact_sum(one_level), 3 * 64 * 64, 0);
