@@ -1,1 +1,27 @@
-node_types += {'settlements': []}
+node_types += {'settlements': ['settlement']}
+node_sources += files(
+  'blocks.c',
+  'catalogue.c',
+  'fields.c',
+  'grain.c',
+  'ground.c',
+  'hand.c',
+  'houses.c',
+  'instances.c',
+  'land.c',
+  'landmarks.c',
+  'lanes.c',
+  'lots.c',
+  'mains.c',
+  'network.c',
+  'packer.c',
+  'plan.c',
+  'plane.c',
+  'plots.c',
+  'revise.c',
+  'routes.c',
+  'rules.c',
+  'streets.c',
+  'tables.c',
+  'usual.c',
+)

@@ -1,0 +1,203 @@
+#include "nodes/settlements/plane.h"
+
+#include <string.h>
+
+double xy_crossing(Xy a, Xy b, Xy c, Xy d)
+{
+    Xy first = xy_sub(b, a);
+    Xy second = xy_sub(d, c);
+    double divisor = xy_cross(first, second);
+    if (fabs(divisor) < 1e-9)
+        return -1;
+    double t = xy_cross(xy_sub(c, a), second) / divisor;
+    double u = xy_cross(xy_sub(c, a), first) / divisor;
+    return t >= 0 && t <= 1 && u >= -1e-9 && u <= 1 + 1e-9 ? t : -1;
+}
+
+GArray *town_line_of_value(GVariant *positions)
+{
+    GArray *line = town_line_new();
+    double at[2];
+    for (size_t i = 0; i < tarn_value_length(positions); i++)
+        if (tarn_value_as_numbers(tarn_list_get(positions, i), at, 2))
+            town_line_add(line, (Xy){at[0], at[1]});
+    return line;
+}
+
+double town_line_length_m(const GArray *line)
+{
+    double length_m = 0;
+    for (guint i = 1; i < line->len; i++)
+        length_m += xy_distance(town_points(line)[i - 1], town_points(line)[i]);
+    return length_m;
+}
+
+void town_line_respace(GArray *line, double most_m)
+{
+    if (line->len < 2)
+        return;
+    g_autoptr(GArray) old = g_array_copy(line);
+    const Xy *points = town_points(old);
+    double length_m = town_line_length_m(old);
+    int steps = (int)ceil(length_m / most_m);
+    g_array_set_size(line, 1);
+    guint span = 0;
+    double passed_m = 0;
+    for (int i = 1; i < steps; i++) {
+        double wanted_m = length_m * i / steps;
+        double span_m = xy_distance(points[span], points[span + 1]);
+        while (passed_m + span_m < wanted_m && span + 2 < old->len) {
+            passed_m += span_m;
+            span++;
+            span_m = xy_distance(points[span], points[span + 1]);
+        }
+        town_line_add(line, xy_mix(points[span], points[span + 1],
+                                   (wanted_m - passed_m) / MAX(span_m, 1e-9)));
+    }
+    town_line_add(line, points[old->len - 1]);
+}
+
+/* Chaikin 1974, with a limit, so that long straights stay straight. */
+void town_line_round(GArray *line, double most_m)
+{
+    for (int pass = 0; pass < 3 && line->len > 2; pass++) {
+        g_autoptr(GArray) old = g_array_copy(line);
+        const Xy *points = town_points(old);
+        g_array_set_size(line, 1);
+        for (guint i = 1; i + 1 < old->len; i++)
+            for (guint other = i - 1; other <= i + 1; other += 2)
+                town_line_add(line,
+                              xy_step(points[i], xy_toward(points[i], points[other]),
+                                      MIN(xy_distance(points[i], points[other]) / 4, most_m)));
+        town_line_add(line, points[old->len - 1]);
+        most_m /= 2;
+    }
+}
+
+void town_oblong_corners(const TownOblong *oblong, Xy corners[4])
+{
+    for (int i = 0; i < 4; i++) {
+        Xy side = xy_step(oblong->centre, oblong->along,
+                          oblong->width_m * (i == 1 || i == 2 ? 0.5 : -0.5));
+        corners[i] = xy_step(side, xy_left(oblong->along), oblong->depth_m * (i < 2 ? -0.5 : 0.5));
+    }
+}
+
+TownOblong town_oblong_of(const Xy corners[4])
+{
+    return (TownOblong){xy_mix(corners[0], corners[2], 0.5), xy_toward(corners[0], corners[1]),
+                        xy_distance(corners[0], corners[1]), xy_distance(corners[1], corners[2])};
+}
+
+double town_oblong_reach_m(const TownOblong *oblong, Xy direction)
+{
+    return (fabs(xy_dot(oblong->along, direction)) * oblong->width_m +
+            fabs(xy_cross(oblong->along, direction)) * oblong->depth_m) /
+           2;
+}
+
+TarnBox town_oblong_box(const TownOblong *oblong, double margin_m)
+{
+    Xy reach = {town_oblong_reach_m(oblong, (Xy){1, 0}), town_oblong_reach_m(oblong, (Xy){0, 1})};
+    return xy_box(xy_sub(oblong->centre, reach), xy_step(oblong->centre, reach, 1), margin_m);
+}
+
+double town_oblong_distance_m(const TownOblong *oblong, Xy place)
+{
+    Xy offset = xy_sub(place, oblong->centre);
+    double along = fabs(xy_dot(oblong->along, offset)) - oblong->width_m / 2;
+    double across = fabs(xy_cross(oblong->along, offset)) - oblong->depth_m / 2;
+    return xy_length((Xy){MAX(along, 0), MAX(across, 0)});
+}
+
+double town_oblong_segment_m(const TownOblong *oblong, Xy a, Xy b)
+{
+    Xy corners[4];
+    town_oblong_corners(oblong, corners);
+    double least = fmin(town_oblong_distance_m(oblong, a), town_oblong_distance_m(oblong, b));
+    for (int i = 0; i < 4; i++) {
+        if (i < 2 && xy_crossing(a, b, corners[i], corners[i + 2]) >= 0)
+            return 0;
+        least = fmin(least, xy_distance(corners[i], xy_on_segment(corners[i], a, b)));
+    }
+    return least;
+}
+
+double town_oblong_gap_m(const TownOblong *a, const TownOblong *b, Xy *away)
+{
+    Xy axes[] = {a->along, xy_left(a->along), b->along, xy_left(b->along)};
+    double widest = -INFINITY;
+    for (int i = 0; i < 4; i++) {
+        double apart = xy_dot(xy_sub(b->centre, a->centre), axes[i]);
+        double gap =
+            fabs(apart) - town_oblong_reach_m(a, axes[i]) - town_oblong_reach_m(b, axes[i]);
+        if (gap > widest && away)
+            *away = xy_scale(axes[i], apart < 0 ? -1 : 1);
+        widest = MAX(widest, gap);
+    }
+    return widest;
+}
+
+double town_noise(uint32_t seed, Xy place, double feature_m)
+{
+    Xy at = xy_scale(xy_times(place, (Xy){0.8, 0.6}), 1 / feature_m); /* off the compass's axes */
+    Xy cell = {floor(at.x), floor(at.y)};
+    uint32_t column = (uint32_t)(int64_t)cell.x;
+    uint32_t row = (uint32_t)(int64_t)cell.y;
+    double sides[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t line = town_hash(seed, row + i);
+        sides[i] = town_mix(town_chance(line, column), town_chance(line, column + 1),
+                            town_ramp(0, 1, at.x - cell.x));
+    }
+    return 2 * town_mix(sides[0], sides[1], town_ramp(0, 1, at.y - cell.y)) - 1;
+}
+
+TownBins *town_bins_new(TarnBox bounds, double cell_m)
+{
+    TownBins bins = {{bounds.low[0], bounds.low[1]},
+                     cell_m,
+                     (int)((bounds.high[0] - bounds.low[0]) / cell_m) + 1,
+                     (int)((bounds.high[1] - bounds.low[1]) / cell_m) + 1,
+                     .links = g_array_new(FALSE, FALSE, sizeof(int))};
+    size_t bytes = (size_t)bins.columns * (size_t)bins.rows * sizeof(int);
+    bins.heads = memset(g_malloc(bytes), 0xff, bytes);
+    return g_memdup2(&bins, sizeof bins);
+}
+
+void town_bins_free(TownBins *bins)
+{
+    g_free(bins->heads);
+    g_array_unref(bins->links);
+    g_free(bins);
+}
+
+static int bin_of(double offset_m, double cell_m, int count)
+{
+    double bin = offset_m / cell_m;
+    return (int)CLAMP(bin, 0, count - 1);
+}
+
+TownWalk town_bins_walk(const TownBins *bins, TarnBox box)
+{
+    int first = bin_of(box.low[0] - bins->origin.x, bins->cell_m, bins->columns);
+    return (TownWalk){bins,
+                      first,
+                      bin_of(box.high[0] - bins->origin.x, bins->cell_m, bins->columns),
+                      bin_of(box.high[1] - bins->origin.y, bins->cell_m, bins->rows),
+                      first - 1,
+                      bin_of(box.low[1] - bins->origin.y, bins->cell_m, bins->rows),
+                      -1};
+}
+
+void town_bins_add(TownBins *bins, TarnBox box, int item)
+{
+    TownWalk span = town_bins_walk(bins, box);
+    for (int row = span.row; row <= span.last_row; row++)
+        for (int column = span.first_column; column <= span.last_column; column++) {
+            int *head = &bins->heads[row * bins->columns + column];
+            int link[] = {item, *head};
+            *head = (int)bins->links->len / 2;
+            g_array_append_vals(bins->links, link, 2);
+        }
+}
