@@ -119,8 +119,8 @@ static void add_bridges(const TarnShapes *streets, TarnShapes *points)
     guint kinds[] = {G_MAXUINT, G_MAXUINT};
     for (guint i = 0; i < streets->features->len; i++) {
         const TarnFeature *street = tarn_shapes_feature(streets, i);
-        if (street->footing != TARN_ON_BRIDGE)
-            continue;
+        if (street->footing != TARN_ON_BRIDGE || tarn_object_get(street->attributes, "arrives"))
+            continue; /* a road that arrives brings its own */
         bool pier = g_strcmp0(tarn_object_text(street->attributes, "class"), "pier") == 0;
         if (kinds[pier] == G_MAXUINT) {
             g_autoptr(TarnResource) mesh = tarn_mesh_seal(town_deck_new(pier));

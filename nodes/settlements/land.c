@@ -184,7 +184,7 @@ static void add_rivers(TownLand *land, const TarnShapes *rivers)
 
 static void survey(TownLand *land, const TownSurroundings *surroundings)
 {
-    static const double dry_depth_m = 0.05;
+
     float **layers = land->layers;
     for (int cell = 0; cell < town_land_count(land); cell++) {
         Xy place = town_land_place(land, cell);
@@ -194,9 +194,10 @@ static void survey(TownLand *land, const TownSurroundings *surroundings)
         /* Near a bank this is roughly in metres, as a river's is. */
         double dryness = 20 * (height_m - land->sea_level_m);
         if (surroundings->depth)
-            dryness = MIN(dryness, 160 * (dry_depth_m - depth_m));
+            dryness = MIN(dryness, 8 * (1 - depth_m / surroundings->min_depth_m));
         layers[LAND_SHORE][cell] = (float)dryness;
-        layers[LAND_HEIGHT][cell] = (float)MAX(height_m + MAX(depth_m, 0), land->sea_level_m);
+        layers[LAND_HEIGHT][cell] =
+            (float)MAX(height_m + (dryness < 0 ? MAX(depth_m, 0) : 0), land->sea_level_m);
         layers[LAND_PROMINENCE][cell] = layers[LAND_HEIGHT][cell];
     }
     add_rivers(land, surroundings->rivers);

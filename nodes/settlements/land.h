@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     const TarnGround *depth; /* these may be NULL */
     const TarnShapes *rivers, *railways;
+    double min_depth_m;
 } TownSurroundings;
 
 /* Takes the ground. box must touch the world. */

@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     Xy centre;
-    double radius_m, grid_deg, block_size, max_grade, max_bridge_m;
+    double radius_m, grid_deg, block_size, max_grade, max_bridge_m, min_depth_m;
     TownPreset preset;
     TownPattern pattern;
     uint32_t seed, unused; /* it is a stage's arguments, which have no padding */

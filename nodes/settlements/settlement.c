@@ -26,6 +26,10 @@ static const TarnParam params[] = {
      .range = {0.02, 0.6}, .slider = {0.05, 0.3}, .group = N_("Streets")},
     {"max_bridge_m", N_("Longest bridge"), N_("Streets cross no wider water than this."),
      .unit = "m", .initial = 120, .range = {0, 2000}, .slider = {0, 400}, .group = N_("Streets")},
+    {"min_depth_m", N_("Shallowest water"),
+     N_("Where the wired water is shallower, the ground counts as dry."), .unit = "m",
+     .initial = 0.05, .range = {0.001, 100}, .slider = {0.01, 2}, .logarithmic = true,
+     .group = N_("Streets")},
     {"blend_m", N_("Blend"), N_("How far pads and streets blend into the ground beside them."),
      .unit = "m", .initial = 5, .range = {0.5, 40}, .slider = {1, 15}, .group = N_("Streets")},
     {"catalogue", N_("Catalogue"), N_("The kinds of building."), TARN_PARAM_TABLE,
@@ -69,7 +73,8 @@ static void run_grow(TarnRun *run)
     if (!ground)
         return;
     TownSurroundings surroundings = {depth, tarn_run_shapes(run, RIVERS),
-                                     tarn_run_shapes(run, RAILWAYS)};
+                                     tarn_run_shapes(run, RAILWAYS),
+                                     ((const TownBrief *)run->args)->min_depth_m};
     g_autoptr(GError) error = NULL;
     TownPlan *plan = town_plan_grow(run->args, run->world, ground, &surroundings,
                                     tarn_run_shapes(run, ROADS), &error);
@@ -159,6 +164,7 @@ static TarnPlane expand_plan(TarnExpansion *expansion)
                        tarn_node_number(node, "block_size"),
                        tarn_node_number(node, "max_grade"),
                        tarn_node_number(node, "max_bridge_m"),
+                       tarn_node_number(node, "min_depth_m"),
                        (TownPreset)tarn_node_choice(node, "preset"),
                        (TownPattern)tarn_node_choice(node, "pattern"),
                        (uint32_t)tarn_node_number(node, "seed")};

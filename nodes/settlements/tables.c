@@ -79,7 +79,7 @@ const TarnParam town_kind_columns[] = {
     {"wall_colour", N_("Walls"), N_("Of a generated building."), TARN_PARAM_COLOUR,
      .initial_json = "\"#ddd0b8\""},
     {"roof_colour", N_("Roof"), N_("Of a generated building."), TARN_PARAM_COLOUR,
-     .initial_json = "\"#a2573b\""},
+     .initial_json = "\"#94563f\""},
     {0},
 };
 

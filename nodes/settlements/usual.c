@@ -9,8 +9,8 @@ const char town_usual_kinds[] = JSON([
     {"id": "cathedral", "tags": "religious", "presets": "city", "form": "church", "width_m": 30,
      "depth_m": 62, "height_m": 62, "priority": 10, "most": 1, "setback_m": 8, "gap_m": 14,
      "plot_m": 12, "garden": false, "wall_colour": "#c9bda4", "roof_colour": "#5f8779"},
-    {"id": "church", "tags": "religious", "form": "church", "width_m": 14, "depth_m": 30,
-     "height_m": 33, "priority": 9, "least": 1, "most": 1, "setback_m": 4, "gap_m": 12,
+    {"id": "church", "tags": "religious", "form": "church", "width_m": 16, "depth_m": 34,
+     "height_m": 42, "priority": 9, "least": 1, "most": 1, "setback_m": 4, "gap_m": 12,
      "plot_m": 14, "wall_colour": "#cbc2ae", "roof_colour": "#565c66"},
     {"id": "town_hall", "presets": "town city hill_town harbour", "form": "hall", "width_m": 27,
      "depth_m": 15, "height_m": 24, "priority": 8, "most": 1, "setback_m": 0.5, "gap_m": 4,
@@ -41,13 +41,13 @@ const char town_usual_kinds[] = JSON([
      "garden": false, "wall_colour": "#c3bdb2", "roof_colour": "#85827c"},
     {"id": "townhouse", "tags": "home", "presets": "town city hill_town harbour", "form": "gabled",
      "width_m": 8, "depth_m": 13, "height_m": 14, "ratio": 5, "variation": 0.22, "placing": "row",
-     "setback_m": 0, "garden": false, "wall_colour": "#e0cfae", "roof_colour": "#a5553a"},
+     "setback_m": 0, "garden": false, "wall_colour": "#e0cfae", "roof_colour": "#92503b"},
     {"id": "shop", "presets": "town city hill_town harbour", "form": "house", "width_m": 11,
      "depth_m": 12, "height_m": 13, "ratio": 3, "variation": 0.22, "placing": "row", "setback_m": 0,
-     "garden": false, "wall_colour": "#dcc3a0", "roof_colour": "#96503a"},
+     "garden": false, "wall_colour": "#dcc3a0", "roof_colour": "#874b39"},
     {"id": "terrace", "tags": "home", "form": "house", "width_m": 7, "depth_m": 9.5,
      "height_m": 9.5, "ratio": 6, "variation": 0.14, "placing": "row", "setback_m": 0.8,
-     "wall_colour": "#d2b496", "roof_colour": "#99583f"},
+     "wall_colour": "#d2b496", "roof_colour": "#8b5541"},
     {"id": "warehouse", "presets": "town city hill_town harbour", "form": "barn", "width_m": 13,
      "depth_m": 22, "height_m": 12, "ratio": 1, "variation": 0.22, "setback_m": 1, "gap_m": 2.5,
      "plot_m": 10, "garden": false, "wall_colour": "#a4705a", "roof_colour": "#62605f"},
@@ -62,7 +62,7 @@ const char town_usual_kinds[] = JSON([
     {"id": "barn", "form": "barn", "width_m": 9, "depth_m": 17, "height_m": 8.5, "ratio": 0.8,
      "setback_m": 4, "gap_m": 6, "plot_m": 14, "wall_colour": "#84654a", "roof_colour": "#7a5a48"},
     {"id": "farm", "form": "farm", "width_m": 29, "depth_m": 24, "height_m": 9, "ratio": 12,
-     "setback_m": 7, "gap_m": 16, "plot_m": 20, "wall_colour": "#ddd2bb", "roof_colour": "#93553c"}
+     "setback_m": 7, "gap_m": 16, "plot_m": 20, "wall_colour": "#ddd2bb", "roof_colour": "#87523d"}
 ]);
 
 const char town_usual_rules[] = JSON([
