@@ -16,12 +16,14 @@ cli_sources = files(
   'cli/bench/evaluator.c',
   'cli/bench/library.c',
   'cli/bench/water.c',
+  'cli/build.c',
   'cli/lists.c',
   'cli/main.c',
   'cli/projects.c',
   'cli/rasters.c',
   'cli/render.c',
   'cli/session.c',
+  'cli/submit.c',
 )
 
 # cli/bench/NAME.c defines bench_NAME_cases, and window/tools/NAME.c tarn_NAME_tool.

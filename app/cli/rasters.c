@@ -1,12 +1,10 @@
-/* The commands that write rasters. */
+/* The command eval. */
 #include "app/cli/cli.h"
 
-#include "core/build/build.h"
 #include "core/build/export.h"
 
 static char *output_path;
 static char *size;
-static char *target;
 static int tile = G_MININT;
 
 static bool take_tile(CliSession *session, GError **error)
@@ -29,17 +27,6 @@ static bool run_eval(char **operands, GError **error)
                             session->grid, &session->options, output_path, error);
 }
 
-#define SIZE_OPTION                                                                                \
-    {                                                                                              \
-        "size", 0, 0, G_OPTION_ARG_FILENAME, &size,                                                \
-            N_("Samples along the longer side, or both sides"), "N|WxH"                            \
-    }
-#define TILE_OPTION                                                                                \
-    {                                                                                              \
-        "tile", 0, 0, G_OPTION_ARG_INT, &tile,                                                     \
-            N_("Evaluate in tiles of this many samples a side"), "N"                               \
-    }
-
 const CliCommand cli_eval = {
     "eval",
     "PROJECT NODE[.PORT]",
@@ -47,42 +34,10 @@ const CliCommand cli_eval = {
     (const GOptionEntry[]){
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path,
          N_("A .tif, .exr or .f32 file; .png for a mask or a colour; .geojson for shapes"), "FILE"},
-        SIZE_OPTION,
-        TILE_OPTION,
+        {"size", 0, 0, G_OPTION_ARG_FILENAME, &size,
+         N_("Samples along the longer side, or both sides"), "N|WxH"},
+        {"tile", 0, 0, G_OPTION_ARG_INT, &tile, N_("Evaluate in tiles of this many samples a side"),
+         "N"},
         {0}},
     true,
     run_eval};
-
-static bool run_build(char **operands, GError **error)
-{
-    if (!cli_require(output_path, "-o DIR", error))
-        return false;
-    if (target && !g_str_equal(target, "generic")) {
-        g_set_error(error, CLI_USAGE,
-                    _("There is no target “%s”. This version builds for: generic."), target);
-        return false;
-    }
-    g_autoptr(CliSession) session = cli_session_new(operands[0], size, error);
-    if (!session || !take_tile(session, error))
-        return false;
-    g_autoptr(TarnBuild) build =
-        tarn_build_new(session->snapshot, output_path, session->grid, error);
-    while (build && !tarn_build_manifest(build))
-        if (!tarn_build_step(build, session->engine, &session->options, error))
-            return false;
-    return build != NULL;
-}
-
-const CliCommand cli_build = {
-    "build",
-    "PROJECT",
-    N_("Write every output, and manifest.json"),
-    (const GOptionEntry[]){{"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path,
-                            N_("The folder to write into"), "DIR"},
-                           {"target", 0, 0, G_OPTION_ARG_FILENAME, &target,
-                            N_("What the files are for: generic"), "TARGET"},
-                           SIZE_OPTION,
-                           TILE_OPTION,
-                           {0}},
-    true,
-    run_build};

@@ -111,7 +111,8 @@ void tarn_profile_register(void)
     static const TarnNodeType type = {"_build_profile", .label = N_("Build profile"),
                                       .help = N_("The settings of a build."),
                                       .role = TARN_ROLE_PLAIN, .params = params};
-    tarn_registry_add(&type);
+    if (!tarn_registry_find(type.key, 0))
+        tarn_registry_add(&type);
 }
 
 bool tarn_node_is_profile(const TarnNode *node)
@@ -156,6 +157,7 @@ const TarnNode *tarn_graph_require_profile(const TarnGraph *graph, const char *n
 
 TarnNode *tarn_profile_new(const TarnNode *model)
 {
+    tarn_profile_register();
     return model ? tarn_node_clone(model) : tarn_node_new("build", tarn_profile_type_key, 0);
 }
 
@@ -181,6 +183,12 @@ void tarn_edit_choose_profile(TarnGraph *graph, const char *id)
                                        g_str_equal(node->id, id) ? g_variant_new_boolean(TRUE)
                                                                  : NULL);
     }
+}
+
+char *tarn_profile_folder(const TarnGraph *graph, const char *typed)
+{
+    return g_str_has_prefix(typed, "~/") ? g_canonicalize_filename(typed + 2, g_get_home_dir())
+                                         : tarn_graph_resolve_path(graph, typed);
 }
 
 bool tarn_profile_range(const TarnNode *profile, double range_m[2])

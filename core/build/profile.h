@@ -60,6 +60,8 @@ TarnNode *tarn_profile_new(const TarnNode *model);
 const char *tarn_edit_add_profile(TarnGraph *graph, const char *name, const TarnNode *model);
 void tarn_edit_choose_profile(TarnGraph *graph, const char *id);
 
+char *tarn_profile_folder(const TarnGraph *graph, const char *typed); /* absolute */
+
 /* Whether it has a range, kept or fixed; which is then copied. */
 bool tarn_profile_range(const TarnNode *profile, double range_m[2]);
 

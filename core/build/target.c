@@ -84,6 +84,23 @@ TarnLandscape tarn_unreal_landscape(TarnGrid samples)
     return (TarnLandscape){0};
 }
 
+int tarn_terrain3d_inset(TarnGrid samples)
+{
+    enum { HALF = 16 * 2048 };
+    return tarn_grid_longer(samples) > HALF ? HALF : 0;
+}
+
+int tarn_terrain3d_region(TarnGrid samples, TarnRect tile)
+{
+    int region = 256;
+    while (region > 64 && (tile.width % region != 0 || tile.height % region != 0) &&
+           (tile.width | tile.height) % 64 == 0)
+        region /= 2;
+    while (region < 2048 && 16 * region < tarn_grid_longer(samples))
+        region *= 2;
+    return region;
+}
+
 static bool is_square_target(const TarnTarget *target)
 {
     return target->kind == TARN_TARGET_UNITY || target->kind == TARN_TARGET_HTERRAIN;

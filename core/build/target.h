@@ -48,5 +48,10 @@ typedef struct {
     TarnGrid components;
 } TarnLandscape;
 
+/* Terrain3D has 16 regions on each side of its origin. This is how many samples of a terrain must
+ * lie west and north of that; and a region size at which it fits, and its tiles too if they can. */
+int tarn_terrain3d_inset(TarnGrid samples);
+int tarn_terrain3d_region(TarnGrid samples, TarnRect tile);
+
 /* How Unreal divides these samples. Zero if it cannot. */
 TarnLandscape tarn_unreal_landscape(TarnGrid samples);

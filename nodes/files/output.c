@@ -1,5 +1,7 @@
 #include "nodes/node.h"
 
+#include "core/mesh/props.h"
+
 static const TarnParam params[] = {
     {"role", N_("Role"), N_("What the raster is for, which decides how it is shown and written."),
      TARN_PARAM_CHOICE, .choices = tarn_raster_roles},
@@ -16,6 +18,11 @@ static const TarnParam params[] = {
         "largest that any of them asks for."),
      TARN_PARAM_INTEGER, .range = {0, TARN_MAX_SAMPLES}, .slider = {0, 8193},
      .shown_if = "role=height|colour|material|mask|holes"},
+    {"baking", N_("Points as"), N_("How the glTF files of points hold their meshes."),
+     TARN_PARAM_CHOICE, .choices = tarn_bakings, .shown_if = "role=shapes"},
+    {"block_m", N_("Loading blocks"),
+     N_("Splits points into files for squares of this size. 0 writes one."), .along_ground = true,
+     .unit = "m", .range = {0, 1e6}, .slider = {0, 4096}, .shown_if = "role=shapes"},
     {0},
 };
 
