@@ -5,6 +5,7 @@
 #include "core/base/new_file.h"
 #include "core/document/project.h"
 #include "core/glsl/trust.h"
+#include "core/graph/edit.h"
 
 #include <errno.h>
 #include <string.h>
@@ -139,7 +140,10 @@ static bool run_submit(char **operands, GError **error)
 
     /* The jobs read a copy, so that the project can be edited while they wait and run. */
     g_autofree char *project = g_build_filename(farm, "project.tarn", NULL);
-    return tarn_project_write(asked->graph, project, error) && submit_jobs(farm, folder, error);
+    g_autoptr(TarnGraph) copy = tarn_graph_copy(asked->graph);
+    tarn_edit_rebase(copy, farm);
+    return tarn_project_write(tarn_graph_seal(copy), project, error) &&
+           submit_jobs(farm, folder, error);
 }
 
 const CliCommand cli_submit = {

@@ -379,7 +379,7 @@ static void test_build_gives_true_heights(void **state)
 {
     succeeds("new built.tarn --from model.tif");
     succeeds("build built.tarn -o built");
-    assert_int_equal(count_entries("built"), 2);
+    assert_int_equal(count_entries("built"), 4); /* with the note and the hidden ledger */
     g_autoptr(GBytes) text = contents_of("built/manifest.json");
     g_autoptr(GVariant) manifest =
         parse(g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text));
