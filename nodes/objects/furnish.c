@@ -272,7 +272,7 @@ static bool reach_down(const Row *row, const TarnMesh *mesh, TarnInstance *insta
     if (tarn_crossings_pass_under(row->all->crossings, row->path, VECTOR(at)))
         return false;
     double reach_m = MAX(mesh->high[1] - mesh->low[1], 4);
-    double foot_m = ground ? INFINITY : 0;
+    double foot_m = ground ? tarn_ground_at(ground, at[0], at[1]) : 0;
     for (int i = 0; ground && i < 4; i++)
         foot_m = MIN(foot_m, tarn_ground_at(ground, at[0] + (i % 2 ? reach_m : -reach_m),
                                             at[1] + (i / 2 ? reach_m : -reach_m)));

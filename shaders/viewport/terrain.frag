@@ -33,6 +33,17 @@ float contour(float z, float interval, float width)
     return clamp(width - pixels, 0.0, 1.0) * clamp(interval / fwidth(z) / 3.0 - 0.6, 0.0, 1.0);
 }
 
+// Four looks round off the steps that a slanting bank would have. Software skips a loop, where it
+// would run both sides of a branch.
+float water_depth_m(vec2 place)
+{
+    vec2 reach = vec2(0.35), cell = 1.0 / vec2(textureSize(water, 0) - 1);
+    float total = 0.0;
+    for (int i = 0; i < 4 * int(has.z); i++, reach = vec2(-reach.y, reach.x))
+        total += between_samples(water, place + reach * cell);
+    return total / 4.0;
+}
+
 void main()
 {
     vec2 place = place_of(point.xy);
@@ -81,7 +92,7 @@ void main()
     }
     vec2 velocity = has.w > 0.0 ? (look_up(current, place).xy - 128.0 / 255.0) * 8.0 : vec2(0.0);
     if (has.z > 0.0) // fresh water is murkier than the sea, or a stream would not show
-        depth_m = max(depth_m, 14.0 * sqrt(max(between_samples(water, place), 0.0)) - 2.0);
+        depth_m = max(depth_m, 14.0 * sqrt(max(water_depth_m(place), 0.0)) - 2.0);
     if (exact && !chart)
         colour = mix(colour, under_water(colour, max(depth_m, 0.0), point, velocity, has.z > 0.0 ? mix(lit.x, 1.0, clamp(depth_m / 20.0, 0.0, 1.0)) : lit.x), step(0.0, depth_m));
     result = on_screen(chart ? colour : through_air(colour, point));
