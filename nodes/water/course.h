@@ -34,7 +34,8 @@ typedef struct {
     double spring_m2;                        /* the catchment that a placed source stands for */
     double width_m, widening, least_width_m; /* the first at 1 km², and then its exponent */
     double meander, bend_widths, flat_grade;
-    double incision_m, bed_m, bed_per_width;
+    double incision_m;
+    double bed_m, bed_per_width; /* how far the path lies below the water's surface */
 } TarnRiverPlan;
 
 static inline TarnRiverPoint *tarn_course_point(const TarnCourse *course, guint index)

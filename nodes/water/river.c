@@ -43,6 +43,7 @@ static const TarnParam params[] = {
      N_("It meanders where its valley falls by less than this, as rise over run."), .initial = 0.03,
      .range = {1e-4, 0.5}, .slider = {0.002, 0.1}, .logarithmic = true, .group = N_("Course")},
     CARVE_PARAM(TARN_CARVE_MIN),
+    PATH_AT_PARAM(1),
     BED_PARAMS(0.5, 0.06, 3),
     SIDE_PARAMS(1.5, 12, 35, 30),
     DISTANCE_PARAM,
@@ -68,6 +69,7 @@ static TarnRiverPlan plan_of(const TarnNode *node, const TarnRunoff *runoff)
     int automatic = tarn_node_choice(node, "automatic");
     bool finds = automatic == ALWAYS ||
                  (automatic == IF_NONE && !tarn_value_length(tarn_node_value(node, "sources")));
+    TarnTerraform section = tarn_terraform_settings(node);
 #define READ(key) .key = tarn_node_number(node, #key)
     return (TarnRiverPlan){runoff,
                            finds ? (int)tarn_node_number(node, "count") : 0,
@@ -80,8 +82,8 @@ static TarnRiverPlan plan_of(const TarnNode *node, const TarnRunoff *runoff)
                            READ(bend_widths),
                            READ(flat_grade),
                            READ(incision_m),
-                           READ(bed_m),
-                           READ(bed_per_width)};
+                           .bed_m = section.bed_m * (float)section.path_at,
+                           .bed_per_width = section.bed_per_width * (float)section.path_at};
 #undef READ
 }
 
@@ -213,12 +215,13 @@ static void expand(TarnExpansion *expansion)
         expansion,
         &(TarnStageSpec){
             "water/rivers", find_rivers, .inputs = {{runoff}}, .products = true,
-            .params = "sources automatic count headwaters width_m meander incision_m widening "
-                      "least_width_m spring_km2 bend_widths flat_grade bed_m bed_per_width"});
+            .params =
+                "path_at sources automatic count headwaters width_m meander incision_m widening "
+                "least_width_m spring_km2 bend_widths flat_grade bed_m bed_per_width"});
     tarn_expand_output(expansion, "paths", paths);
 
     TarnTerraform section = tarn_terraform_settings(expansion->node);
-    section.path_at = 1; /* the bottom of the bed */
+
     TarnTerraformed carved = tarn_expand_terraform(
         expansion, tarn_expand_input(expansion, "in", expansion->grid), paths, &section);
     tarn_expand_terraformed(expansion, &carved);

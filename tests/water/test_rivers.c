@@ -219,6 +219,9 @@ static void the_bed_is_carved_and_holds_flowing_water(void **state)
         assert_true(test_at_m(change, x, 2025) < -0.5);
         assert_near(test_at_m(change, x, 2100), 0, 0);
     }
+    test_set(&graph, "it.path_at=edges");
+    g_autoptr(TestField) same = square(graph, "it", SIDE);
+    assert_near(test_at_m(same, 2000, 2000), test_at_m(carved, 2000, 2000), 1e-3);
     /* A preview too coarse for the river shows as much water. */
     assert_near(summary_of(graph, "it.water", 65).volume / test_summary(water).volume, 1, 0.05);
 }
@@ -239,6 +242,20 @@ static void found_rivers_make_a_sound_network(void **state)
             rivers += !g_str_equal(ending_of(paths, k), "junction");
         assert_between(rivers, 36, 40); /* a larger one may have wandered over a source */
     }
+}
+
+static double at_sea_level(double x, double y)
+{
+    return 0;
+}
+
+/* Ties between equal heights would lead all the water along the grid, in parallel. */
+static void a_level_plain_gathers_its_rain(void **state)
+{
+    g_autoptr(TarnGraph) graph = rivers_on(at_sea_level, JSON({"count": 1}));
+    g_autoptr(TarnResource) found = test_fetch(graph, "it.paths");
+    GVariant *attributes = tarn_shapes_feature(found->data, 0)->attributes;
+    assert_between(tarn_value_as_number(tarn_object_get(attributes, "catchment_km2")), 1, 16);
 }
 
 static void a_source_that_gives_no_river_is_explained(void **state)
@@ -319,6 +336,7 @@ int main(void)
         cmocka_unit_test(the_bed_is_carved_and_holds_flowing_water),
         cmocka_unit_test(found_rivers_make_a_sound_network),
         cmocka_unit_test(found_rivers_follow_the_real_ones),
+        cmocka_unit_test(a_level_plain_gathers_its_rain),
         cmocka_unit_test(a_source_that_gives_no_river_is_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
