@@ -74,9 +74,11 @@ void contents_origin(const Contents *contents, double origin_m[3])
 GPtrArray *contents_maps_of(const Contents *contents, const Cut *cut)
 {
     GPtrArray *maps = g_ptr_array_new();
-    for (guint i = 0; i < contents->maps->len; i++)
-        if (((Map *)contents->maps->pdata[i])->cut == cut)
-            g_ptr_array_add(maps, contents->maps->pdata[i]);
+    for (guint i = 0; i < contents->maps->len; i++) {
+        Map *map = contents->maps->pdata[i];
+        if (map->cut == cut) /* heights first: a full disk should be told of the main file */
+            g_ptr_array_insert(maps, map->kind == MAP_HEIGHTS ? 0 : -1, map);
+    }
     return maps;
 }
 
