@@ -81,8 +81,11 @@ static void add_shape(Step *step, guint i)
     const TarnLand *land = step->land;
     const Joint *joint = &step->joints[i];
     const TarnPoint *p = tarn_line_at(step->line, i);
-    double bend = land->bend_m2 * joint->run_m;
-    add_square(step->rows, i - 1, joint->change, 3, joint->curvature, bend);
+    double bend = land->bend_m * land->bend_m * joint->run_m;
+    /* A parabola stands in for the part of the cost that is not one. */
+    double tightness = MAX(fabs(joint->curvature) * land->bend_m, 0.1);
+    add_square(step->rows, i - 1, joint->change, 3, joint->curvature,
+               bend * (1 + TARN_TURN_RATE / (2 * tightness)));
     step->rows[i].side += bend * pow(joint->curvature, 3) / 2;
 
     bool climbing = fabs(p[1].z - p[-1].z) >
@@ -95,7 +98,7 @@ static void add_shape(Step *step, guint i)
     const double *next = joint[1].change;
     const double factors[] = {-joint->change[0], next[0] - joint->change[1],
                               next[1] - joint->change[2], next[2]};
-    double easing = MAX(0.6 * land->rules.min_radius_m, 0.25 * sqrt(land->bend_m2)) / joint->run_m;
+    double easing = MAX(0.6 * land->rules.min_radius_m, 0.25 * land->bend_m) / joint->run_m;
     add_square(step->rows, i - 1, factors, 4, joint[1].curvature - joint->curvature,
                bend * MAX(easing * easing, 1));
 }
@@ -133,7 +136,7 @@ static bool hold_bends(Step *step, const Row *moves)
 {
     const TarnLand *land = step->land;
     double limit = 0.965 * land->fit_curvature;
-    double weight = 3000 * pow(land->rules.min_radius_m, 3) + 1000 * land->bend_m2;
+    double weight = 3000 * pow(land->rules.min_radius_m, 3) + 1000 * pow(land->bend_m, 2);
     bool any = false;
     for (guint i = 1; i + 1 < step->count; i++) {
         Joint *joint = &step->joints[i];
@@ -189,7 +192,10 @@ GArray *tarn_align(const TarnLand *land, const GArray *line, TarnEnds ends)
     if (isinf(cost))
         return NULL;
     GArray *best = keeps_plan(land, current) ? g_array_ref(current) : NULL;
-    double best_cost = INFINITY; /* any smoothed line is better than the arcs */
+    /* Any smoothed line is better than arcs, but need not be better than a straight. */
+    bool straight =
+        tarn_line_length_m(line) < tarn_apart_m(tarn_line_at(line, 0), tarn_line_end(line)) + 1e-6;
+    double best_cost = straight ? cost : INFINITY;
     Step step = {land, ends.kept, .stride_m = MAX(3, 0.08 * land->rules.min_radius_m)};
     for (int round = 0; round < ROUNDS && tarn_land_goes_on(land); round++) {
         g_autoptr(GArray) moved = tarn_line_respaced(current, ends.kept, land->spacing_m);

@@ -18,7 +18,7 @@ typedef struct {
     float cost; /* with what it owes */
     float owed; /* the part of that which is owed */
     float z, length_m;
-    float surface, slope, rate, per_m;
+    float surface, slope, rate, hairpin, per_m;
     int next; /* toward the end */
     int stop; /* the first of the stops that are nearest to it */
     int8_t move;
@@ -84,7 +84,9 @@ static void lay_grid(TarnGuide *guide)
         size_m[axis] = MIN(box.high[axis], land->size_m[axis]) - guide->low[axis];
     }
     double cell_m = sqrt(size_m[0] * size_m[1] / MIN(land->rules.effort, 9)) / CELLS;
-    cell_m = MAX(cell_m, MAX(land->rules.min_radius_m / 3, land->heights->step_m[0] / 2));
+    if (cell_m > 120) /* a long leg gets more cells, so that they still show its valleys */
+        cell_m = MAX(sqrt(120 * cell_m), cell_m / 2.2);
+    cell_m = MAX(cell_m, MAX(land->rules.min_radius_m / 3, MIN(land->heights->step_m[0] / 2, 12)));
     guide->columns = (int)MAX(ceil(size_m[0] / cell_m), 3) + 1;
     guide->rows = (int)MAX(ceil(size_m[1] / cell_m), 3) + 1;
     guide->cells = guide->columns * guide->rows;
@@ -96,6 +98,30 @@ static void lay_grid(TarnGuide *guide)
         guide->hairpins[i] = (float)tarn_land_hairpin_cost(land, i / 32.0);
 }
 
+/* What a route meets within a bend's length: the cut or fill that it cannot steer round, and the
+ * slopes into which a hairpin would reach. */
+static void look_round(const TarnLand *land, TarnPoint at, double *depth_m, double *slope)
+{
+    static const double ways[][2] = {{1, 0}, {0.866, 0.5},  {0.5, 0.866},
+                                     {0, 1}, {-0.5, 0.866}, {-0.866, 0.5}};
+    double reach_m = MAX(1.3 * land->rules.min_radius_m, 0.6 * land->bend_m);
+    double z = tarn_ground_at(land->heights, at.x, at.y);
+    double least_m = INFINITY;
+    double steepest_m = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(ways); i++) {
+        double a = tarn_ground_at(land->heights, at.x + reach_m * ways[i][0],
+                                  at.y + reach_m * ways[i][1]) -
+                   z;
+        double b = tarn_ground_at(land->heights, at.x - reach_m * ways[i][0],
+                                  at.y - reach_m * ways[i][1]) -
+                   z;
+        least_m = MIN(least_m, MAX(fabs(a), fabs(b)) + fabs(a + b));
+        steepest_m = MAX(steepest_m, fabs(a) + fabs(b));
+    }
+    *slope = steepest_m / (2 * reach_m);
+    *depth_m = 0.4 * MAX(least_m - reach_m * (land->search_grade + 0.15 * *slope), 0);
+}
+
 /* A node stands for its cell, so its cost is the mean of a few places in that. */
 static Node survey(const TarnGuide *guide, TarnPoint at)
 {
@@ -103,13 +129,22 @@ static Node survey(const TarnGuide *guide, TarnPoint at)
     TarnSpot middle = tarn_land_spot(guide->land, at.x, at.y);
     Node node = {INFINITY,     .surface = middle.surface, .next = NONE, .stop = NONE,
                  .move = NONE, .wet = middle.wet};
+    double depth_m = 0;
+    double slope = 0;
+    if (!middle.wet)
+        look_round(guide->land, at, &depth_m, &slope);
     for (int i = 0; i < 4; i++) {
         TarnSpot spot = tarn_land_spot(guide->land, at.x + offsets[i][0] * guide->cell_m[0],
                                        at.y + offsets[i][1] * guide->cell_m[1]);
         spot.crossing = false;
         node.slope += spot.slope / 4;
-        node.rate += (float)tarn_land_rate(guide->land, &spot, spot.surface) / 4;
+        node.rate +=
+            (float)tarn_land_rate(guide->land, &spot,
+                                  spot.surface + (i % 2 && !spot.wet ? -depth_m : depth_m)) /
+            4;
     }
+    int index = (int)(MAX(slope, node.slope) * 32);
+    node.hairpin = guide->hairpins[MIN(index, (int)G_N_ELEMENTS(guide->hairpins) - 1)];
     return node;
 }
 
@@ -173,11 +208,6 @@ static void offer(TarnGuide *guide, int from, int to, double cost, double z, dou
     tarn_heap_push(&guide->heap, (TarnQueued){node->cost, (uint32_t)to});
 }
 
-static double hairpin_at(const TarnGuide *guide, const Node *node)
-{
-    return guide->hairpins[MIN((int)(node->slope * 32), (int)G_N_ELEMENTS(guide->hairpins) - 1)];
-}
-
 static void step_to(TarnGuide *guide, int from, int to, int move, double rate)
 {
     const TarnLand *land = guide->land;
@@ -189,8 +219,8 @@ static void step_to(TarnGuide *guide, int from, int to, int move, double rate)
     double leeway_m = land->rules.slack_m + 0.4 * b->slope * guide->cell_m[0];
     double more_m = MAX(fabs(rise_m) - climbed_m - leeway_m, 0) / land->search_grade;
     double cost = (rate + tarn_land_grade_rate(land, climbed_m / run_m)) * (run_m + more_m);
-    double hairpin = hairpin_at(guide, b);
-    cost += more_m * hairpin / (200 + 8 * land->rules.min_radius_m);
+    double hairpin = b->hairpin;
+    cost += more_m * hairpin / (60 + 9 * land->rules.min_radius_m);
     if (a->move != NONE) {
         int turn = abs(move - a->move);
         double share = MAX(MIN(turn, MOVES - turn) - 2, 0) / (MOVES / 2.0 - 2);
@@ -251,7 +281,7 @@ static void leap_from(TarnGuide *guide, int from, int move)
 
 static double junction_cost(const TarnGuide *guide)
 {
-    return 6 * guide->land->apart_m;
+    return 3 * guide->land->apart_m;
 }
 
 static void join_roads(TarnGuide *guide, int from)
@@ -275,7 +305,7 @@ static void follow_roads(TarnGuide *guide, int from)
     const Stop *stops = &g_array_index(guide->stops, Stop, 0);
     const Stop *stop = &stops[index];
     double cost = guide->nodes[from].cost;
-    double rate = 2 * pow(1 - 0.9 * guide->land->rules.attraction, 1.5);
+    double rate = 1.5 * pow(1 - 0.9 * guide->land->rules.attraction, 2);
     for (int other = MAX(index - 1, 0); other <= index + !stop->ends_path; other++) {
         double run_m = tarn_apart_m(&stop->at, &stops[other].at);
         if (other > index || !stops[other].ends_path)
@@ -395,6 +425,7 @@ TarnOutlook tarn_guide_at(const TarnGuide *guide, double x_m, double y_m)
         const Node *node = &guide->nodes[(row + corner / 2) * guide->columns + column + corner % 2];
         double weight = (corner % 2 ? x : 1 - x) * (corner / 2 ? y : 1 - y);
         outlook.cost += weight * node->cost;
+        outlook.length_m += weight * node->length_m;
         outlook.ground += weight * node->surface;
         outlook.per_m += weight * node->per_m;
     }

@@ -17,6 +17,7 @@ TarnBox tarn_guide_bounds(const TarnLand *land, TarnPoint from, TarnPoint to);
 
 typedef struct {
     double cost; /* infinite beyond the guide */
+    double length_m;
     double ground;
     double per_m; /* what each metre of height above that ground adds; it may be negative */
 } TarnOutlook;

@@ -33,7 +33,7 @@ typedef struct {
 
 double tarn_arm_reach_m(const TarnLand *land)
 {
-    return 250 + 8 * MAX(land->rules.min_radius_m, sqrt(land->bend_m2));
+    return 250 + 8 * MAX(land->rules.min_radius_m, land->bend_m);
 }
 
 static Side side_of(const TarnLand *land, const TarnArm *arm)
@@ -48,7 +48,7 @@ static Side side_of(const TarnLand *land, const TarnArm *arm)
         TarnSpot spot = tarn_land_spot(land, p->x, p->y);
         double run_m = tarn_apart_m(p - 1, p);
         double curvature = tarn_line_curvature(line, i);
-        double rate = tarn_land_rate(land, &spot, p->z) + land->bend_m2 * curvature * curvature +
+        double rate = tarn_land_rate(land, &spot, p->z) + tarn_land_turn_rate(land, curvature) +
                       tarn_land_grade_rate(land, (p->z - p[-1].z) / run_m);
         side.rests[i - 1] =
             (Rest){side.rests[i].along_m - run_m, side.rests[i].cost + run_m * rate,
@@ -66,8 +66,8 @@ static void weigh(const Side *side, Turn turn, Turn *best)
         (isfinite(best->cost) &&
          tarn_link_length_m(&turn.link) > 2 * rest->along_m + 7 / land->search_curvature))
         return;
-    float z = (float)tarn_line_at(line, 0)->z;
-    TarnTravel travel = {turn.start, z, z};
+    double z = tarn_line_at(line, 0)->z;
+    TarnTravel travel = tarn_travel_from(turn.start, z);
     TarnSpot spot = {0};
     double sample_m = MAX(2 * land->spacing_m, tarn_link_length_m(&turn.link) / 40);
     if (tarn_travel_link(land, &travel, &turn.link, sample_m, &spot) ||

@@ -19,7 +19,7 @@ void tarn_land_prepare(TarnLand *land)
     land->search_grade = 0.96 * land->fit_grade;
 
     double bend_m = MAX(rules->bend_m, 1.2 * rules->min_radius_m) * exp2(2 - 4 * rules->curviness);
-    land->bend_m2 = MAX(rules->turn_cost, 0.01) * bend_m * bend_m;
+    land->bend_m = sqrt(MAX(rules->turn_cost, 0.01)) * bend_m;
     land->clear_m = rules->width_m / 2 + 2;
     land->apart_m = land->clear_m + MAX(6 * rules->width_m, 25);
 }
@@ -41,6 +41,24 @@ static float mask_at(const TarnGround *mask, double x, double y)
 {
     double value = tarn_ground_at(mask, x, y);
     return (float)CLAMP(value, 0, 1);
+}
+
+/* Smooth noise from 0 to 1, which stands for the fields and woods that bend a road on a plain. */
+static double whim(double x, double y)
+{
+    double u = 0.8 * x + 0.6 * y; /* turned, so that its lattice is not the world's */
+    double v = 0.8 * y - 0.6 * x + 1e6;
+    double sum = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int64_t column = (int64_t)u + corner % 2;
+        int64_t row = (int64_t)v + corner / 2;
+        uint64_t hash = ((uint64_t)column << 32 ^ (uint64_t)row) * 0x9e3779b97f4a7c15U;
+        hash = (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9U;
+        double a = 1 - MIN(fabs(u - (double)column), 1);
+        double b = 1 - MIN(fabs(v - (double)row), 1);
+        sum += a * a * (3 - 2 * a) * b * b * (3 - 2 * b) * (double)(hash >> 48) / 65535;
+    }
+    return sum;
 }
 
 /* The height and the slope from one reading of four samples: the searches spend their time here. */
@@ -78,6 +96,11 @@ TarnSpot tarn_land_spot(const TarnLand *land, double x, double y)
     }
     if (land->avoid)
         spot.toll = (float)land->rules.avoid_cost * mask_at(land->avoid, x, y);
+    if (land->rules.curviness > 0.5) {
+        double cell_m = 30 + 4 * MAX(land->rules.bend_m, land->rules.min_radius_m);
+        double excess = 2 * land->rules.curviness - 1;
+        spot.toll += (float)(6 * excess * excess * pow(whim(x / cell_m, y / cell_m), 2));
+    }
     if (land->prefer)
         spot.share = 1 - 0.9F * (float)land->rules.prefer * mask_at(land->prefer, x, y);
     if (land->existing)
@@ -150,5 +173,5 @@ double tarn_land_hairpin_cost(const TarnLand *land, double slope)
     double depth_m = 0.6 * radius_m * slope;
     double rate =
         (tarn_land_rate(land, &spot, depth_m) + tarn_land_rate(land, &spot, -depth_m)) / 2;
-    return G_PI * (radius_m * (rate - 1) + land->bend_m2 / radius_m);
+    return G_PI * radius_m * (rate - 1 + tarn_land_turn_rate(land, 1 / radius_m));
 }

@@ -30,11 +30,12 @@ typedef struct {
     double search_grade, fit_grade;
     double search_curvature, fit_curvature;
     double spacing_m; /* of a line's points */
-    double bend_m2;   /* times the curvature squared, the cost of a metre's turning */
+    double bend_m;    /* the rules' own, for this curviness and cost of turning */
     double clear_m;   /* the least from the centre line to another line's edge */
     double apart_m;   /* from how far another line counts as beside it */
 } TarnLand;
 
+#define TARN_TURN_RATE 1.2
 #define TARN_HEADROOM_M 7.0  /* of one line over another */
 #define TARN_FREEBOARD_M 2.5 /* of a bridge over water */
 #define TARN_COVER_M 8.0     /* the least over a tunnel */
@@ -72,13 +73,21 @@ static inline TarnBox tarn_land_box(const TarnLand *land)
 
 static inline bool tarn_land_holds(const TarnLand *land, double x, double y)
 {
-    return x >= 0 && y >= 0 && x <= land->size_m[0] && y <= land->size_m[1];
+    /* A waypoint may lie on the very edge, and an arc ends only about there. */
+    return x >= -1e-4 && y >= -1e-4 && x <= land->size_m[0] + 1e-4 && y <= land->size_m[1] + 1e-4;
 }
 
 /* The share of the grade that is allowed in a bend, whose inner side is steeper than its middle. */
 static inline double tarn_easing(double curvature)
 {
     return 1 - MIN(4 * fabs(curvature), 0.25);
+}
+
+/* The square favours wide bends, and the other term few of them, with straights between. */
+static inline double tarn_land_turn_rate(const TarnLand *land, double curvature)
+{
+    double tightness = fabs(curvature) * land->bend_m;
+    return tightness * (tightness + TARN_TURN_RATE);
 }
 
 static inline double tarn_land_grade_rate(const TarnLand *land, double grade)

@@ -90,13 +90,15 @@ void tarn_expand_pathfinder(TarnExpansion *expansion, void (*run)(TarnRun *))
     TarnPlane points =
         tarn_type_input(type, "points") ? tarn_expand_input(expansion, "points", grid) : existing;
     int32_t inputs[MASKS] = {0}; /* which of the stage's inputs each mask is, if it is wired */
-    TarnStageSpec spec = {"routes/find",
-                          run,
-                          .inputs = {{heights}, {existing}, {points}},
-                          .outputs = 2,
-                          .args = TARN_ARGS(inputs),
-                          .products = true,
-                          .params = "-carve -bed_m -shoulder_m -falloff_m"};
+    TarnStageSpec spec = {
+        "routes/find",
+        run,
+        .inputs = {{heights}, {existing}, {points}},
+        .outputs = 2,
+        .args = TARN_ARGS(inputs),
+        .products = true,
+        .params = "-carve -bed_m -bed_per_width -bed_blend_m -shoulder_m -falloff_m -profile "
+                  "-profile_curve -cut_deg -fill_deg -reach_m -distance_m -meshes"};
     for (int i = 0, count = FIRST_MASK; i < MASKS; i++)
         if (tarn_expand_is_wired(expansion, mask_ports[i]))
             spec.inputs[inputs[i] = count++].plane =
@@ -104,6 +106,7 @@ void tarn_expand_pathfinder(TarnExpansion *expansion, void (*run)(TarnRun *))
     TarnPlane paths = tarn_expand_stage(expansion, &spec);
     tarn_expand_output(expansion, "paths", paths);
     tarn_expand_output(expansion, "network", tarn_plane_sibling(paths, 1));
+    tarn_expand_output(expansion, "meshes", tarn_expand_structures(expansion, paths, heights));
     tarn_expand_carving(expansion, paths);
 }
 
@@ -188,6 +191,20 @@ static void offer_preset(TarnResource *product, const TarnNode *node)
     }
 }
 
+static void warn_of_wet_places(TarnResource *product, const TarnFinding *finding)
+{
+    for (guint i = 0; i < finding->places->len; i++) {
+        const TarnPoint *place = tarn_line_at(finding->places, i);
+        if (!tarn_land_spot(&finding->router.land, place->x, place->y).wet)
+            continue;
+        tarn_resource_note(product, true,
+                           _("The place at (%.0f, %.0f) is under water, so the route passes above "
+                             "it. The sea level is one of the world's settings."),
+                           place->x, place->y);
+        return;
+    }
+}
+
 static void yield(TarnRun *run, TarnFinding *finding)
 {
     TarnShapes *network = tarn_shapes_new(TARN_DATA_PATHS);
@@ -204,7 +221,20 @@ static void yield(TarnRun *run, TarnFinding *finding)
                              "not already connect."));
     else
         tarn_resource_note(product, false, _("Click in the viewport to set at least two places."));
+    warn_of_wet_places(product, finding);
     offer_preset(product, run->node);
+}
+
+static void choose_id(TarnFinding *finding)
+{
+    const char *type = finding->router.type;
+    guint64 last = 0;
+    for (guint i = 0; i < finding->existing->features->len; i++) {
+        const char *id = tarn_shapes_feature(finding->existing, i)->id;
+        if (id && g_str_has_prefix(id, type))
+            last = MAX(last, g_ascii_strtoull(id + strlen(type), NULL, 10) % 1000000);
+    }
+    g_snprintf(finding->id, sizeof finding->id, "%s%u", type, (guint)last + 1);
 }
 
 void tarn_run_pathfinder(TarnRun *run, TarnFinder find)
@@ -215,9 +245,15 @@ void tarn_run_pathfinder(TarnRun *run, TarnFinder find)
         grounds[1 + i] = inputs[i] ? tarn_run_ground(run, inputs[i]) : NULL;
     if (tarn_run_goes_on(run)) {
         g_autoptr(GArray) junctions = tarn_line_new();
-        TarnFinding finding = {router_of(run, grounds), tarn_run_shapes(run, EXISTING),
-                               tarn_run_shapes(run, POINTS), tarn_shapes_new(TARN_DATA_PATHS),
-                               junctions};
+        g_autoptr(GArray) places = tarn_line_new();
+        TarnFinding finding = {router_of(run, grounds),
+                               "",
+                               tarn_run_shapes(run, EXISTING),
+                               tarn_run_shapes(run, POINTS),
+                               tarn_shapes_new(TARN_DATA_PATHS),
+                               junctions,
+                               places};
+        choose_id(&finding);
         g_autoptr(GError) error = NULL;
         bool found = find(&finding, &error);
         if (tarn_run_goes_on(run) && found)
@@ -249,7 +285,7 @@ bool tarn_read_places(const TarnRun *run, const char *key, const char *fault_for
 static bool find_through_waypoints(TarnFinding *finding, GError **error)
 {
     const TarnRun *run = finding->router.run;
-    g_autoptr(GArray) given = tarn_line_new();
+    GArray *given = finding->places;
     if (!tarn_read_places(run, "waypoints", _("Waypoint %d, at (%g, %g), is outside the world."),
                           given, error))
         return false;
@@ -261,7 +297,7 @@ static bool find_through_waypoints(TarnFinding *finding, GError **error)
         numbers[waypoints->len] = (int)i + 1;
         tarn_line_add_part(waypoints, given, i, i);
     }
-    TarnRouteOrder order = {finding->router.type, waypoints, numbers,
+    TarnRouteOrder order = {finding->id, waypoints, numbers,
                             _("No route for leg %1$d, from waypoint %1$d to %2$d: %3$s."),
                             finding->existing};
     return waypoints->len < 2 ||

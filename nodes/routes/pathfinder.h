@@ -1,6 +1,7 @@
 /* What the nodes that find roads and railways share. */
 #pragma once
 
+#include "nodes/objects/structures.h"
 #include "nodes/paths/terraform.h"
 #include "nodes/routes/route.h"
 
@@ -52,17 +53,17 @@
      N_("How far it goes out of its way to follow existing paths. At 0 it only crosses them."), \
      .initial = 0.6, .range = {0, 1}, .group = N_("Costs")}
 
-#define SEARCH_PARAMS(bridge, tunnel) \
+#define SEARCH_PARAMS(tunnel, detour) \
     {"max_bridge_m", N_("Longest bridge"), \
      N_("The longest that the search considers. At 0 there are none, and water gets a causeway."), \
-     .unit = "m", .initial = (bridge), .range = {0, 1e5}, .slider = {0, 5000}, \
+     .unit = "m", .initial = 3000, .range = {0, 1e5}, .slider = {0, 5000}, \
      .group = N_("Search")}, \
     {"max_tunnel_m", N_("Longest tunnel"), \
      N_("The longest that the search considers. At 0 there are none."), .unit = "m", \
      .initial = (tunnel), .range = {0, 1e5}, .slider = {0, 15000}, .group = N_("Search")}, \
     {"max_detour_m", N_("Longest detour"), \
-     N_("How much longer than the straight line a leg may be."), .along_ground = true, \
-     .unit = "m", .initial = 70000, .range = {0, 1e6}, .slider = {100, 2e5}, .logarithmic = true, \
+     N_("A leg may be twice as long as the straight line, and this much more."), .along_ground = true, \
+     .unit = "m", .initial = (detour), .range = {0, 1e6}, .slider = {100, 2e5}, .logarithmic = true, \
      .group = N_("Search")}, \
     {"effort", N_("Effort"), N_("More takes longer in proportion, and finds a cheaper route."), \
      .initial = 1, .range = {0.25, 16}, .logarithmic = true, .group = N_("Search")}, \
@@ -85,7 +86,7 @@
           {"network", N_("Network"), \
            N_("Those and the existing paths, which are split at the new junctions."), \
            TARN_DATA_PATHS}, \
-          TERRAFORM_OUTPUTS)
+          TERRAFORM_OUTPUTS, STRUCTURES_OUTPUT)
 /* clang-format on */
 
 extern const TarnPreset tarn_road_presets[];
@@ -93,10 +94,12 @@ extern const TarnPreset tarn_road_presets[];
 /* What a pathfinder's stage has to work with, and what it has found so far. */
 typedef struct {
     TarnRouter router;
+    char id[32];                /* which no existing path's starts with */
     const TarnShapes *existing; /* sealed */
     const TarnShapes *points;   /* the input of that name, if the type has one */
     TarnShapes *paths;
     GArray *junctions; /* TarnPoint, on existing paths */
+    GArray *places;    /* TarnPoint: what it was told to reach */
 } TarnFinding;
 
 typedef bool (*TarnFinder)(TarnFinding *, GError **);

@@ -44,13 +44,11 @@ GArray *tarn_route_recall(const TarnRoute *route, TarnKey digest)
                 : NULL;
 }
 
-/* The existing paths that this route could drive along. */
-static TarnResource *usable_paths(const TarnRoute *route)
+TarnResource *tarn_route_usable_paths(const TarnRouter *router, const TarnShapes *existing)
 {
-    const TarnShapes *existing = route->order->existing;
     TarnShapes *usable = tarn_shapes_new(TARN_DATA_PATHS);
-    bool rail = g_str_equal(route->router->type, "rail");
-    for (guint i = 0; i < existing->features->len && route->land.rules.attraction > 0; i++) {
+    bool rail = g_str_equal(router->type, "rail");
+    for (guint i = 0; i < existing->features->len; i++) {
         const char *type = tarn_object_text(tarn_shapes_feature(existing, i)->attributes, "type");
         if (g_strcmp0(type, "river") != 0 && (g_strcmp0(type, "rail") == 0) == rail)
             tarn_shapes_copy_feature(usable, existing, i);
@@ -62,7 +60,7 @@ static TarnResource *usable_paths(const TarnRoute *route)
 static GArray *find_gaps(const TarnRoute *route, const TarnShapes *roads, TarnPoint from,
                          TarnPoint to)
 {
-    g_autoptr(TarnGuide) guide = tarn_guide_new(&route->land, from, to, roads);
+    g_autoptr(TarnGuide) guide = tarn_guide_new(&route->router->land, from, to, roads);
     g_autoptr(GArray) way = tarn_guide_way(guide);
     TarnGuideStep *steps = &g_array_index(way, TarnGuideStep, 0);
     steps[0].at = from;
@@ -88,13 +86,28 @@ static TarnPoint waypoint_at(const TarnRoute *route, guint index)
     return point;
 }
 
+/* To join a road only to leave it at once is to cross it. */
+static void add_piece(TarnRoute *route, TarnPiece piece)
+{
+    TarnPiece *last = route->pieces->len ? tarn_route_piece(route, route->pieces->len - 1) : NULL;
+    if (last && last->leg == piece.leg && last->junction[1] && piece.junction[0] &&
+        !route->router->merges_along &&
+        tarn_apart_m(&last->to, &piece.from) < 3 * route->land.clear_m &&
+        fabs(last->to.z - piece.from.z) < 3 &&
+        tarn_apart_m(&last->to, &piece.to) > route->land.apart_m) {
+        last->crosses = true;
+        last->junction[1] = piece.junction[0] = false;
+        piece.from = last->to;
+    }
+    g_array_append_val(route->pieces, piece);
+}
+
 void tarn_route_divide(TarnRoute *route, guint leg)
 {
     TarnPoint from = waypoint_at(route, leg);
     TarnPoint to = waypoint_at(route, leg + 1);
-    g_autoptr(TarnResource) usable = usable_paths(route);
-    const TarnShapes *roads = usable->data;
-    if (!roads->features->len) {
+    const TarnShapes *roads = route->roads;
+    if (!roads->features->len || route->land.rules.attraction == 0) {
         g_array_append_val(route->pieces, ((TarnPiece){from, to, leg}));
         return;
     }
@@ -115,7 +128,7 @@ void tarn_route_divide(TarnRoute *route, guint leg)
             *place = piece.junction[end] ? snapped : *place;
         }
         if (tarn_apart_m(&piece.from, &piece.to) > 0.25)
-            g_array_append_val(route->pieces, piece);
+            add_piece(route, piece);
     }
 }
 
@@ -184,4 +197,41 @@ bool tarn_route_search(TarnRoute *route, guint index, GError **error)
         piece->line = find_line(route, &land, piece, digest, error);
     }
     return piece->line != NULL;
+}
+
+/* The point of a line that is nearest to the first path that it crosses on the level; or 0. */
+static guint find_level_crossing(const TarnRoute *route, const GArray *line, TarnPoint *junction)
+{
+    const TarnLand *land = &route->land;
+    guint margin = (guint)(land->apart_m / 2 / land->spacing_m) + 2;
+    for (guint i = margin; i + margin < line->len; i++) {
+        const TarnPoint *p = tarn_line_at(line, i);
+        TarnNeighbour here = tarn_traffic_near(land->existing, p->x, p->y);
+        double heading;
+        *junction = *p;
+        if (here.away_m < land->spacing_m && here.level_crossing && fabs(here.z - p->z) < 2.5 &&
+            here.away_m <= tarn_traffic_near(land->existing, p[1].x, p[1].y).away_m &&
+            tarn_snap_to_paths(route->roads, junction, land->clear_m, &heading))
+            return i;
+    }
+    return 0;
+}
+
+void tarn_route_find_crossroads(TarnRoute *route, guint index)
+{
+    TarnPiece *piece = tarn_route_piece(route, index);
+    TarnPoint junction;
+    guint point = route->roads->features->len && !route->router->merges_along
+                      ? find_level_crossing(route, piece->line, &junction)
+                      : 0;
+    if (!point)
+        return;
+    TarnPiece rest = *piece;
+    *tarn_line_at(piece->line, point) = piece->to = rest.from = junction;
+    piece->crosses = true;
+    piece->junction[1] = rest.junction[0] = false;
+    rest.line = tarn_line_new();
+    tarn_line_add_part(rest.line, piece->line, point, piece->line->len - 1);
+    g_array_set_size(piece->line, point + 1);
+    g_array_insert_val(route->pieces, index + 1, rest);
 }

@@ -8,14 +8,16 @@ typedef struct {
     guint leg;
     bool junction[2];  /* at its start and its end */
     double heading[2]; /* of the path that it meets there */
+    bool crosses;      /* it ends at a crossroads, where the next goes on */
     GArray *line;
 } TarnPiece;
 
 typedef struct {
     const TarnRouter *router;
     const TarnRouteOrder *order;
-    TarnLand land;  /* with the existing paths */
-    GArray *pieces; /* TarnPiece */
+    TarnLand land;           /* with the existing paths */
+    const TarnShapes *roads; /* those of them that it can join */
+    GArray *pieces;          /* TarnPiece */
 } TarnRoute;
 
 static inline TarnPiece *tarn_route_piece(const TarnRoute *route, guint index)
@@ -30,8 +32,14 @@ TarnKey tarn_route_digest(const TarnRoute *route, const char *kind, TarnBox box)
 void tarn_route_remember(const TarnRoute *route, TarnKey digest, const GArray *line);
 GArray *tarn_route_recall(const TarnRoute *route, TarnKey digest);
 
+/* The existing paths that a route could drive along. */
+TarnResource *tarn_route_usable_paths(const TarnRouter *router, const TarnShapes *existing);
+
 /* Appends a leg's pieces, without their lines. */
 void tarn_route_divide(TarnRoute *route, guint leg);
 
 /* Gives a piece a line that keeps clear of those before it. */
 bool tarn_route_search(TarnRoute *route, guint piece, GError **error);
+
+/* Divides a piece where it first crosses a road on the level, to meet that at a junction. */
+void tarn_route_find_crossroads(TarnRoute *route, guint piece);

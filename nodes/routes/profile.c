@@ -91,7 +91,7 @@ static void advance(const TarnLand *land, const Station *station, Entry *entries
     for (guint i = 0; i < station->count; i++)
         here[i].cost = INFINITY;
     /* A change from level to the steepest grade costs as much as a few metres of road. */
-    double kink = 0.3 * sqrt(land->bend_m2) / (land->fit_grade * land->fit_grade);
+    double kink = 0.3 * land->bend_m / (land->fit_grade * land->fit_grade);
     for (guint i = station[-1].first; i < station->first; i++) {
         const Entry *from = &entries[i];
         for (int g = -GRADES; g <= GRADES && isfinite(from->cost); g++) {
@@ -154,7 +154,7 @@ static double cost_of(const TarnLand *land, const GArray *line, const TarnSpot *
         double curvature = tarn_line_curvature(line, i);
         cost += run_m * (tarn_land_rate(land, &spots[i], point->z) +
                          tarn_land_grade_rate(land, (point->z - point[-1].z) / run_m) +
-                         land->bend_m2 * curvature * curvature);
+                         tarn_land_turn_rate(land, curvature));
     }
     return cost;
 }
@@ -185,22 +185,24 @@ double tarn_fit_profile(const TarnLand *land, GArray *line, TarnEnds ends)
 }
 
 /* Diffusion of the heights, which only ever averages neighbouring grades. */
-void tarn_round_profile(const TarnLand *land, GArray *line, double length_m)
+void tarn_round_profile(const TarnLand *land, GArray *line, const GArray *pinned, double length_m)
 {
     g_autofree double *runs = g_new0(double, line->len);
-    g_autofree bool *held = g_new0(bool, line->len);
+    g_autofree int *until = g_new0(int, line->len); /* the round at which each point stops */
     for (guint i = 1; i < line->len; i++) {
         const TarnPoint *point = tarn_line_at(line, i);
         runs[i] = tarn_apart_m(point - 1, point);
         TarnSpot spot = tarn_land_spot(land, point->x, point->y);
-        held[i] = spot.crossing && fabs(point->z - spot.crossed_z) < 1;
+        until[i] = spot.crossing && fabs(point->z - spot.crossed_z) < 1 ? 4 : G_MAXINT;
     }
+    for (guint i = 0; i < pinned->len; i++)
+        until[g_array_index(pinned, guint, i)] = 0;
     int rounds = (int)CLAMP(pow(length_m / land->spacing_m, 2) / 8, 1, 400);
     for (int round = 0; round < 2 * rounds; round++)
         for (guint i = 1 + (guint)round % 2; i + 1 < line->len; i += 2) {
             TarnPoint *point = tarn_line_at(line, i);
             double even =
                 tarn_point_between(point - 1, point + 1, runs[i] / (runs[i] + runs[i + 1])).z;
-            point->z += held[i] && round > 3 ? 0 : (even - point->z) / 2;
+            point->z += round < until[i] ? (even - point->z) / 2 : 0;
         }
 }

@@ -13,6 +13,6 @@ typedef struct {
  * too short for its climb. */
 double tarn_fit_profile(const TarnLand *land, GArray *line, TarnEnds ends);
 
-/* Rounds the changes of grade into vertical curves about length_m long. The ends stay, and no
- * grade becomes steeper than the steepest was. */
-void tarn_round_profile(const TarnLand *land, GArray *line, double length_m);
+/* Rounds the changes of grade into vertical curves about length_m long. The ends stay, as do the
+ * points that pinned lists (guint), and no grade becomes steeper than the steepest was. */
+void tarn_round_profile(const TarnLand *land, GArray *line, const GArray *pinned, double length_m);

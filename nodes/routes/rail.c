@@ -8,7 +8,8 @@ static const TarnParam params[] = {
     BED_PARAMS(0, 0, 0.5),
     SIDE_PARAMS(1.5, 4, 45, 33),
     DISTANCE_PARAM,
-    SEARCH_PARAMS(3000, 15000),
+    STRUCTURES_PARAM,
+    SEARCH_PARAMS(15000, 80000),
     {0},
 };
 

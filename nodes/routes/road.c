@@ -1,13 +1,8 @@
 #include "nodes/routes/pathfinder.h"
 
 static const TarnParam params[] = {
-    WAYPOINTS_PARAM,
-    ROAD_TYPE_PARAM,
-    LIMIT_PARAMS(0.1, 15, 7, 3.5),
-    COST_PARAMS,
-    ROAD_SECTION_PARAMS(0),
-    SEARCH_PARAMS(3000, 5000),
-    {0},
+    WAYPOINTS_PARAM,        ROAD_TYPE_PARAM,  LIMIT_PARAMS(0.1, 15, 7, 3.5), COST_PARAMS,
+    ROAD_SECTION_PARAMS(0), STRUCTURES_PARAM, SEARCH_PARAMS(5000, 40000),    {0},
 };
 
 const TarnNodeType tarn_road_type = {

@@ -14,7 +14,8 @@ static const TarnParam params[] = {
     LIMIT_PARAMS(0.1, 15, 7, 3.5),
     COST_PARAMS,
     ROAD_SECTION_PARAMS(0),
-    SEARCH_PARAMS(3000, 5000),
+    STRUCTURES_PARAM,
+    SEARCH_PARAMS(5000, 40000),
     {0},
 };
 
@@ -125,8 +126,7 @@ static bool add_road(TarnFinding *finding, const GArray *places, Link link, GErr
     g_autoptr(GArray) ends = tarn_line_new();
     tarn_line_add_part(ends, places, link.from, link.from);
     tarn_line_add_part(ends, places, link.to, link.to);
-    g_autofree char *id =
-        g_strdup_printf("%s-%u-%u", finding->router.type, link.from + 1, link.to + 1);
+    g_autofree char *id = g_strdup_printf("%s-%u-%u", finding->id, link.from + 1, link.to + 1);
     TarnRouteOrder order = {id, ends, (const int[]){(int)link.from + 1, (int)link.to + 1},
                             _("No route for the leg from place %d to %d: %s."), all};
     if (!tarn_find_route(&finding->router, &order, finding->paths, finding->junctions, error))
@@ -140,7 +140,7 @@ static bool add_road(TarnFinding *finding, const GArray *places, Link link, GErr
 static bool connect_places(TarnFinding *finding, GError **error)
 {
     const TarnLand *land = &finding->router.land;
-    g_autoptr(GArray) places = tarn_line_new();
+    GArray *places = finding->places;
     if (!read_places(finding, places, error))
         return false;
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));

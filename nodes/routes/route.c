@@ -158,11 +158,14 @@ static bool add_run(const TarnRoute *route, guint first, guint end, TarnShapes *
 {
     const TarnLand *land = &route->land;
     g_autoptr(GArray) line = tarn_line_new();
+    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = first; i < end; i++) {
         const GArray *part = tarn_route_piece(route, i)->line;
         tarn_line_add_part(line, part, i > first, part->len - 1);
+        if (tarn_route_piece(route, i)->crosses)
+            g_array_append_vals(held, &(guint){line->len - 1}, 1);
     }
-    tarn_round_profile(land, line, MAX(land->rules.bend_m, land->rules.min_radius_m / 2));
+    tarn_round_profile(land, line, held, MAX(land->rules.bend_m, land->rules.min_radius_m / 2));
     g_autofree TarnFooting *footings = tarn_choose_footings(land, line);
     guint start = 0;
     for (guint i = first; i < end; i++) {
@@ -193,7 +196,8 @@ bool tarn_find_route(const TarnRouter *router, const TarnRouteOrder *order, Tarn
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(TarnPiece));
     g_array_set_clear_func(pieces, clear_piece);
-    TarnRoute route = {router, order, router->land, pieces};
+    g_autoptr(TarnResource) roads = tarn_route_usable_paths(router, order->existing);
+    TarnRoute route = {router, order, router->land, roads->data, pieces};
     g_autoptr(TarnTraffic) existing =
         tarn_traffic_new(tarn_land_box(&route.land), route.land.apart_m);
     tarn_traffic_add_paths(existing, order->existing);
@@ -205,8 +209,12 @@ bool tarn_find_route(const TarnRouter *router, const TarnRouteOrder *order, Tarn
         g_autoptr(GError) reason = NULL;
         if (!tarn_route_search(&route, i, &reason))
             return fail_leg(&route, piece->leg, reason->message, error);
+    }
+    for (guint i = 0; i < pieces->len; i++) {
+        tarn_route_find_crossroads(&route, i);
+        const TarnPiece *piece = tarn_route_piece(&route, i);
         for (int end = 0; end < 2; end++)
-            if (piece->junction[end])
+            if (piece->junction[end] || (end && piece->crosses))
                 g_array_append_vals(junctions, end ? &piece->to : &piece->from, 1);
     }
     if (!join_pieces(&route, error))

@@ -15,8 +15,8 @@ enum {
     HEADINGS = 32, /* for the cells */
     MOVES = 7,
     QUOTA = 14,
-    SWEEPS = 4,
-    SLOTS = 1 << 17,
+    SWEEPS = 2,
+    SLOTS = 1 << 15,
     GRADES = 4096, /* of the guide's cost, for finding levels */
     NONE = -1,
 };
@@ -37,9 +37,11 @@ typedef struct {
     const TarnLand *land;
     TarnGuide *guide;
     TarnPoint from, to;
-    double step_m, sample_m, longest_m, curvatures[MOVES];
+    double step_m, sample_m, longest_m;
+    TarnStride moves[MOVES], leaps[MOVES]; /* the second are the same arcs in one step */
     int levels, level;
     double top_cost;
+    double mean_rate; /* the guide's cost of a metre, over its whole way */
     int level_of[GRADES];
     TarnHeap *heaps; /* BINS for each level */
     Slot *slots;     /* the best that each cell has seen, as far as there is room */
@@ -66,7 +68,8 @@ static void choose_steps(Search *search, double length_m)
     const TarnLand *land = search->land;
     double radius_m = 1 / land->search_curvature;
     double cell_m = land->heights->step_m[0];
-    double step_m = MAX(length_m / 600, MIN(cell_m / 2, length_m / 60));
+    double step_m = MAX(MIN(length_m / 600, sqrt(length_m / 25)), MIN(cell_m / 2, length_m / 60));
+    step_m = MAX(step_m, MIN(0.45 * land->rules.bend_m, MIN(length_m / 60, 3 * radius_m)));
     search->step_m = MAX(step_m, radius_m * (radius_m < 40 ? 0.7 : 0.35));
     search->sample_m = MAX(MAX(0.6 * cell_m, 12), search->step_m / 4);
     if (land->existing || land->legs)
@@ -74,15 +77,20 @@ static void choose_steps(Search *search, double length_m)
     double sharpest = MIN(search->step_m / radius_m, G_PI / 2);
     double gentlest = MIN(sharpest / 4, 0.14);
     const double turns[] = {gentlest, sqrt(gentlest * sharpest), sharpest};
-    for (int m = 1; m < MOVES; m++)
-        search->curvatures[m] = turns[(m - 1) / 2] / search->step_m * (m % 2 ? 1 : -1);
+    for (int m = 0; m < MOVES; m++) {
+        double turn = m ? turns[(m - 1) / 2] * (m % 2 ? 1 : -1) : 0;
+        TarnArc arc = {turn / search->step_m, search->step_m};
+        search->moves[m] = tarn_stride(land, arc, search->sample_m);
+        search->leaps[m] = tarn_stride(land, arc, search->step_m);
+    }
 }
 
 /* A level is so many steps from the end, where the guide's own way has the same cost. */
-static void make_levels(Search *search, const GArray *way)
+static void make_levels(Search *search, const GArray *way, double least_m)
 {
     const TarnGuideStep *steps = &g_array_index(way, TarnGuideStep, 0);
     search->top_cost = steps[0].cost + 1;
+    search->mean_rate = search->top_cost / MAX(MAX(steps[0].length_m, least_m), 1);
     guint k = way->len - 1;
     for (int i = 0; i < GRADES; i++) {
         double cost = search->top_cost * i / GRADES;
@@ -92,7 +100,7 @@ static void make_levels(Search *search, const GArray *way)
         double share = (cost - steps[k].cost) / MAX(far->cost - steps[k].cost, 1e-6);
         double length_m =
             steps[k].length_m + (far->length_m - steps[k].length_m) * CLAMP(share, 0, 1);
-        search->level_of[i] = (int)(length_m / search->step_m);
+        search->level_of[i] = (int)(MAX(length_m, least_m * i / GRADES) / search->step_m);
     }
     search->levels = search->level_of[GRADES - 1] + 1;
     search->heaps = g_new0(TarnHeap, (size_t)search->levels * BINS);
@@ -102,9 +110,11 @@ static double cost_to_go(const Search *search, const TarnTravel *travel, const T
                          double *progress)
 {
     TarnOutlook outlook = tarn_guide_at(search->guide, travel->pose.x, travel->pose.y);
-    double least = MAX(fabs(tarn_travel_miss_m(travel, search->to.z)) / search->land->search_grade,
-                       tarn_norm(search->to.x - travel->pose.x, search->to.y - travel->pose.y)) *
-                   (search->land->prefer ? 0.1 : 1);
+    /* However the guide goes, the rest of the climb has its length. */
+    double least_m =
+        MAX(fabs(tarn_travel_miss_m(travel, search->to.z)) / search->land->search_grade,
+            tarn_norm(search->to.x - travel->pose.x, search->to.y - travel->pose.y));
+    double least = 0.8 * least_m * MIN(outlook.cost / (outlook.length_m + 1), search->mean_rate);
     double above_m = -tarn_travel_miss_m(travel, spot->surface);
     double z = outlook.per_m < 0 ? travel->high : travel->low;
     double cost = outlook.cost + outlook.per_m * (z - outlook.ground);
@@ -114,8 +124,8 @@ static double cost_to_go(const Search *search, const TarnTravel *travel, const T
 
 static int sector(double heading, int sectors)
 {
-    double turns = heading / (2 * G_PI);
-    return (int)((turns - floor(turns)) * sectors) % sectors;
+    return (int)((uint64_t)(int64_t)((heading * (0.5 / G_PI) + 4096) * sectors) %
+                 (unsigned)sectors);
 }
 
 static uint32_t cell_of(const Search *search, const TarnTravel *travel, const TarnSpot *spot)
@@ -203,24 +213,24 @@ static bool leap(Search *search, TarnTravel *travel, int move, int steps, TarnSp
                  int *parent)
 {
     const TarnLand *land = search->land;
-    double curvature = search->curvatures[move];
-    double step_m = search->step_m;
-    double climb_m = land->search_grade * tarn_easing(curvature) * step_m;
-    TarnPose end = tarn_pose_after(travel->pose, curvature, steps * step_m);
+    const TarnStride *stride = &search->leaps[move];
+    double step_m = stride->step_m;
+    double climb_m = stride->climb_m;
+    TarnPose end = tarn_pose_after(travel->pose, stride->curvature, steps * step_m);
     double surface = tarn_land_spot(land, end.x, end.y).surface;
     double low = travel->low - steps * climb_m;
     double high = travel->high + steps * climb_m;
     double start_z = CLAMP(surface, travel->low, travel->high);
     double rise_m = CLAMP(surface, low, high) - start_z;
-    double extra =
-        land->bend_m2 * curvature * curvature + tarn_land_grade_rate(land, rise_m / steps / step_m);
+    double extra = stride->turn_rate + tarn_land_grade_rate(land, rise_m / steps / step_m);
     for (int i = 1; i <= steps; i++) {
         double z = start_z + rise_m * i / steps;
-        travel->pose = tarn_pose_after(travel->pose, curvature, step_m);
+        tarn_travel_step(travel, stride);
         *spot = tarn_land_spot(land, travel->pose.x, travel->pose.y);
         travel->cost += (float)(step_m * (tarn_land_rate(land, spot, z) + extra));
         travel->length_m += (float)step_m;
         travel->climb_m += (float)climb_m;
+        travel->winding = (float)(travel->winding * stride->fading + stride->turn);
         travel->low = (float)(i < steps ? z : CLAMP(surface - land->rules.slack_m, low, high));
         travel->high = (float)(i < steps ? z : CLAMP(surface + land->rules.slack_m, low, high));
         if (tarn_travel_pass(land, travel, spot, z, step_m) ||
@@ -234,20 +244,20 @@ static bool leap(Search *search, TarnTravel *travel, int move, int steps, TarnSp
 static int find_leap(const Search *search, const TarnTravel *travel, int move)
 {
     const TarnLand *land = search->land;
-    double curvature = search->curvatures[move];
+    const TarnStride *stride = &search->leaps[move];
     double longest_m = MIN(MAX(land->rules.max_bridge_m, land->rules.max_tunnel_m),
-                           1.6 * G_PI / MAX(fabs(curvature), 1e-9));
-    double climb_m = land->search_grade * tarn_easing(curvature) * search->step_m;
-    TarnPose pose = travel->pose;
+                           1.6 * G_PI / MAX(fabs(stride->curvature), 1e-9));
+    TarnTravel ahead = *travel;
     double best = INFINITY;
     int best_steps = 0;
     int left = 0; /* the step at which it left the ground behind */
     for (int i = 1; i * search->step_m <= longest_m && i < G_MAXUINT16; i++) {
-        pose = tarn_pose_after(pose, curvature, search->step_m);
+        tarn_travel_step(&ahead, stride);
+        TarnPose pose = ahead.pose;
         if (!tarn_land_holds(land, pose.x, pose.y))
             break;
         double surface = fmax(tarn_ground_at(land->heights, pose.x, pose.y), land->sea_level_m);
-        double beyond_m = fabs(tarn_travel_miss_m(travel, surface)) - i * climb_m;
+        double beyond_m = fabs(tarn_travel_miss_m(travel, surface)) - i * stride->climb_m;
         if (beyond_m > land->rules.slack_m) {
             if (best_steps)
                 break;
@@ -318,8 +328,7 @@ static void expand(Search *search, int index, bool leaps)
     TarnSpot spot;
     for (int m = 0; m < MOVES; m++) {
         TarnTravel travel = start;
-        TarnArc arc = {search->curvatures[m], search->step_m};
-        TarnHindrance hindrance = tarn_travel(land, &travel, arc, search->sample_m, &spot);
+        TarnHindrance hindrance = tarn_travel(land, &travel, &search->moves[m], &spot);
         search->hindrances[hindrance]++;
         if (!hindrance)
             enqueue(search, &travel, &spot, (TarnQueued){0, (uint32_t)index, 0, (uint16_t)m});
@@ -350,9 +359,7 @@ static bool take(Search *search, TarnHeap *heap, bool leaps)
         if (entry.steps) {
             leap(search, &travel, entry.move, entry.steps, &spot, &index);
         } else {
-            tarn_travel(search->land, &travel,
-                        (TarnArc){search->curvatures[entry.move], search->step_m}, search->sample_m,
-                        &spot);
+            tarn_travel(search->land, &travel, &search->moves[entry.move], &spot);
             index = add_state(search, index, &travel, entry.move);
         }
         if (index == NONE)
@@ -384,11 +391,8 @@ static void set_out(Search *search)
     double direct = tarn_bearing(&search->from, &search->to);
     search->level = search->levels - 1;
     for (int i = 0; i < HEADINGS; i++) {
-        State state = {{{search->from.x, search->from.y, direct + 2 * G_PI * i / HEADINGS},
-                        (float)search->from.z,
-                        (float)search->from.z},
-                       NONE,
-                       i};
+        TarnPose pose = {search->from.x, search->from.y, direct + 2 * G_PI * i / HEADINGS};
+        State state = {tarn_travel_from(pose, search->from.z), NONE, i};
         g_array_append_val(search->states, state);
         expand(search, i, true);
     }
@@ -403,7 +407,7 @@ static GArray *trace(const Search *search)
     for (guint i = 0; i < 3; i++)
         arcs[steps + i] = search->best_link.arcs[i];
     for (; state->parent != NONE; state = state_at(search, state->parent))
-        arcs[state->depth - 1] = (TarnArc){search->curvatures[state->move], search->step_m};
+        arcs[state->depth - 1] = (TarnArc){search->moves[state->move].curvature, search->step_m};
     GArray *line = tarn_line_new();
     tarn_line_add_arcs(line, state->travel.pose, arcs, steps + 3, search->land->spacing_m);
     *tarn_line_at(line, 0) = search->from;
@@ -431,18 +435,14 @@ static void explain(const Search *search, GError **error)
                   rules->max_grade, rules->min_radius_m, rules->max_bridge_m, rules->max_tunnel_m);
 }
 
-GArray *tarn_search_leg(const TarnLand *land, TarnPoint from, TarnPoint to, GError **error)
+typedef struct {
+    GArray *line;
+    double cost, expected_cost;
+} Found;
+
+static Found search_from(const TarnLand *land, TarnPoint from, TarnPoint to, double longest_m,
+                         GError **error)
 {
-    double longest_m = tarn_apart_m(&from, &to) + land->rules.max_detour_m + 0.01;
-    double rise_m = fabs(to.z - from.z);
-    if (rise_m / land->search_grade > longest_m) {
-        tarn_fail(error,
-                  _("%.0f m of height takes %.1f km at the grade limit (max_grade = %g), which is "
-                    "beyond the longest detour (max_detour_m = %g)"),
-                  rise_m, rise_m / land->search_grade / 1000, land->rules.max_grade,
-                  land->rules.max_detour_m);
-        return NULL;
-    }
     g_autoptr(TarnGuide) guide = tarn_guide_new(land, from, to, NULL);
     g_autoptr(GArray) way = tarn_guide_way(guide);
     g_autoptr(GArray) states = g_array_new(FALSE, FALSE, sizeof(State));
@@ -455,8 +455,10 @@ GArray *tarn_search_leg(const TarnLand *land, TarnPoint from, TarnPoint to, GErr
                      .slots = slots,
                      .states = states,
                      .best_cost = INFINITY};
-    choose_steps(&search, g_array_index(way, TarnGuideStep, 0).length_m);
-    make_levels(&search, way);
+    double least_m = MAX(tarn_apart_m(&from, &to), fabs(to.z - from.z) / land->search_grade);
+    double length_m = g_array_index(way, TarnGuideStep, 0).length_m;
+    choose_steps(&search, MAX(length_m, least_m));
+    make_levels(&search, way, length_m < least_m ? least_m : 0);
     set_out(&search);
     /* A short leg can afford to look harder. */
     double quota = QUOTA * land->rules.effort * CLAMP(400.0 / search.levels, 1, 3);
@@ -466,7 +468,43 @@ GArray *tarn_search_leg(const TarnLand *land, TarnPoint from, TarnPoint to, GErr
         g_free(search.heaps[i].entries);
     g_free(search.heaps);
     if (isfinite(search.best_cost))
-        return trace(&search);
+        return (Found){trace(&search), search.best_cost, search.top_cost};
     explain(&search, error);
-    return NULL;
+    return (Found){NULL, INFINITY};
+}
+
+GArray *tarn_search_leg(const TarnLand *land, TarnPoint from, TarnPoint to, GError **error)
+{
+    double longest_m = 2 * tarn_apart_m(&from, &to) + land->rules.max_detour_m;
+    double rise_m = fabs(to.z - from.z);
+    if (rise_m / land->search_grade > longest_m) {
+        tarn_fail(error,
+                  _("%.0f m of height takes %.1f km at the grade limit (max_grade = %g), which is "
+                    "beyond the longest detour (max_detour_m = %g)"),
+                  rise_m, rise_m / land->search_grade / 1000, land->rules.max_grade,
+                  land->rules.max_detour_m);
+        return NULL;
+    }
+    /* The higher end has the fewer ways to it, and a search copes best with what it meets first.
+     * The other end gets its turn if the guide turns out to have been far too hopeful. */
+    const TarnPoint ends[] = {from, to};
+    int start = to.z > from.z;
+    g_autoptr(GError) reason = NULL;
+    Found found = search_from(land, ends[start], ends[!start], longest_m, &reason);
+    if (found.cost > 2.2 * found.expected_cost + 1000 || land->rules.effort >= 2) {
+        Found other = search_from(land, ends[!start], ends[start], longest_m, NULL);
+        bool better = other.cost < found.cost;
+        g_clear_pointer(better ? &found.line : &other.line, g_array_unref);
+        found = better ? other : found;
+        start ^= better;
+    }
+    if (!found.line) {
+        g_propagate_error(error, g_steal_pointer(&reason));
+        return NULL;
+    }
+    guint last = found.line->len - 1;
+    GArray *line = tarn_line_new();
+    tarn_line_add_part(line, found.line, start ? last : 0, start ? 0 : last);
+    g_array_unref(found.line);
+    return line;
 }

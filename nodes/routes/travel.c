@@ -31,26 +31,48 @@ static float settle(TarnTravel *travel, const TarnSpot *spot, float climb_m, flo
     return CLAMP(spot->surface, low, high);
 }
 
-TarnHindrance tarn_travel(const TarnLand *land, TarnTravel *travel, TarnArc arc, double sample_m,
+TarnStride tarn_stride(const TarnLand *land, TarnArc arc, double sample_m)
+{
+    int steps = (int)ceil(arc.length_m / sample_m - 1e-9);
+    double step_m = arc.length_m / MAX(steps, 1);
+    TarnPose end = tarn_pose_after((TarnPose){0}, arc.curvature, step_m);
+    return (TarnStride){steps,
+                        step_m,
+                        arc.curvature,
+                        end.x,
+                        end.y,
+                        cos(end.heading),
+                        sin(end.heading),
+                        land->search_grade * tarn_easing(arc.curvature) * step_m,
+                        tarn_land_turn_rate(land, arc.curvature),
+                        fabs(end.heading),
+                        exp(-step_m / (5 * land->bend_m))};
+}
+
+TarnTravel tarn_travel_from(TarnPose pose, double z)
+{
+    return (TarnTravel){pose, cos(pose.heading), sin(pose.heading), (float)z, (float)z};
+}
+
+TarnHindrance tarn_travel(const TarnLand *land, TarnTravel *travel, const TarnStride *stride,
                           TarnSpot *spot)
 {
-    int samples = (int)(arc.length_m / sample_m + 0.999);
-    if (samples < 1)
-        return TARN_UNHINDERED;
-    double step_m = arc.length_m / samples;
-    float climb_m = (float)(land->search_grade * tarn_easing(arc.curvature) * step_m);
-    double turning = land->bend_m2 * arc.curvature * arc.curvature;
-    for (int i = 0; i < samples; i++) {
-        travel->pose = tarn_pose_after(travel->pose, arc.curvature, step_m);
+    double step_m = stride->step_m;
+    float climb_m = (float)stride->climb_m;
+    for (int i = 0; i < stride->steps; i++) {
+        tarn_travel_step(travel, stride);
         if (!tarn_land_holds(land, travel->pose.x, travel->pose.y))
             return TARN_BY_EDGE;
         *spot = tarn_land_spot(land, travel->pose.x, travel->pose.y);
         float before = (travel->low + travel->high) / 2;
         float z = settle(travel, spot, climb_m, (float)land->rules.slack_m);
         double rise_m = MIN(fabs((travel->low + travel->high) / 2 - before), climb_m);
-        travel->cost += (float)(step_m * (tarn_land_rate(land, spot, z) + turning +
+        travel->cost += (float)(step_m * (tarn_land_rate(land, spot, z) + stride->turn_rate +
                                           tarn_land_grade_rate(land, rise_m / step_m)));
         travel->length_m += (float)step_m;
+        /* One hairpin hard upon another costs more than two apart. */
+        travel->winding = (float)(travel->winding * stride->fading + stride->turn);
+        travel->cost += (float)(2 * land->bend_m * stride->turn * MAX(travel->winding - 2.6, 0));
         TarnHindrance hindrance = tarn_travel_pass(land, travel, spot, z, step_m);
         if (hindrance)
             return hindrance;
@@ -62,8 +84,10 @@ TarnHindrance tarn_travel_link(const TarnLand *land, TarnTravel *travel, const T
                                double sample_m, TarnSpot *spot)
 {
     TarnHindrance hindrance = TARN_UNHINDERED;
-    for (int i = 0; i < 3 && !hindrance; i++)
-        hindrance = tarn_travel(land, travel, link->arcs[i], sample_m, spot);
+    for (int i = 0; i < 3 && !hindrance; i++) {
+        TarnStride stride = tarn_stride(land, link->arcs[i], sample_m);
+        hindrance = tarn_travel(land, travel, &stride, spot);
+    }
     return hindrance;
 }
 

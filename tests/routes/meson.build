@@ -1,1 +1,1 @@
-family_suites += []
+family_suites += ['routes/test_junctions', 'routes/test_roads']
