@@ -18,7 +18,9 @@ cli_sources = files(
   'cli/bench/water.c',
   'cli/build.c',
   'cli/lists.c',
+  'cli/lock.c',
   'cli/main.c',
+  'cli/merge.c',
   'cli/projects.c',
   'cli/rasters.c',
   'cli/render.c',
@@ -35,6 +37,7 @@ bench_suites = [
 ]
 node_tools = [
   'kernel',
+  'conflicts',
   'places',
 ]
 lists = {}
@@ -93,6 +96,7 @@ window_sources = files(
   'window/inspector/field.c',
   'window/inspector/inputs.c',
   'window/inspector/inspector.c',
+  'window/inspector/locking.c',
   'window/inspector/notes.c',
   'window/inspector/places.c',
   'window/inspector/presets.c',
@@ -119,6 +123,7 @@ window_sources = files(
   'window/tools/kernel/code_view.c',
   'window/tools/kernel/consent.c',
   'window/tools/kernel/kernel.c',
+  'window/tools/conflicts.c',
   'window/tools/places.c',
   'window/tools/tool.c',
   'window/viewport/handles.c',

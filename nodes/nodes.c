@@ -1,5 +1,6 @@
 #include "nodes/nodes.h"
 
+#include "core/build/profile.h"
 #include "core/graph/structure.h"
 #include "core/view/scene.h"
 #include "nodes/type_list.h"
@@ -18,4 +19,5 @@ void tarn_nodes_register(void)
         tarn_registry_add(types[i]);
     tarn_structure_register();
     tarn_view_register();
+    tarn_profile_register();
 }

@@ -2,6 +2,7 @@
 
 #include "app/window/preferences.h"
 #include "app/window/widgets.h"
+#include "core/eval/lock.h"
 
 G_DEFINE_FINAL_TYPE(TarnSession, tarn_session, G_TYPE_OBJECT)
 
@@ -177,6 +178,7 @@ void tarn_session_set_document(TarnSession *self, TarnDocument *document)
     self->pin = (TarnPortName){0};
     self->solo = false;
     self->wish.detail = (TarnRect){0};
+    self->wish.lock = NULL;
     int built_size = tarn_grid_longer(tarn_document_graph(document)->world.samples);
     self->wish.size = built_size <= 1300 ? built_size : 1025;
     g_clear_pointer(&self->scene, tarn_scene_unref);
@@ -210,6 +212,20 @@ static void take_scene(TarnSession *self, const TarnEvent *event)
     while (g_hash_table_iter_next(&times, &id, &ms))
         g_hash_table_insert(self->times, id, g_memdup2(ms, sizeof(double)));
     emit(self, "scene-changed");
+}
+
+static void take_lock(TarnSession *self, const TarnEvent *event)
+{
+    if (self->wish.lock != event->node)
+        return;
+    self->wish.lock = NULL;
+    TarnEdit edit = tarn_session_edit(self, _("Lock a result"));
+    if (event->blobs)
+        tarn_edit_lock_result(edit.graph, event->node, event->blobs);
+    else
+        tarn_fail(&edit.error, "%s", event->text);
+    if (tarn_edit_finish(&edit))
+        tarn_session_notify(self, _("The result is locked."));
 }
 
 static void on_event(const TarnEvent *event, void *data)
@@ -250,6 +266,9 @@ static void on_event(const TarnEvent *event, void *data)
     case TARN_EVENT_THUMBNAIL:
         g_hash_table_insert(self->thumbnails, (char *)event->node,
                             tarn_surface_new(event->picture));
+        break;
+    case TARN_EVENT_LOCKED:
+        take_lock(self, event);
         break;
     case TARN_EVENT_BUILT:
         g_signal_emit_by_name(self, "built", event->manifest, event->text);

@@ -22,6 +22,9 @@ typedef enum { TARN_FOLDER_MODULES, TARN_FOLDER_PROJECTS, TARN_FOLDER_LOCALE } T
 /* A folder of the program's own files, found relative to the executable. */
 char *tarn_installed_folder(TarnFolder folder);
 
+/* A symbol of a module that is built in core/AREA/modules; or NULL, and g_module_error says why. */
+void *tarn_module_find(const char *area, const char *file, const char *symbol);
+
 /* path as seen from folder. Both are absolute. */
 char *tarn_path_relative_to(const char *path, const char *folder);
 char *tarn_path_folder(const char *path);                        /* absolute */

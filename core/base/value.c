@@ -121,15 +121,18 @@ GVariant *tarn_object_with(GVariant *object, const char *key, GVariant *value)
     return g_variant_builder_end(&copy);
 }
 
+/* The other members keep their boxes, which is far quicker for a long list. */
 GVariant *tarn_list_with(GVariant *list, size_t index, GVariant *value)
 {
-    GVariantBuilder copy = TARN_LIST_BUILDER;
     size_t count = tarn_value_length(list);
-    for (size_t i = 0; i < count; i++)
-        tarn_list_add(&copy, i == index ? value : tarn_list_get(list, i));
-    if (index >= count)
-        tarn_list_add(&copy, value);
-    return g_variant_builder_end(&copy);
+    g_autofree GVariant **boxes = g_new(GVariant *, count + 1);
+    size_t used = 0;
+    for (size_t i = 0; i < count + (index >= count); i++)
+        if (i != MIN(index, count))
+            boxes[used++] = borrow_child(list, i);
+        else if (value)
+            boxes[used++] = g_variant_new_variant(value);
+    return g_variant_new_array(G_VARIANT_TYPE_VARIANT, boxes, used);
 }
 
 void tarn_object_add(GVariantBuilder *object, const char *key, GVariant *value)
@@ -168,10 +171,37 @@ bool tarn_value_equal(GVariant *a, GVariant *b)
     for (size_t i = 0; i < tarn_value_length(a); i++) {
         const char *key = NULL;
         bool object = tarn_value_is_object(a);
+        if (borrow_child(a, i) == borrow_child(b, i))
+            continue;
         GVariant *mine = object ? tarn_object_entry(a, i, &key) : tarn_list_get(a, i);
         GVariant *theirs = object ? tarn_object_get(b, key) : tarn_list_get(b, i);
         if (!theirs || !tarn_value_equal(mine, theirs))
             return false;
     }
     return true;
+}
+
+static void append_value(GString *bytes, GVariant *value)
+{
+    g_string_append_c(bytes, (char)g_variant_classify(value));
+    double number = tarn_value_as_number(value);
+    size_t count =
+        tarn_value_is_list(value) || tarn_value_is_object(value) ? tarn_value_length(value) : 0;
+    if (tarn_value_is_text(value))
+        g_string_append_c(g_string_append(bytes, g_variant_get_string(value, NULL)), 0);
+    else
+        g_string_append_len(bytes, (const char *)(double[]){number + (double)count}, sizeof number);
+    for (size_t i = 0; i < count; i++) {
+        const char *key = "";
+        GVariant *member = tarn_value_is_object(value) ? tarn_object_entry(value, i, &key)
+                                                       : tarn_list_get(value, i);
+        append_value(g_string_append_c(g_string_append(bytes, key), 0), member);
+    }
+}
+
+TarnKey tarn_value_digest(GVariant *value)
+{
+    g_autoptr(GString) bytes = g_string_sized_new(255);
+    append_value(bytes, value);
+    return tarn_key_add((TarnKey){0}, bytes->str, bytes->len);
 }

@@ -4,7 +4,7 @@
  * floating references; functions that take a value to keep sink it. */
 #pragma once
 
-#include "core/base/base.h"
+#include "core/base/key.h"
 
 /* JSON in C source, without escaped quotes. */
 #define JSON(...) #__VA_ARGS__
@@ -29,6 +29,8 @@ const char *tarn_object_text(GVariant *object, const char *key); /* NULL unless 
 
 /* Use this, not g_variant_equal, which may serialise them and so end borrowed values' lives. */
 bool tarn_value_equal(GVariant *a, GVariant *b);
+
+TarnKey tarn_value_digest(GVariant *value);
 
 size_t tarn_value_length(GVariant *container); /* takes NULL */
 

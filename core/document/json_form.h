@@ -10,3 +10,7 @@ TarnGraph *tarn_json_form_parse(const char *text, gssize length, GError **error)
 char *tarn_json_form_print(const TarnGraph *graph);
 
 GVariant *tarn_georeference_value(const TarnGeoreference *place);
+GVariant *tarn_world_to_json(const TarnWorld *world);
+bool tarn_world_from_json(GVariant *json, TarnWorld *world, GError **error);
+GVariant *tarn_node_to_json(const TarnNode *node); /* without its blobs */
+TarnNode *tarn_node_from_json(GVariant *json, GError **error);

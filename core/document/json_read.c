@@ -81,7 +81,7 @@ static bool read_georeference(GVariant *json, TarnGeoreference *place, GError **
     return place->unit_m > 0 || tarn_fail(error, _("“unit_m” must be above 0."));
 }
 
-static bool read_world(GVariant *json, TarnWorld *world, GError **error)
+bool tarn_world_from_json(GVariant *json, TarnWorld *world, GError **error)
 {
     double samples[2] = {world->samples.width, world->samples.height};
     GVariant *georeference = tarn_object_get(json, "georeference");
@@ -120,7 +120,31 @@ static void replace_object(GVariant **held, GVariant *object)
     *held = g_variant_ref(object);
 }
 
-static TarnNode *read_node(GVariant *json, GError **error)
+static GBytes *decode_base64(GVariant *text)
+{
+    gsize size = 0;
+    guchar *data = g_base64_decode(g_variant_get_string(text, NULL), &size);
+    return g_bytes_new_take(data, size);
+}
+
+static bool read_blobs(GVariant *json, TarnNode *node, GError **error)
+{
+    GVariant *data = NULL;
+    if (!read_object(json, "data", &data, error))
+        return false;
+    g_autoptr(GHashTable) changes = tarn_blob_changes_new();
+    for (size_t i = 0; i < tarn_value_length(data); i++) {
+        const char *name = NULL;
+        GVariant *base64 = tarn_object_entry(data, i, &name);
+        if (!tarn_value_is_text(base64))
+            return tarn_fail(error, _("Its data “%s” must be base64 text."), name);
+        tarn_blob_changes_put(changes, name, decode_base64(base64));
+    }
+    tarn_node_put_blobs(node, changes);
+    return true;
+}
+
+TarnNode *tarn_node_from_json(GVariant *json, GError **error)
 {
     const char *id = NULL;
     const char *type = NULL;
@@ -130,9 +154,10 @@ static TarnNode *read_node(GVariant *json, GError **error)
     GVariant *params = NULL;
     GVariant *editor = NULL;
     int version = 1;
-    if (!check_keys(json, _("It"),
-                    "id, type, version, name, parent, inputs, link_order, params, position, editor",
-                    error) ||
+    if (!check_keys(
+            json, _("It"),
+            "id, type, version, name, parent, inputs, link_order, params, position, editor, data",
+            error) ||
         !read_text(json, "id", &id, error) || !read_text(json, "type", &type, error) ||
         !read_text(json, "name", &name, error) || !read_text(json, "parent", &parent, error) ||
         !read_count(json, "version", 1, &version, error) ||
@@ -154,7 +179,7 @@ static TarnNode *read_node(GVariant *json, GError **error)
     replace_object(&node->editor, editor);
     if (!read_pair(json, "position", node->position, error) ||
         !read_count(json, "link_order", 0, &node->link_order, error) ||
-        !read_links(inputs, node, error))
+        !read_links(inputs, node, error) || !read_blobs(json, node, error))
         return NULL;
     return g_steal_pointer(&node);
 }
@@ -165,7 +190,7 @@ static bool read_nodes(GVariant *list, TarnGraph *graph, GError **error)
         return tarn_fail(error, _("“nodes” must be a list."));
     for (size_t i = 0; i < tarn_value_length(list); i++) {
         GVariant *json = tarn_list_get(list, i);
-        TarnNode *node = read_node(json, error);
+        TarnNode *node = tarn_node_from_json(json, error);
         if (!node) {
             const char *id = tarn_object_text(json, "id");
             g_prefix_error(error, _("Node %zu (%s): "), i + 1, id ? id : _("no id"));
@@ -183,10 +208,7 @@ static bool read_files(GVariant *files, TarnGraph *graph, GError **error)
         GVariant *base64 = tarn_object_entry(files, i, &path);
         if (!tarn_value_is_text(base64))
             return tarn_fail(error, _("The packed file “%s” must be base64 text."), path);
-        gsize size = 0;
-        guchar *data = g_base64_decode(g_variant_get_string(base64, NULL), &size);
-        g_hash_table_insert(graph->files, (char *)g_intern_string(path),
-                            g_bytes_new_take(data, size));
+        g_hash_table_insert(graph->files, (char *)g_intern_string(path), decode_base64(base64));
     }
     return true;
 }
@@ -205,7 +227,7 @@ TarnGraph *tarn_json_form_parse(const char *text, gssize length, GError **error)
     GVariant *files = NULL;
     if (!tarn_project_check_version((int64_t)CLAMP(ceil(version), 0, 1e15), error) ||
         !check_keys(json, _("The project"), "tarn, world, nodes, files", error) ||
-        (world && !read_world(world, &graph->world, error)) ||
+        (world && !tarn_world_from_json(world, &graph->world, error)) ||
         !read_nodes(tarn_object_get(json, "nodes"), graph, error) ||
         !read_object(json, "files", &files, error) || !read_files(files, graph, error))
         return NULL;

@@ -1,10 +1,8 @@
 #include "core/document/json_form.h"
 
-#include "core/document/project.h"
-
 #include <string.h>
 
-static GVariant *world_value(const TarnWorld *world)
+GVariant *tarn_world_to_json(const TarnWorld *world)
 {
     GVariantBuilder json = TARN_OBJECT_BUILDER;
     tarn_object_add(&json, "size_m", tarn_value_numbers(world->size_m, 2));
@@ -64,7 +62,7 @@ static GVariant *params_value(const TarnNode *node)
     return g_variant_builder_end(&json);
 }
 
-static GVariant *node_value(const TarnNode *node)
+GVariant *tarn_node_to_json(const TarnNode *node)
 {
     GVariantBuilder json = TARN_OBJECT_BUILDER;
     tarn_object_add_text(&json, "id", node->id);
@@ -86,14 +84,19 @@ static GVariant *node_value(const TarnNode *node)
     return g_variant_builder_end(&json);
 }
 
+static GVariant *base64_value(GBytes *bytes)
+{
+    gsize size = 0;
+    const guchar *data = g_bytes_get_data(bytes, &size);
+    return g_variant_new_take_string(g_base64_encode(data, size));
+}
+
 static GVariant *files_value(GHashTable *files)
 {
     GVariantBuilder json = TARN_OBJECT_BUILDER;
     g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp);
     for (GList *path = paths; path; path = path->next) {
-        gsize size = 0;
-        const guchar *data = g_bytes_get_data(g_hash_table_lookup(files, path->data), &size);
-        tarn_object_add(&json, path->data, g_variant_new_take_string(g_base64_encode(data, size)));
+        tarn_object_add(&json, path->data, base64_value(g_hash_table_lookup(files, path->data)));
     }
     return g_variant_builder_end(&json);
 }
@@ -105,14 +108,32 @@ static void print_after(GString *out, const char *lead, GVariant *value)
     g_string_append(g_string_append(out, lead), json);
 }
 
+/* Each blob has a line of its own, so that a change to one shows as that alone. */
+static void print_node(GString *out, const char *lead, const TarnNode *node)
+{
+    print_after(out, lead, tarn_node_to_json(node));
+    if (!node->blobs)
+        return;
+    g_string_append(g_string_truncate(out, out->len - 1), ", \"data\": {");
+    for (guint i = 0; i < tarn_blobs_count(node->blobs); i++) {
+        const TarnBlob *blob = tarn_blobs_at(node->blobs, i);
+        print_after(out, i ? ",\n      " : "\n      ", g_variant_new_string(blob->name));
+        print_after(out, ": ", base64_value(blob->bytes));
+    }
+    g_string_append(out, "\n    }}");
+}
+
 char *tarn_json_form_print(const TarnGraph *graph)
 {
+    int version = 1;
+    for (int i = 0; i < tarn_graph_count(graph); i++)
+        version = tarn_graph_at(graph, i)->blobs ? 2 : version;
     GString *out = g_string_new(NULL);
-    print_after(out, "{\n  \"tarn\": ", tarn_value_number(TARN_FORMAT_VERSION));
-    print_after(out, ",\n  \"world\": ", world_value(&graph->world));
+    print_after(out, "{\n  \"tarn\": ", tarn_value_number(version));
+    print_after(out, ",\n  \"world\": ", tarn_world_to_json(&graph->world));
     g_string_append(out, ",\n  \"nodes\": [");
     for (int i = 0; i < tarn_graph_count(graph); i++)
-        print_after(out, i ? ",\n    " : "\n    ", node_value(tarn_graph_at(graph, i)));
+        print_node(out, i ? ",\n    " : "\n    ", tarn_graph_at(graph, i));
     g_string_append(out, tarn_graph_count(graph) ? "\n  ]" : "]");
     if (g_hash_table_size(graph->files))
         print_after(out, ",\n  \"files\": ", files_value(graph->files));

@@ -31,13 +31,20 @@ static TarnGraph *read_sqlite(const char *path, GError **error)
     return store ? tarn_store_read(store, error) : NULL;
 }
 
+bool tarn_project_is_sqlite(const char *path)
+{
+    char start[16];
+    return tarn_file_peek(path, start, sizeof start, NULL) &&
+           memcmp(start, "SQLite format 3", sizeof start) == 0;
+}
+
 TarnGraph *tarn_project_read(const char *path, GError **error)
 {
     char start[16];
     if (!tarn_file_peek(path, start, sizeof start, error))
         return NULL;
     TarnGraph *graph = NULL;
-    if (memcmp(start, "SQLite format 3", sizeof start) == 0)
+    if (tarn_project_is_sqlite(path))
         graph = read_sqlite(path, error);
     else if (tarn_path_has_ending(path, ".json") || memchr(start, '{', sizeof start))
         graph = read_json(path, error);

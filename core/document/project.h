@@ -3,7 +3,9 @@
 
 #include "core/graph/graph.h"
 
-enum { TARN_FORMAT_VERSION = 1 };
+/* A project is written in the oldest version that can hold it. Version 2 adds nodes' blobs, and in
+ * SQLite a row for each row of a long table. */
+enum { TARN_FORMAT_VERSION = 2 };
 
 /* Reads either form, told by its contents, into a sealed graph. Never writes to the file.
  * A fault that a node can carry (a cycle, a bad value, an unknown type) does not stop it. */
@@ -13,4 +15,5 @@ TarnGraph *tarn_project_read(const char *path, GError **error);
  * written as they stand; tarn_edit_rebase makes them fit another folder. */
 bool tarn_project_write(const TarnGraph *graph, const char *path, GError **error);
 
+bool tarn_project_is_sqlite(const char *path);
 bool tarn_project_check_version(int64_t version, GError **error);

@@ -266,7 +266,8 @@ static void tell_notes(TarnEngine *engine, const TarnRecipe *recipe)
         const TarnStage *stage = tarn_recipe_stage(recipe, i);
         const TarnNode *node = tarn_graph_at(snapshot->graph, stage->node);
         if (stage->node != last_node)
-            tell(engine, node, snapshot->states[last_node = stage->node].resource);
+            tarn_snapshot_tell(snapshot, last_node = stage->node, engine->listener,
+                               engine->listener_data);
         for (int k = 0; stage->spec.products && k < stage->spec.outputs; k++)
             tell(engine, node,
                  tarn_cache_find_product(engine->cache, tarn_stage_output_key(stage, k)));

@@ -32,14 +32,12 @@ typedef struct {
     const char *disk_cache; /* a folder in which processes share their global results, or NULL */
 } TarnRequest;
 
-/* Hears, after each request, every note of the files and products that it drew on. */
-typedef void (*TarnListener)(const TarnNode *node, const TarnNote *note, void *data);
-
 TarnEngine *tarn_engine_new(const TarnGpuOptions *options, GError **error);
 void tarn_engine_free(TarnEngine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnEngine, tarn_engine_free)
 
 TarnGpu *tarn_engine_gpu(const TarnEngine *engine);
+/* After each request, the listener hears the notes of the nodes and products that it drew on. */
 void tarn_engine_listen(TarnEngine *engine, TarnListener listener, void *data);
 void tarn_engine_clear_cache(TarnEngine *engine);
 

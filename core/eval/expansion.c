@@ -1,6 +1,7 @@
 /* Turning a node into stages: its own, then the blend that makes it a layer. */
 #include "core/eval/expansion.h"
 
+#include "core/eval/lock.h"
 #include "core/eval/resample.h"
 #include "core/graph/analysis.h"
 #include "core/graph/structure.h"
@@ -260,6 +261,45 @@ static void zero_unset_outputs(Expansion *self)
     }
 }
 
+static void substitute(TarnPlane *plane, const TarnPlane *made, const TarnPlane *locked, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (locked[i].stage && plane->stage && plane->stage == made[i].stage &&
+            plane->output == made[i].output)
+            *plane = locked[i];
+}
+
+/* The node expands as ever, and then whatever reads its paths or areas reads the stored ones. */
+static void expand_with_locked_shapes(Expansion *self)
+{
+    const TarnNodeType *type = self->public.node->type;
+    TarnPlane locked[MAX_NODE_OUTPUTS] = {{0}};
+    TarnPlane made[MAX_NODE_OUTPUTS];
+    for (int i = 0; i < type->output_count; i++)
+        if (tarn_data_type_is_vector(type->outputs[i].type))
+            locked[i] = tarn_expand_locked(&self->public, &type->outputs[i], 0);
+    type->expand(&self->public);
+    for (int i = 0; i < type->output_count; i++) {
+        made[i] = self->outputs[i][0];
+        self->outputs[i][0] = locked[i].stage ? locked[i] : made[i];
+    }
+    for (guint i = self->first_draft; i < self->drafting->drafts->len; i++) {
+        TarnStage *stage = &g_array_index(self->drafting->drafts, Draft, i).stage;
+        for (int k = 0; k < stage->input_count; k++)
+            substitute(&stage->spec.inputs[k].plane, made, locked, type->output_count);
+    }
+}
+
+static void expand_locked(Expansion *self)
+{
+    const TarnNodeType *type = self->public.node->type;
+    if (tarn_type_locks_shapes(type))
+        expand_with_locked_shapes(self);
+    for (int i = 0; i < type->output_count && !tarn_type_locks_shapes(type); i++)
+        for (int c = 0; c < 4 && !tarn_data_type_is_vector(type->outputs[i].type); c++)
+            self->outputs[i][c] = tarn_expand_locked(&self->public, &type->outputs[i], c);
+}
+
 void expansion_expand(Expansion *expansion)
 {
     TarnExpansion *public = &expansion->public;
@@ -272,7 +312,12 @@ void expansion_expand(Expansion *expansion)
     expansion->first_draft = drafting->drafts->len;
 
     int calls = bypassed || tarn_data_type_follows(type->outputs[0].type) ? planes : 1;
-    for (int c = 0; c < calls; c++) {
+    bool locked = !bypassed && tarn_node_has_locked_result(public->node) &&
+                  !(tarn_node_only_passes_on(public->node) &&
+                    tarn_data_type_is_vector(tarn_expand_type(public, "in")));
+    if (locked)
+        expand_locked(expansion);
+    for (int c = 0; c < calls && !locked; c++) {
         expansion->channel = c;
         if (!bypassed)
             (type->expand ? type->expand : expand_single_kernel)(public);
@@ -281,7 +326,8 @@ void expansion_expand(Expansion *expansion)
     }
     expansion->channel = 0;
     zero_unset_outputs(expansion);
-    if (!bypassed && tarn_type_is_layer(type))
+    if (!bypassed && tarn_type_is_layer(type) &&
+        !drafting->snapshot->states[expansion->node].unblended)
         blend_as_layer(expansion, planes);
     expansion->end_draft = drafting->drafts->len;
 }

@@ -1,5 +1,7 @@
 #include "core/eval/snapshot.h"
 
+#include "core/document/merge.h"
+#include "core/eval/lock.h"
 #include "core/graph/analysis.h"
 #include "core/graph/unroll.h"
 
@@ -40,7 +42,23 @@ TarnSnapshot *tarn_snapshot_new(const TarnGraph *sealed, TarnShelf *shelf)
         }
         state->blocker = find_blocker(snapshot, index, bypassed);
     }
+    tarn_snapshot_check_locks(snapshot);
     return snapshot;
+}
+
+void tarn_snapshot_tell(const TarnSnapshot *snapshot, int index, TarnListener listener, void *data)
+{
+    const TarnNode *node = tarn_graph_at(snapshot->graph, index);
+    const TarnNodeState *state = &snapshot->states[index];
+    for (guint i = 0; state->resource && i < state->resource->notes->len; i++)
+        listener(node, &g_array_index(state->resource->notes, TarnNote, i), data);
+    if (state->stale)
+        listener(node,
+                 &(TarnNote){_("Its inputs or settings have changed since its result was locked."),
+                             true},
+                 data);
+    if (tarn_node_conflict_count(node))
+        listener(node, &(TarnNote){_("A merge left it with a conflict."), true}, data);
 }
 
 void tarn_snapshot_free(TarnSnapshot *snapshot)
@@ -76,6 +94,10 @@ GPtrArray *tarn_snapshot_problems(const TarnSnapshot *snapshot, int index)
         if (!tarn_link_check(graph, node, link,
                              tarn_graph_output_type(graph, link->from, link->from_port), &error))
             g_ptr_array_add(problems, g_strdup(error->message));
+    }
+    for (size_t i = 0; i < tarn_node_conflict_count(node); i++) {
+        g_autofree char *words = tarn_node_describe_conflict(node, i);
+        g_ptr_array_add(problems, g_strdup_printf(_("A merge left a conflict: %s"), words));
     }
     const char *first = snapshot->states[index].problem;
     if (first && !g_ptr_array_find_with_equal_func(problems, first, g_str_equal, NULL))

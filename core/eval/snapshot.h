@@ -9,6 +9,8 @@ typedef struct {
     char *problem;  /* its own fault, or NULL */
     int blocker;    /* the index of the node whose fault stops it, which may be itself; or -1 */
     bool set_aside; /* it failed while running, and now counts as bypassed */
+    bool stale;     /* its result is locked, and what that was made from has changed */
+    bool unblended; /* a layer gives its own result, as a lock stores it */
 } TarnNodeState;
 
 typedef struct {
@@ -26,3 +28,8 @@ bool tarn_snapshot_check(const TarnSnapshot *snapshot, const char *id, GError **
 
 /* All of a node's own faults, as strings, where its state has only the first. */
 GPtrArray *tarn_snapshot_problems(const TarnSnapshot *snapshot, int index);
+
+typedef void (*TarnListener)(const TarnNode *node, const TarnNote *note, void *data);
+
+/* Tells the notes that a node has before it runs. */
+void tarn_snapshot_tell(const TarnSnapshot *snapshot, int index, TarnListener listener, void *data);

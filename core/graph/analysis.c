@@ -229,7 +229,10 @@ static void examine(const TarnGraph *graph, TarnAnalysis *analysis, int index)
         facts->flow = TARN_DATA_COLOUR;
     facts->meaning = find_meaning(graph, analysis, node);
 
-    bool bypassed = tarn_node_is_bypassed(node);
+    /* The base material takes what the others leave, so it needs no mask. */
+    bool bypassed =
+        tarn_node_is_bypassed(node) ||
+        (tarn_node_is_raster(node, TARN_RASTER_MATERIAL) && tarn_node_number(node, "base") != 0);
     for (int i = 0; i < node->type->input_count && !facts->problem && !bypassed; i++) {
         const TarnPort *port = &node->type->inputs[i];
         if (port->optional || port->drives || tarn_graph_live_link(graph, node, port->key))

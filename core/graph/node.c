@@ -34,6 +34,7 @@ TarnNode *tarn_node_clone(const TarnNode *node)
     clone->name = g_strdup(node->name);
     g_variant_ref(clone->params);
     g_variant_ref(clone->editor);
+    tarn_blobs_ref(clone->blobs);
     clone->links = g_array_copy(node->links);
     clone->sealed = false;
     clone->problem = NULL;
@@ -54,6 +55,7 @@ static void clear_node(void *data)
     g_free(node->name);
     g_variant_unref(node->params);
     g_variant_unref(node->editor);
+    tarn_blobs_unref(node->blobs);
     g_array_unref(node->links);
     g_free(node->problem);
     g_free(node->values);
@@ -87,7 +89,8 @@ bool tarn_node_equal(const TarnNode *a, const TarnNode *b)
             a->links->len == b->links->len &&
             (!a->links->len ||
              memcmp(a->links->data, b->links->data, a->links->len * sizeof(TarnLink)) == 0) &&
-            tarn_value_equal(a->params, b->params) && tarn_value_equal(a->editor, b->editor));
+            tarn_blobs_equal(a->blobs, b->blobs) && tarn_value_equal(a->params, b->params) &&
+            tarn_value_equal(a->editor, b->editor));
 }
 
 static void put_member(GVariant **object, const char *key, GVariant *value)
@@ -108,6 +111,29 @@ void tarn_node_put_editor(TarnNode *node, const char *key, GVariant *value)
 {
     g_assert(!node->sealed);
     put_member(&node->editor, key, value);
+}
+
+void tarn_node_put_blobs(TarnNode *node, GHashTable *changes)
+{
+    g_assert(!node->sealed);
+    g_autoptr(TarnBlobs) old = node->blobs;
+    node->blobs = tarn_blobs_with(old, changes);
+}
+
+void tarn_node_take_substance(TarnNode *node, const TarnNode *from)
+{
+    g_assert(!node->sealed);
+    node->type_key = from->type_key;
+    node->version = from->version;
+    node->type = from->type;
+    node->parent = from->parent;
+    node->link_order = from->link_order;
+    g_free(node->name);
+    node->name = g_strdup(from->name);
+    g_variant_unref(node->params);
+    node->params = g_variant_ref(from->params);
+    g_array_unref(node->links);
+    node->links = g_array_copy(from->links);
 }
 
 void tarn_node_put_link(TarnNode *node, const char *port, const char *from, const char *from_port)
@@ -206,7 +232,7 @@ TarnKey tarn_node_key_of(const TarnNode *node, const char *params)
     bool others = !params || *params == '-';
     for (char **key = listed; *key; key++) {
         memmove(*key, *key + others, strlen(*key + others) + 1);
-        g_assert(tarn_type_param(type, *key));
+        g_assert(others || tarn_type_param(type, *key));
     }
     TarnKey key = tarn_key_add_text((TarnKey){(uint64_t)type->version}, type->key);
     for (int i = 0; i < type->own_param_count; i++)
@@ -280,6 +306,11 @@ bool tarn_node_shows_param(const TarnNode *node, const TarnParam *param)
 bool tarn_node_has_role(const TarnNode *node, TarnRole role)
 {
     return node->type && node->type->role == role;
+}
+
+bool tarn_node_is_hidden(const TarnNode *node)
+{
+    return node->type && tarn_type_is_internal(node->type) && !node->type->output_count;
 }
 
 bool tarn_node_is_layer(const TarnNode *node)

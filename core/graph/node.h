@@ -1,6 +1,7 @@
 /* One node of a graph. It is immutable once its graph is sealed, and shared between graphs. */
 #pragma once
 
+#include "core/base/blobs.h"
 #include "core/node/type.h"
 
 /* A wire, kept by the node that reads it. */
@@ -23,8 +24,10 @@ struct TarnNode {
     double position[2];
     GVariant *params; /* an object of the values that were set */
     GVariant *editor; /* an object of state that only the window reads */
-    GArray *links;    /* TarnLink, sorted by port */
-    int link_order;   /* among the nodes whose `in` has the same source, the lowest came first */
+    TarnBlobs
+        *blobs;     /* no key covers these: a stage that reads one has its digest as an argument */
+    GArray *links;  /* TarnLink, sorted by port */
+    int link_order; /* among the nodes whose `in` has the same source, the lowest came first */
 
     /* Worked out when it is sealed. */
     bool sealed;
@@ -49,6 +52,8 @@ bool tarn_node_equal(const TarnNode *a, const TarnNode *b);
 void tarn_node_put_param(TarnNode *node, const char *key, GVariant *value);
 void tarn_node_put_editor(TarnNode *node, const char *key, GVariant *value);
 void tarn_node_put_link(TarnNode *node, const char *port, const char *from, const char *from_port);
+void tarn_node_put_blobs(TarnNode *node, GHashTable *changes);
+void tarn_node_take_substance(TarnNode *node, const TarnNode *from); /* type, settings and wires */
 void tarn_node_seal(TarnNode *node);
 
 /* Appends a new string for its unknown type, or for each bad parameter. */
@@ -78,6 +83,7 @@ TarnKey tarn_node_key_of(const TarnNode *node, const char *params);
 
 bool tarn_node_shows_param(const TarnNode *node, const TarnParam *param);
 bool tarn_node_has_role(const TarnNode *node, TarnRole role);
+bool tarn_node_is_hidden(const TarnNode *node); /* it only holds settings, such as a build's */
 bool tarn_node_is_layer(const TarnNode *node);
 bool tarn_node_is_raster(const TarnNode *node, TarnRasterRole role);
 bool tarn_node_is_bypassed(const TarnNode *node);

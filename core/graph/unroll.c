@@ -1,5 +1,7 @@
 #include "core/graph/unroll.h"
 
+#include "core/eval/lock.h"
+
 #include "core/graph/structure.h"
 
 static int rounds_of(const TarnNode *node)
@@ -24,6 +26,7 @@ static GHashTable *copy_round(TarnGraph *graph, const GPtrArray *members)
         copy->id = tarn_edit_new_id(graph, copy->type_key);
         g_hash_table_insert(copies, (char *)((TarnNode *)members->pdata[i])->id, (char *)copy->id);
         tarn_graph_add(graph, copy, NULL);
+        tarn_edit_lock_result(graph, copy->id, NULL); /* a lock holds the last round's result */
     }
     for (guint i = 0; i < members->len; i++) {
         TarnNode *copy = tarn_graph_change(

@@ -94,7 +94,12 @@ static int64_t stack_rank(const TarnStack *stack)
 {
     const TarnNode *top = tarn_stack_row(stack, 0)->node;
     int64_t role = tarn_node_has_role(top, TARN_ROLE_RASTER) ? tarn_node_choice(top, "role") : 99;
-    return role * ((int64_t)1 << 40) + top->ordinal;
+    int64_t place = top->ordinal;
+    if (role == TARN_RASTER_MATERIAL) /* those that cover others stand above them */
+        place = tarn_node_number(top, "base") != 0
+                    ? (int64_t)1 << 48
+                    : -((int64_t)tarn_node_number(top, "order") * ((int64_t)1 << 32) + place);
+    return role * ((int64_t)1 << 50) + place;
 }
 
 static int compare_stacks(const void *a, const void *b)
@@ -226,7 +231,7 @@ char *tarn_layers_print(const TarnLayers *layers)
 {
     GString *out = g_string_new(NULL);
     g_autoptr(GPtrArray) rows = tarn_layers_in_order(layers);
-    g_autofree int *indents = g_new0(int, rows->len + 1);
+    g_autofree int *indents = g_new0(int, (size_t)tarn_graph_count(layers->graph) + 1);
     for (guint i = 0; i < rows->len; i++) {
         const TarnRow *row = rows->pdata[i];
         const TarnRow *owner = row->stack->owner;
@@ -235,7 +240,8 @@ char *tarn_layers_print(const TarnLayers *layers)
             tarn_node_has_role(tarn_stack_row(row->stack, 0)->node, TARN_ROLE_RASTER);
         int indent = owner ? indents[owner - layers->rows] + 1 : under_raster;
         indents[row - layers->rows] = indent;
-        print_row(out, row, indent);
+        if (!tarn_node_is_hidden(row->node))
+            print_row(out, row, indent);
     }
     return g_string_free(out, FALSE);
 }

@@ -212,28 +212,6 @@ static char *describe_legal(const TarnParam *param, GVariant *value)
     }
 }
 
-static bool check_row(const TarnParam *table, GVariant *row, GHashTable *ids, GError **error)
-{
-    const char *id = tarn_object_text(row, "id");
-    if (!id || !g_hash_table_add(ids, (char *)id))
-        return tarn_fail(error, _("Each row of %s needs an id of its own."), table->key);
-    for (size_t i = 0; i < tarn_value_length(row); i++) {
-        const char *key = NULL;
-        GVariant *cell = tarn_object_entry(row, i, &key);
-        const TarnParam *column = table->columns;
-        while (column->key && !g_str_equal(column->key, key))
-            column++;
-        if (!column->key && !g_str_equal(key, "id"))
-            return tarn_fail(error, _("%s has no column “%s”. Remove it from row %s."), table->key,
-                             key, id);
-        if (column->key && !tarn_param_check(column, cell, error)) {
-            g_prefix_error(error, _("In row %s of %s, "), id, table->key);
-            return false;
-        }
-    }
-    return true;
-}
-
 bool tarn_param_check(const TarnParam *param, GVariant *value, GError **error)
 {
     g_autofree char *legal = describe_legal(param, value);
@@ -242,19 +220,16 @@ bool tarn_param_check(const TarnParam *param, GVariant *value, GError **error)
         g_autofree char *start = g_utf8_substring(json, 0, MIN(g_utf8_strlen(json, -1), 60));
         return tarn_fail(error, _("%s is %s, but must be %s."), param->key, start, legal);
     }
-    if (param->type != TARN_PARAM_TABLE)
-        return true;
-    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < tarn_value_length(value); i++)
-        if (!check_row(param, tarn_list_get(value, i), ids, error))
-            return false;
-    return true;
+    TarnKey digest;
+    return param->type != TARN_PARAM_TABLE || tarn_table_check(param, value, &digest, error);
 }
 
 TarnKey tarn_param_digest(const TarnParam *param, GVariant *value)
 {
-    g_autofree char *json = tarn_json_print(value);
-    return tarn_key_add_text((TarnKey){0}, json);
+    TarnKey digest;
+    return param->type == TARN_PARAM_TABLE && tarn_table_check(param, value, &digest, NULL)
+               ? digest
+               : tarn_value_digest(value);
 }
 
 GVariant *tarn_param_parse(const TarnParam *param, const char *text, GError **error)

@@ -60,6 +60,8 @@ GVariant *tarn_param_parse(const TarnParam *param, const char *text, GError **er
 int tarn_param_choice_index(const TarnParam *param, const char *key); /* -1 if unknown */
 const char *tarn_param_type_name(TarnParamType type);
 
+bool tarn_table_check(const TarnParam *table, GVariant *value, TarnKey *digest, GError **error);
+
 /* A cell of a valid table's row, or its column's default. Borrowed. */
 GVariant *tarn_table_cell(const TarnParam *column, GVariant *row);
 

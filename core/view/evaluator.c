@@ -35,6 +35,7 @@ static void free_event(void *data)
     g_clear_pointer(&event->scene, tarn_scene_unref);
     g_clear_pointer(&event->picture, tarn_picture_unref);
     g_clear_pointer(&event->manifest, g_variant_unref);
+    tarn_blobs_unref(event->blobs);
     g_free(event);
 }
 

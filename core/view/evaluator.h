@@ -14,6 +14,7 @@ typedef struct {
     bool dragging;      /* more wishes are on their way, so refine only after a pause */
     TarnRect detail;    /* a part of the world's own grid to show in full, or empty */
     TarnPortName probe; /* a port whose values the inspector wants, or no node */
+    const char *lock;   /* a node whose result is wanted for locking, or NULL */
 } TarnWish;
 
 typedef enum {
@@ -26,6 +27,7 @@ typedef enum {
     TARN_EVENT_DETAIL,    /* scene */
     TARN_EVENT_PROBE,     /* node, picture */
     TARN_EVENT_THUMBNAIL, /* node, picture */
+    TARN_EVENT_LOCKED,    /* node, and blobs or else text: why not */
     TARN_EVENT_BUILT,     /* manifest, or else text: why not; neither if it was cancelled */
 } TarnEventKind;
 
@@ -38,6 +40,7 @@ typedef struct {
     const char *node;
     TarnPicture *picture;
     GVariant *manifest;
+    TarnBlobs *blobs;
     double ms;
 } TarnEvent;
 

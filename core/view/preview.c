@@ -1,6 +1,7 @@
 /* What the evaluator's thread does for one wish. */
 #include "core/view/worker.h"
 
+#include "core/eval/lock.h"
 #include "core/graph/analysis.h"
 
 enum { COARSEST_STEPS = 128, PROBE_SIZE = 129 };
@@ -63,12 +64,8 @@ static TarnScene *make_scene(Worker *worker, TarnStaging *staging, TarnGrid grid
     const TarnSnapshot *snapshot = tarn_staging_snapshot(staging);
     g_autoptr(GHashTable) notes = worker->notes =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {
-        const TarnResource *file = snapshot->states[i].resource;
-        for (guint k = 0; file && k < file->notes->len; k++)
-            keep_note(tarn_graph_at(snapshot->graph, i), &g_array_index(file->notes, TarnNote, k),
-                      worker);
-    }
+    for (int i = 0; i < tarn_graph_count(snapshot->graph); i++)
+        tarn_snapshot_tell(snapshot, i, keep_note, worker);
     tarn_engine_listen(worker->engine, keep_note, worker);
     TarnScene *scene = NULL;
     for (;;) {
@@ -267,8 +264,26 @@ static bool show_detail(Worker *worker, const Posting *posting, TarnStaging *sta
     return true;
 }
 
+static void compute_lock(Worker *worker, const Posting *posting)
+{
+    enum { MOST_SAMPLES = 4097 }; /* a larger one would make the project unwieldy */
+    const TarnWorld *world = &posting->graph->world;
+    TarnRequest request = request_for(worker);
+    g_autoptr(GError) error = NULL;
+    worker->patient_until_ms = 0;
+    TarnBlobs *blobs = tarn_lock_compute(
+        posting->graph, posting->wish.lock,
+        tarn_world_sized(world, MIN(tarn_grid_longer(world->samples), MOST_SAMPLES)),
+        worker->engine, worker->shelf, &request, &error);
+    if (!g_error_matches(error, TARN_ERROR, TARN_ERROR_CANCELLED))
+        worker_send(worker, (TarnEvent){TARN_EVENT_LOCKED, error ? g_strdup(error->message) : NULL,
+                                        .node = posting->wish.lock, .blobs = blobs});
+}
+
 void worker_preview(Worker *worker, const Posting *posting)
 {
+    if (posting->wish.lock)
+        compute_lock(worker, posting);
     const TarnGraph *graph = posting->graph;
     g_autoptr(TarnLayers) layers = tarn_layers_new(graph);
     g_autoptr(TarnStaging) staging = tarn_staging_new(layers, &posting->wish.view, worker->shelf);

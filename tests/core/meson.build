@@ -6,4 +6,6 @@ family_suites += [
   'core/test_repeats',
   'core/test_layout',
   'core/test_vectors',
+  'core/test_locks',
+  'core/test_merge',
 ]

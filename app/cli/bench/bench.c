@@ -52,8 +52,13 @@ static bool evaluate(Bench *bench, const BenchCase *it, GError **error)
     g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(bench->graph, bench->shelf);
     g_autoptr(TarnRecipe) recipe =
         tarn_recipe_new(snapshot, &(TarnPortName){"it", it->port}, 1, bench->grid, error);
-    return recipe &&
-           tarn_engine_run(bench->engine, recipe, &(TarnRequest){.results = results}, error);
+    g_autofree double *node_ms =
+        it->planes ? g_new0(double, (size_t)tarn_graph_count(snapshot->graph)) : NULL;
+    bool done =
+        recipe && tarn_engine_run(bench->engine, recipe,
+                                  &(TarnRequest){.results = results, .node_ms = node_ms}, error);
+    bench->device_ms = node_ms ? node_ms[tarn_graph_index(snapshot->graph, "it")] : 0;
+    return done;
 }
 
 static bool draw(Bench *bench, bool new_scene, GError **error)
@@ -95,7 +100,7 @@ static double measure(Bench *bench, const BenchCase *it, GError **error)
         if (it->kind >= BENCH_PICTURE ? !draw(bench, it->kind == BENCH_PICTURE, error)
                                       : !evaluate(bench, it, error))
             return -1;
-        total_ms += times[runs] = tarn_now_ms() - start_ms;
+        total_ms += times[runs] = it->planes ? bench->device_ms : tarn_now_ms() - start_ms;
     }
     qsort(times + 1, runs - 1, sizeof *times, compare_doubles);
     return times[1 + (runs - 1) / 2];
@@ -141,7 +146,9 @@ static bool run_case(Bench *bench, const BenchCase *it, int size, GVariantBuilde
     if (ms < 0)
         return false;
 
-    bool targeted = it->target_ms > 0 && size == it->size &&
+    double target_ms =
+        it->planes ? round(1000 * 1.3 * copy_ms * it->planes / 2) / 1000 : it->target_ms;
+    bool targeted = target_ms > 0 && size == it->size &&
                     (it->on_processor || !tarn_gpu_info(tarn_engine_gpu(bench->engine))->software);
     GVariantBuilder row = TARN_OBJECT_BUILDER;
     tarn_object_add_text(&row, "name", it->name);
@@ -149,9 +156,9 @@ static bool run_case(Bench *bench, const BenchCase *it, int size, GVariantBuilde
     tarn_object_add_number(&row, "ms", round(ms * 1000) / 1000);
     tarn_object_add_number(&row, "copy_ms", round(copy_ms * 10000) / 10000);
     if (targeted)
-        tarn_object_add_number(&row, "target_ms", it->target_ms);
+        tarn_object_add_number(&row, "target_ms", target_ms);
     tarn_list_add(results, g_variant_builder_end(&row));
-    g_autofree char *target = targeted ? g_strdup_printf("%g", it->target_ms) : g_strdup("");
+    g_autofree char *target = targeted ? g_strdup_printf("%g", target_ms) : g_strdup("");
     if (!as_json)
         cli_print("%-36s %6d %10.3f %9.3f %9.1f %9s\n", it->name, size, ms, copy_ms,
                   ms / MAX(copy_ms, 1e-6), target);

@@ -21,6 +21,7 @@ typedef struct {
     TarnGrid grid;
     TarnScene *scene;
     float *samples;
+    double device_ms; /* that "it" took last */
 } Bench;
 
 /* What is timed is the node "it". A list of cases ends with a zeroed one. */
@@ -34,6 +35,10 @@ typedef struct {
     const char *settings; /* as for --set, with spaces between; or NULL */
     const char *port;     /* NULL means the main output */
     bool on_processor;    /* the size and the target hold on any device */
+
+    /* A point node's, read and written. Only the device's time for "it" then counts, and the target
+     * is 1.3 times the copy pass's cost for as many bytes. */
+    int planes;
 
     TarnGraph *(*graph)(void);       /* instead of type; not sealed */
     void (*edit)(TarnGraph *graph);  /* instead of edited */

@@ -152,7 +152,8 @@ static void rebuild(TarnCanvas *self)
     g_autofree TarnPlace *places = tarn_layout(graph, self->scope, false);
     for (int i = 0; i < tarn_graph_count(graph); i++)
         if (tarn_graph_stand_in(graph, tarn_graph_at(graph, i)->id, self->scope) ==
-            tarn_graph_at(graph, i))
+                tarn_graph_at(graph, i) &&
+            !tarn_node_is_hidden(tarn_graph_at(graph, i)))
             add_card(self, tarn_graph_at(graph, i), places[i]);
     add_wires(self);
     gtk_widget_queue_draw(self->area);

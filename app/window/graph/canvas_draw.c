@@ -1,6 +1,7 @@
 #include "app/window/graph/canvas.h"
 
 #include "app/window/widgets.h"
+#include "core/eval/lock.h"
 
 #include <math.h>
 
@@ -137,6 +138,7 @@ static void draw_title(const TarnCanvas *self, cairo_t *cr, const Card *card, co
 {
     const TarnSession *session = self->session;
     const char *id = card->node->id;
+    const char *result = tarn_session_result_of(session, id);
     double right = card->place.x + card->width;
     double middle = card->place.y + CARD_HEADER / 2.0;
     const double *ms = g_hash_table_lookup(session->times, id);
@@ -144,7 +146,9 @@ static void draw_title(const TarnCanvas *self, cairo_t *cr, const Card *card, co
     g_autofree char *time = ms && !small ? tarn_format_time(*ms) : NULL;
     const char *note = tarn_node_is_bypassed(card->node) ? _("bypassed")
                        : tarn_node_is_locked(card->node) ? _("locked")
-                                                         : time;
+                       : tarn_node_has_locked_result(tarn_graph_find(session->graph, result))
+                           ? _("stored")
+                           : time;
     tarn_set_colour(cr, TARN_INK, 0.6);
     double used = note ? tarn_draw_text(cr, note, right - 7, middle, 10, 1, 0) : 0;
     tarn_set_colour(cr, 0xffffff, 0.95);
@@ -155,6 +159,8 @@ static void draw_title(const TarnCanvas *self, cairo_t *cr, const Card *card, co
     if (problem && *problem)
         draw_badge(cr, right, card->place.y,
                    tarn_graph_facts(session->graph, id)->unfinished ? TARN_AMBER : TARN_ALARM, "!");
+    else if (tarn_session_warning(session, result))
+        draw_badge(cr, right, card->place.y, TARN_AMBER, "!");
     else if (busy && tarn_graph_stand_in(session->graph, busy, self->scope) == card->node)
         draw_badge(cr, right, card->place.y, TARN_AMBER, "…");
     if (session->pin.node == tarn_session_result_of(session, id))
@@ -277,6 +283,9 @@ static void draw_hint(const TarnCanvas *self, cairo_t *cr, int width, int height
     const char *problem = self->refusal ? self->refusal
                           : hovered     ? problem_of(self, hovered)
                                         : NULL;
+    const TarnNote *warning =
+        hovered ? tarn_session_warning(self->session, hovered->node->id) : NULL;
+    problem = warning && !(problem && *problem) ? warning->text : problem;
     if (problem && *problem) {
         cairo_rectangle(cr, 0, height - 24, width, 24);
         tarn_set_colour(cr, 0x4a2321, 0.95);

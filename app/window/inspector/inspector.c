@@ -5,6 +5,7 @@
 #include "app/window/shelve.h"
 #include "app/window/tools/tool.h"
 #include "app/window/widgets.h"
+#include "core/eval/lock.h"
 #include "core/graph/fragment.h"
 
 typedef struct {
@@ -30,6 +31,7 @@ static TarnKey add_node_shape(TarnKey key, const TarnNode *node)
                                                                : 0};
         key = tarn_key_add(key, facts, sizeof facts);
     }
+    key.low += tarn_node_has_locked_result(node);
     return tarn_key_add_text(key, node->parent);
 }
 
@@ -268,6 +270,7 @@ static void add_node(Inspector *self, const TarnNode *node)
     tarn_append(self->box, tarn_notes_panel_new(self->session, node->id));
     if (!node->type)
         return;
+    tarn_locking_add(self->session, title, self->box);
     if (tarn_node_structure(node) == TARN_STRUCTURE_GROUP) {
         add_group(self, node);
     } else {

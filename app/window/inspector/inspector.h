@@ -14,3 +14,6 @@ GtkWidget *tarn_input_row_new(TarnSession *session, const TarnNode *node, const 
 
 /* notes.c: what a node has to tell, with a button for each cure. */
 GtkWidget *tarn_notes_panel_new(TarnSession *session, const char *id);
+
+/* locking.c: adds to the active node's title row, or to the box below it. */
+void tarn_locking_add(TarnSession *session, GtkWidget *title, GtkWidget *box);

@@ -4,6 +4,7 @@
 #include "app/window/inspector/slider.h"
 #include "app/window/layers/adding.h"
 #include "app/window/widgets.h"
+#include "core/eval/lock.h"
 
 #include <math.h>
 
@@ -125,11 +126,12 @@ static void draw_thumbnail(cairo_t *cr, const TarnSession *session, const char *
     cairo_paint(cr);
     if (thumbnail)
         tarn_paint_surface(cr, thumbnail, 0, 0, width, height);
-    bool fault = problem && *problem;
+    bool warned = id && !problem && tarn_session_warning(session, id);
+    bool fault = warned || (problem && *problem);
     tarn_set_colour(cr,
-                    !fault                                             ? TARN_INK
-                    : tarn_graph_facts(session->graph, id)->unfinished ? TARN_AMBER
-                                                                       : TARN_ALARM,
+                    !fault                                                       ? TARN_INK
+                    : warned || tarn_graph_facts(session->graph, id)->unfinished ? TARN_AMBER
+                                                                                 : TARN_ALARM,
                     fault ? 1 : 0.35);
     if (fault || !id)
         tarn_draw_text(cr, fault ? "!" : "+", width / 2.0, height / 2.0, 16, 0.5, 0);
@@ -174,6 +176,8 @@ static char *describe(const TarnGraph *graph, const TarnRow *row)
         g_autofree char *port = tarn_input_label(row->stack->owner->node, row->stack->port);
         g_strv_builder_add(parts, port);
     }
+    if (tarn_node_has_locked_result(row->node))
+        g_strv_builder_add(parts, _("result locked"));
     if (group)
         g_strv_builder_add(parts, tarn_node_title(group));
     for (guint i = 0; i < row->references->len; i++) {
@@ -276,9 +280,12 @@ void layer_line_refresh(LayerLine *line)
 {
     const TarnNode *node = row_of(line)->node;
     const char *problem = tarn_session_problem(line->panel->session, line->id);
+    const TarnNote *warning = tarn_session_warning(line->panel->session, line->id);
     tarn_set_class(line->widget, "chosen",
                    tarn_session_is_selected(line->panel->session, line->id));
-    gtk_widget_set_tooltip_text(line->picture, problem && *problem ? problem : NULL);
+    gtk_widget_set_tooltip_text(line->picture, problem && *problem ? problem
+                                               : warning           ? warning->text
+                                                                   : NULL);
     gtk_widget_queue_draw(line->picture);
     if (!line->blend)
         return;

@@ -3,6 +3,7 @@
 
 #include "app/window/layers/adding.h"
 #include "app/window/widgets.h"
+#include "core/eval/lock.h"
 
 #include <math.h>
 
@@ -22,10 +23,15 @@ static TarnKey shape_of(const TarnLayerPanel *self)
         tarn_key_add_text((TarnKey){0}, self->session->solo ? self->session->pin.node : NULL);
     for (int i = 0; i < tarn_graph_count(graph); i++) {
         const TarnNode *node = tarn_graph_at(graph, i);
-        int facts[] = {node->link_order, tarn_node_is_bypassed(node), tarn_node_is_locked(node),
+        int facts[] = {node->link_order,
+                       tarn_node_has_locked_result(node),
+                       tarn_node_is_bypassed(node),
+                       tarn_node_is_locked(node),
                        g_hash_table_contains(self->collapsed, node->id),
                        tarn_node_has_role(node, TARN_ROLE_RASTER) ? tarn_node_choice(node, "role")
                                                                   : -1};
+        if (tarn_node_is_raster(node, TARN_RASTER_MATERIAL))
+            key = tarn_key_add(key, &node->key, sizeof key);
         key = tarn_key_add_text(tarn_key_add_text(tarn_key_add(key, facts, sizeof facts), node->id),
                                 node->name);
         key = tarn_key_add(tarn_key_add_text(key, node->parent), node->links->data,
@@ -63,7 +69,7 @@ static gboolean rebuild(void *data)
     for (guint i = 0; i < rows->len; i++) {
         const TarnRow *row = rows->pdata[i];
         int depth = depth_of(self, row);
-        if (depth < 0 || tarn_node_structure(row->node))
+        if (depth < 0 || tarn_node_structure(row->node) || tarn_node_is_hidden(row->node))
             continue;
         const TarnNode *root = tarn_row_root(row)->node;
         const LayerLine *last = self->lines->len ? self->lines->pdata[self->lines->len - 1] : NULL;
