@@ -8,6 +8,8 @@
 GVariant *tarn_field_value(const TarnParamField *field)
 {
     const TarnNode *node = tarn_graph_find(field->session->graph, field->id);
+    if (node && field->get)
+        return field->get(field);
     if (!node || !field->table)
         return node ? tarn_node_value(node, field->param->key) : NULL;
     GVariant *rows = tarn_node_value(node, field->table->key);
@@ -19,8 +21,13 @@ GVariant *tarn_field_value(const TarnParamField *field)
 void tarn_field_set(TarnParamField *field, GVariant *value)
 {
     g_autoptr(GVariant) held = value ? g_variant_ref_sink(value) : NULL;
-    if (field->showing || !field->session->document || !tarn_field_value(field) ||
-        (held && tarn_value_equal(held, tarn_field_value(field))))
+    if (field->showing || !field->session->document || !tarn_field_value(field))
+        return;
+    if (field->set) {
+        field->set(field, held);
+        return;
+    }
+    if (held && tarn_value_equal(held, tarn_field_value(field)))
         return;
     if (field->table) {
         GVariant *rows =

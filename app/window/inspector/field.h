@@ -15,6 +15,11 @@ struct TarnParamField {
     void (*show)(TarnParamField *, GVariant *value);
     bool showing; /* the widgets are being set, not edited */
     int stop;     /* the chosen point of a curve or a gradient */
+
+    /* For a value that a tool keeps, instead of a parameter. set gets NULL for the default. */
+    GVariant *(*get)(const TarnParamField *);
+    void (*set)(TarnParamField *, GVariant *value);
+    void *owner;
 };
 
 /* Appends a labelled row to box, and its fields, which the widgets own, to fields. */
