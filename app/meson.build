@@ -36,8 +36,8 @@ bench_suites = [
   'water',
 ]
 node_tools = [
-  'kernel',
   'conflicts',
+  'kernel',
   'places',
 ]
 lists = {}
@@ -120,10 +120,10 @@ window_sources = files(
   'window/shell/window.c',
   'window/shell/world.c',
   'window/shelve.c',
+  'window/tools/conflicts.c',
   'window/tools/kernel/code_view.c',
   'window/tools/kernel/consent.c',
   'window/tools/kernel/kernel.c',
-  'window/tools/conflicts.c',
   'window/tools/places.c',
   'window/tools/tool.c',
   'window/viewport/handles.c',

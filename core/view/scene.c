@@ -6,11 +6,12 @@
 #include <math.h>
 
 enum { HEIGHT, PAINT, LIGHT, WATER, PART_COUNT };
+enum { WATER_PORTS = 3, MOST_PORTS = 4 * WATER_PORTS };
 
 struct TarnStaging {
     TarnView view;
     TarnSnapshot *snapshot;
-    TarnPortName ports[PART_COUNT][3]; /* up to the first with no node */
+    TarnPortName ports[PART_COUNT][MOST_PORTS]; /* up to the first with no node */
     GArray *shapes;
     TarnMeaning paint_meaning;
     const char *unit;
@@ -118,15 +119,18 @@ static TarnPortName find_ground(const TarnLayers *layers, const char *id)
     return height;
 }
 
+/* Of each node beneath the ground that has any: its depth, and then its velocity if it has one. */
 static void find_water(TarnStaging *self, const TarnGraph *graph)
 {
-    static const char *const keys[] = {"water_depth", "velocity_east", "velocity_north"};
+    static const char *const keys[WATER_PORTS] = {"water_depth", "velocity_east", "velocity_north"};
     const TarnNode *node = tarn_graph_find(graph, self->ports[HEIGHT][0].node);
+    int count = 0;
     for (int i = 0; node && node->type && i < tarn_graph_count(graph); i++) {
-        for (size_t k = 0; k < G_N_ELEMENTS(keys) && !tarn_node_is_bypassed(node); k++)
-            if (tarn_type_output_index(node->type, keys[k]) >= 0)
-                self->ports[WATER][k] = (TarnPortName){node->id, keys[k]};
-        const TarnLink *link = self->ports[WATER][0].node ? NULL : tarn_node_link(node, "in");
+        bool shown = !tarn_node_is_bypassed(node) && count + WATER_PORTS <= MOST_PORTS;
+        for (int k = 0;
+             shown && k < WATER_PORTS && tarn_type_output_index(node->type, keys[k]) >= 0; k++)
+            self->ports[WATER][count++] = (TarnPortName){node->id, keys[k]};
+        const TarnLink *link = tarn_node_link(node, "in");
         node = link ? tarn_graph_find(graph, link->from) : NULL;
     }
 }
@@ -242,7 +246,7 @@ const TarnSnapshot *tarn_staging_snapshot(const TarnStaging *staging)
 static TarnRecipe *recipe_of(TarnStaging *self, TarnEngine *engine, int part, TarnGrid grid)
 {
     int count = 0;
-    while (count < 3 && self->ports[part][count].node)
+    while (count < MOST_PORTS && self->ports[part][count].node)
         count++;
     int most_lit = tarn_gpu_info(tarn_engine_gpu(engine))->software ? 1200 : 2049;
     if (part == LIGHT && tarn_grid_longer(grid) > most_lit)
@@ -288,15 +292,37 @@ double tarn_staging_estimate(TarnStaging *staging, TarnEngine *engine, TarnGrid 
     return most + work;
 }
 
+/* Where the waters of several nodes overlap, the deepest shows. */
+static void fill_water(const TarnPortName *ports, TarnPicture *picture, float **planes, int count)
+{
+    static const float fastest_m_s = 4;
+    size_t samples = tarn_rect_count(picture->rect);
+    float **current = NULL;
+    for (int k = 0; k < count;) {
+        float **own = planes + k;
+        bool moves = k + 1 < count && ports[k + 1].node == ports[k].node;
+        k += moves ? WATER_PORTS : 1;
+        current = moves && !current ? own + 1 : current;
+        for (size_t i = 0; own != planes && i < samples; i++) {
+            for (int c = 0; moves && own[0][i] > planes[0][i] && c < 2; c++)
+                current[c][i] = own[1 + c][i];
+            planes[0][i] = MAX(planes[0][i], own[0][i]);
+        }
+    }
+    for (size_t i = 0; current && i < samples; i++)
+        for (int c = 0; c < 2; c++)
+            current[c][i] = 128.0f / 255 + current[c][i] / fastest_m_s / 2;
+    if (current)
+        tarn_picture_pack(picture, current, 2);
+    tarn_picture_take_values(picture, g_steal_pointer(&planes[0]));
+}
+
 static void fill_picture(const TarnStaging *self, int part, TarnPicture *picture, float **planes,
                          int count)
 {
-    static const float fastest_m_s = 4;
-    if (part == WATER && count == 3) {
-        for (size_t i = 0; i < tarn_rect_count(picture->rect); i++)
-            for (int c = 1; c < 3; c++)
-                planes[c][i] = 128.0f / 255 + planes[c][i] / fastest_m_s / 2;
-        tarn_picture_pack(picture, planes + 1, 2);
+    if (part == WATER) {
+        fill_water(self->ports[WATER], picture, planes, count);
+        return;
     }
     if (count == 4)
         tarn_picture_pack(picture, planes, count);
