@@ -21,6 +21,7 @@ cli_sources = files(
   'cli/lock.c',
   'cli/main.c',
   'cli/merge.c',
+  'cli/palette.c',
   'cli/projects.c',
   'cli/rasters.c',
   'cli/render.c',
