@@ -37,7 +37,7 @@ static int32_t *descend(const TarnRunoff *self)
 {
     TarnGrid grid = self->ground->grid;
     g_autoptr(GRand) random = g_rand_new_with_seed(self->settings.seed);
-    int32_t *directions = g_new(int32_t, tarn_grid_count(grid));
+    int32_t *directions = g_new0(int32_t, tarn_grid_count(grid));
     for (int32_t y = 0, i = 0; y < grid.height; y++)
         for (int32_t x = 0; x < grid.width; x++, i++) {
             double draw =

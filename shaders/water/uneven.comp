@@ -4,7 +4,7 @@
 #include "common/noise.glsl"
 #include "water/drainage.glsl"
 
-// Lowers level ground by a few millimetres of noise. Ground with any slope is left alone.
+// Roughens level ground by a few millimetres of noise. Ground with any slope is left alone.
 
 INPUT(0, height)
 OUTPUT(1, result)
