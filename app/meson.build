@@ -39,7 +39,10 @@ bench_suites = [
 node_tools = [
   'conflicts',
   'kernel',
+  'network',
   'places',
+  'profile',
+  'route',
 ]
 lists = {}
 foreach macro, names : {'EACH_BENCH_SUITE(X)': bench_suites, 'EACH_NODE_TOOL(X)': node_tools}
@@ -125,7 +128,15 @@ window_sources = files(
   'window/tools/kernel/code_view.c',
   'window/tools/kernel/consent.c',
   'window/tools/kernel/kernel.c',
+  'window/tools/network/bar.c',
+  'window/tools/network/grips.c',
+  'window/tools/network/marks.c',
+  'window/tools/network/network.c',
+  'window/tools/network/panel.c',
+  'window/tools/network/pointer.c',
   'window/tools/places.c',
+  'window/tools/profile.c',
+  'window/tools/route.c',
   'window/tools/tool.c',
   'window/viewport/handles.c',
   'window/viewport/marks.c',

@@ -15,6 +15,12 @@ const char *tarn_node_editable_port(const TarnNode *node)
 
 static void copy_section(TarnNode *network, const TarnNode *old)
 {
+    /* A river's paths lie at the bottom of its water. */
+    if (tarn_type_output_index(old->type, "water_depth") >= 0 &&
+        !tarn_type_param(old->type, "wet")) {
+        tarn_node_put_param(network, "wet", g_variant_new_boolean(TRUE));
+        tarn_node_put_param(network, "path_at", g_variant_new_string("bottom"));
+    }
     for (const TarnParam *param = network->type->params; param->key; param++) {
         const TarnParam *own = tarn_type_param(old->type, param->key);
         /* A search's grid is too coarse to follow the ground on. */
@@ -76,7 +82,7 @@ bool tarn_edit_make_editable(TarnGraph *graph, const char *id, const TarnShapes 
     take_place(node, old);
     copy_section(node, old);
     const char *spare_id = tarn_edit_new_id(graph, old->type_key);
-    bool spared = rewire(graph, old, type, spare_id);
+    bool spared = rewire(graph, old, node->type, spare_id);
 
     int index = tarn_graph_index(graph, id);
     tarn_node_unref(graph->nodes->pdata[index]);

@@ -31,6 +31,9 @@ bool tarn_selection_add_run(TarnSelection *selection, const TarnNetwork *network
 /* Adds the segments whose points are both selected. */
 void tarn_selection_add_between(TarnSelection *selection, const TarnNetwork *network);
 
+/* Adds all of each chain that has a selected segment; or, if there is none, a selected point. */
+void tarn_selection_add_chains(TarnSelection *selection, const TarnNetwork *network);
+
 /* edit_shape.c: these keep every row, and its number. */
 
 /* Sets a cell of each selected row of a table, to a legal value. It changes nothing else, but for

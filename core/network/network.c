@@ -103,9 +103,9 @@ typedef struct {
     GVariant *defaults[SEGMENT_COLUMNS];
 } Reader;
 
-static TarnRow read_cells(const Reader *reader, GVariant *boxed, GVariant **cells)
+static TarnNetworkRow read_cells(const Reader *reader, GVariant *boxed, GVariant **cells)
 {
-    TarnRow row = {boxed, g_variant_get_variant(boxed)};
+    TarnNetworkRow row = {boxed, g_variant_get_variant(boxed)};
     g_variant_unref(row.cells);
     memcpy(cells, reader->defaults, sizeof reader->defaults);
     for (size_t i = tarn_value_length(row.cells); i-- > 0;) {
@@ -153,7 +153,7 @@ static TarnPoint read_point(const Reader *reader, GVariant *boxed)
 static TarnSegment read_segment(const Reader *reader, GVariant *boxed)
 {
     GVariant *cells[SEGMENT_COLUMNS];
-    TarnRow row = read_cells(reader, boxed, cells);
+    TarnNetworkRow row = read_cells(reader, boxed, cells);
     return (TarnSegment){row,
                          {text_of(cells[FROM]), text_of(cells[TO])},
                          g_intern_string(text_of(cells[TYPE])),

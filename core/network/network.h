@@ -28,10 +28,10 @@ typedef struct {
     GVariant *boxed; /* as the table holds it */
     GVariant *cells;
     const char *id;
-} TarnRow;
+} TarnNetworkRow;
 
 typedef struct {
-    TarnRow row;
+    TarnNetworkRow row;
     double at[2];
     double z_m;
     float width_m, bank_deg, falloff_m, direction_deg;
@@ -41,7 +41,7 @@ typedef struct {
 
 /* Pairs are for `from` and `to`. */
 typedef struct {
-    TarnRow row;
+    TarnNetworkRow row;
     const char *point_ids[2];
     const char *type, *tags; /* interned */
     float handle_m[2], turn_deg[2];
@@ -89,8 +89,8 @@ static inline guint tarn_network_count(const TarnNetwork *network, TarnNetworkTa
     return table == TARN_POINTS ? network->point_count : network->segment_count;
 }
 
-static inline const TarnRow *tarn_network_row(const TarnNetwork *network, TarnNetworkTable table,
-                                              guint index)
+static inline const TarnNetworkRow *tarn_network_row(const TarnNetwork *network,
+                                                     TarnNetworkTable table, guint index)
 {
     return table == TARN_POINTS ? &network->points[index].row : &network->segments[index].row;
 }

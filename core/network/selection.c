@@ -124,3 +124,23 @@ void tarn_selection_add_between(TarnSelection *selection, const TarnNetwork *net
         }
     }
 }
+
+void tarn_selection_add_chains(TarnSelection *selection, const TarnNetwork *network)
+{
+    const TarnJoints *joints = network->joints;
+    g_autofree bool *chosen = g_new0(bool, joints->chain_count + 1);
+    g_autoptr(GArray) segments = tarn_selection_rows(selection, network, TARN_SEGMENTS);
+    g_autoptr(GArray) points = tarn_selection_rows(selection, network, TARN_POINTS);
+    for (guint i = 0; i < segments->len; i++)
+        chosen[joints->chain_of[g_array_index(segments, guint, i)]] = true;
+    for (guint i = 0; !segments->len && i < points->len; i++) {
+        guint point = g_array_index(points, guint, i);
+        for (guint k = 0; k < tarn_point_degree(network, point); k++)
+            chosen[joints->chain_of[tarn_point_end(network, point, k) / 2]] = true;
+    }
+    for (guint end = 0; end < 2 * network->segment_count; end++)
+        if (joints->chain_of[end / 2] != TARN_NONE && chosen[joints->chain_of[end / 2]]) {
+            tarn_selection_set(selection, network, TARN_SEGMENTS, end / 2, true);
+            tarn_selection_set(selection, network, TARN_POINTS, tarn_end_point(network, end), true);
+        }
+}

@@ -1,2 +1,2 @@
 node_types += {'paths': ['network', 'terraform']}
-node_sources += files('bins.c', 'carving.c', 'following.c', 'pieces.c')
+node_sources += files('bins.c', 'carving.c', 'following.c', 'pieces.c', 'sections.c')

@@ -1,7 +1,12 @@
 #include "core/network/network.h"
+#include "nodes/objects/structures.h"
 #include "nodes/paths/sections.h"
 
-static const TarnParam params[] = {TARN_NETWORK_PARAMS, FOLLOW_PARAMS, ANY_SECTION_PARAMS, {0}};
+static const TarnParam params[] = {TARN_NETWORK_PARAMS,
+                                   FOLLOW_PARAMS,
+                                   ANY_SECTION_PARAMS,
+                                   STRUCTURES_PARAM_AT(TARN_BUILD_STRUCTURES),
+                                   {0}};
 
 /* The node's last result, from which the next takes all that an edit has not reached. Any earlier
  * one would serve, and no other stage sees it, so each run replaces it in place. */
@@ -58,17 +63,46 @@ static void trace(TarnRun *run)
     }
 }
 
+static void gather(TarnRun *run)
+{
+    TarnShapes *all = tarn_shapes_new(TARN_DATA_PATHS);
+    tarn_shapes_append(all, tarn_run_shapes(run, 0));
+    tarn_shapes_append(all, tarn_run_shapes(run, 1));
+    tarn_run_yield_shapes(run, 0, all);
+}
+
+static TarnPlane with_existing(TarnExpansion *expansion, TarnPlane paths)
+{
+    if (!tarn_expand_is_wired(expansion, "existing"))
+        return paths;
+    TarnPlane existing = tarn_expand_input(expansion, "existing", expansion->grid);
+    return tarn_expand_stage(expansion, &(TarnStageSpec){"paths/gather", gather,
+                                                         .inputs = {{existing}, {paths}},
+                                                         .generic = true, .products = true});
+}
+
 static void expand(TarnExpansion *expansion)
 {
     TarnStageSpec spec = {"paths/network", trace, .products = true,
                           .params = "points segments follow_m"};
-    if (tarn_expand_is_wired(expansion, "in"))
-        spec.inputs[0].plane = tarn_expand_followed(
-            expansion, tarn_expand_input(expansion, "in", tarn_own_grid(expansion)),
-            tarn_expand_param(expansion, "follow_m"));
+    TarnPlane ground = {0};
+    if (tarn_expand_is_wired(expansion, "in")) {
+        ground = tarn_expand_input(expansion, "in", tarn_own_grid(expansion));
+        spec.inputs[0].plane =
+            tarn_expand_followed(expansion, ground, tarn_expand_param(expansion, "follow_m"));
+    }
     TarnPlane paths = tarn_expand_stage(expansion, &spec);
-    tarn_expand_output(expansion, "paths", paths);
-    tarn_expand_carving(expansion, paths);
+    tarn_expand_section(expansion, paths);
+    tarn_expand_output(expansion, "network", with_existing(expansion, paths));
+    tarn_expand_output(expansion, "meshes", tarn_expand_structures(expansion, paths, ground));
+}
+
+extern const TarnNodeType tarn_network_type;
+
+static const TarnNodeType *derive(GVariant *values)
+{
+    static const TarnNodeType *wet;
+    return tarn_section_type(&tarn_network_type, values, &wet);
 }
 
 const TarnNodeType tarn_network_type = {
@@ -80,9 +114,16 @@ const TarnNodeType tarn_network_type = {
                "into the land as roads, riverbeds or ridges."),
     .role = TARN_ROLE_FILTER,
     .inputs = PORTS({"in", N_("In"), N_("The ground that the paths lie on."), .optional = true},
+                    {"existing", N_("Existing"), N_("Other paths, to pass on with these."),
+                     TARN_DATA_PATHS, .optional = true},
                     PATTERN_INPUT),
-    .outputs = PORTS(HEIGHT_OUTPUT, PATHS_OUTPUT, TERRAFORM_OUTPUTS),
+    .outputs =
+        PORTS(HEIGHT_OUTPUT, PATHS_OUTPUT,
+              {"network", N_("Network"),
+               N_("These and the existing paths, for the next road to join."), TARN_DATA_PATHS},
+              TERRAFORM_OUTPUTS, STRUCTURES_OUTPUT),
     .params = params,
     .presets = tarn_section_presets,
     .expand = expand,
+    .derive = derive,
 };

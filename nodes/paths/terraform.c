@@ -10,30 +10,6 @@ static const TarnParam params[] = {
     {0},
 };
 
-/* clang-format off */
-const TarnPreset tarn_section_presets[] = {
-    {"road", N_("Road"), JSON({"bed_m": 0.12})},
-    {"track", N_("Rutted track"),
-     JSON({"bed_m": 0.2, "rut_m": 0.12, "shoulder_m": 0.3, "falloff_m": 3, "follow_m": 15})},
-    {"hollow_way", N_("Hollow way"),
-     JSON({"raise_m": -2, "bed_m": 0.4, "bed_blend_m": 1, "rut_m": 0.1, "shoulder_m": 0,
-           "falloff_m": 4, "cut_deg": 60})},
-    {"riverbed", N_("Riverbed"),
-     JSON({"carve": "min", "raise_m": -1, "bed_m": 0.5, "bed_per_width": 0.06, "bed_blend_m": 3,
-           "shoulder_m": 0, "falloff_m": 15, "cut_deg": 35})},
-    {"dyke", N_("Dyke"),
-     JSON({"carve": "max", "raise_m": 5, "bed_m": 0, "fill_deg": 27, "follow_m": 300})},
-    {"ridge", N_("Ridge"),
-     JSON({"carve": "max", "raise_m": 180, "bed_m": 0, "shoulder_m": 0, "falloff_m": 500,
-           "profile": "curve", "follow_m": 400})},
-    {"dune", N_("Dune"),
-     JSON({"carve": "max", "raise_m": 25, "bed_m": 0, "shoulder_m": 0, "falloff_m": 80,
-           "profile": "curve", "profile_curve": [[0, 1], [0.6, 0.2], [0.9, 0.01], [1, 0]],
-           "follow_m": 200})},
-    {0},
-};
-/* clang-format on */
-
 static void widen(TarnRun *run)
 {
     const float *scale_and_least = run->args;
@@ -64,8 +40,15 @@ static void expand(TarnExpansion *expansion)
             tarn_expand_stage(expansion, &(TarnStageSpec){"paths/widen", widen, .inputs = {{paths}},
                                                           .args = TARN_ARGS(widths),
                                                           .generic = true, .products = true});
-    tarn_expand_output(expansion, "paths", paths);
-    tarn_expand_carving(expansion, paths);
+    tarn_expand_section(expansion, paths);
+}
+
+extern const TarnNodeType tarn_terraform_type;
+
+static const TarnNodeType *derive(GVariant *values)
+{
+    static const TarnNodeType *wet;
+    return tarn_section_type(&tarn_terraform_type, values, &wet);
 }
 
 const TarnNodeType tarn_terraform_type = {
@@ -82,4 +65,5 @@ const TarnNodeType tarn_terraform_type = {
     .params = params,
     .presets = tarn_section_presets,
     .expand = expand,
+    .derive = derive,
 };
