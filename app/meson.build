@@ -15,6 +15,7 @@ cli_sources = files(
   'cli/bench/erosion.c',
   'cli/bench/evaluator.c',
   'cli/bench/library.c',
+  'cli/bench/paths.c',
   'cli/bench/water.c',
   'cli/build.c',
   'cli/lists.c',
@@ -34,6 +35,7 @@ bench_suites = [
   'erosion',
   'evaluator',
   'library',
+  'paths',
   'water',
 ]
 node_tools = [

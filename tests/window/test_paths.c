@@ -1,0 +1,192 @@
+#include "tests/window/driver.h"
+
+#include "app/window/tools/network/editor.h"
+
+static const char blank[] =
+    JSON({"id": "land", "type": "noise", "params": {"height_m": 150}, "position": [0, 0]},
+         {"id": "net", "type": "network", "inputs": {"in": "land"}, "params": {"grid": 65},
+          "position": [260, 0]});
+
+static const char found[] =
+    JSON({"id": "land", "type": "noise", "params": {"height_m": 150}, "position": [0, 0]},
+         {"id": "line", "type": "network", "position": [0, 130], "params": {
+             "points": [{"id": "a", "position": [1000, 1500]}, {"id": "b", "position": [3000, 1500]}],
+             "segments": [{"id": "ab", "from": "a", "to": "b"}]}},
+         {"id": "net", "type": "terraform", "inputs": {"in": "land", "paths": "line.paths"},
+          "params": {"grid": 65, "follow_m": 1000}, "position": [260, 0]});
+
+static Editor *editor(void)
+{
+    g_autoptr(GPtrArray) tools = tarn_active_tools(ui->session);
+    for (guint i = 0; i < tools->len; i++)
+        if (((Tool *)tools->pdata[i])->type->press == editor_press)
+            return tools->pdata[i];
+    return NULL;
+}
+
+static const TarnNetwork *network(void)
+{
+    return editor()->network;
+}
+
+static Pane *pane(void)
+{
+    TarnViewport *viewport = editor()->tool.viewport;
+    return viewport->show == SHOW_MAP ? &viewport->map : &viewport->solid;
+}
+
+static Point on_screen(const double pixel[2])
+{
+    return point_in(pane()->area, pixel[0] / gtk_widget_get_width(pane()->area),
+                    pixel[1] / gtk_widget_get_height(pane()->area));
+}
+
+static Point at(double x, double y)
+{
+    double pixel[2];
+    assert_true(pane_from_ground(pane(), (double[]){x, y}, pixel));
+    return on_screen(pixel);
+}
+
+static Point point(guint number)
+{
+    return at(network()->points[number].at[0], network()->points[number].at[1]);
+}
+
+static Point handle(GripKind kind, guint row)
+{
+    g_autoptr(GArray) handles = editor_handles(editor(), pane());
+    double pixel[2];
+    for (const Grip *grip = (Grip *)(void *)handles->data; handles->len; grip++)
+        if (grip->kind == kind && grip->row == row && pane_from_space(pane(), grip->place, pixel))
+            break;
+    return on_screen(pixel);
+}
+
+static void select_net(const char *nodes)
+{
+    driver_open(nodes);
+    click(point_of_card("net"));
+    WAIT_FOR(g_str_equal(active_id(), "net"));
+    settle();
+}
+
+#define assert_counts(points, segments)                                                            \
+    WAIT_FOR(network()->point_count == (points) && network()->segment_count == (segments))
+
+static guint selected(TarnNetworkTable table)
+{
+    return g_hash_table_size(editor()->selection.ids[table]);
+}
+
+static void draw_three_points(void)
+{
+    click(at(1000, 1500));
+    click(at(2000, 2000));
+    click(at(3000, 1500));
+    assert_counts(3, 2);
+    xdo("key Escape");
+    WAIT_FOR(!selected(TARN_POINTS));
+}
+
+static void a_path_is_drawn_branched_and_moved_in_3d(void **state)
+{
+    select_net(blank);
+    draw_three_points();
+    assert_near(network()->points[1].at[1], 2000, 30);
+
+    TarnKnot span[2];
+    tarn_segment_span(network(), 0, NULL, span);
+    click(at(1500, 700));
+    click(at(tarn_span_at(span, 0.5).at[0], tarn_span_at(span, 0.5).at[1]));
+    assert_counts(5, 4);
+    assert_int_equal(tarn_point_degree(network(), 4), 3);
+
+    click(point_in(find_widget(GTK_WIDGET(ui->window), "Move"), 0.5, 0.5));
+    int steps = tarn_document_step_count(ui->session->document);
+    drag(point(2), at(3000, 2500));
+    WAIT_FOR(tarn_document_step_count(ui->session->document) == steps + 1);
+    assert_near(network()->points[2].at[1], 2500, 40);
+    settle();
+    TarnNearest nearest;
+    assert_true(
+        tarn_paths_nearest(tarn_tool_shapes(&editor()->tool, "paths"), 3000, 2500, 50, &nearest));
+
+    xdo("key h");
+    drag(point(2), (Point){point(2).x, point(2).y - 40});
+    WAIT_FOR(network()->points[2].z_m > 15 && !editor()->start);
+    xdo("key ctrl+z ctrl+z");
+    WAIT_FOR(network()->points[2].at[1] < 1600);
+}
+
+static void handles_runs_and_joins_work_on_the_map(void **state)
+{
+    select_net(blank);
+    move_to(point_in(pane()->area, 0.5, 0.5));
+    xdo("key m");
+    WAIT_FOR(pane()->flat && gtk_widget_get_mapped(pane()->area));
+    settle();
+    draw_three_points();
+    xdo("key v");
+    click(point(1));
+    WAIT_FOR(selected(TARN_POINTS) == 1);
+    drag(handle(GRIP_WIDTH, 1), (Point){point(1).x, point(1).y - 40});
+    WAIT_FOR(fabs(network()->points[1].width_m - 12) < 1 && !editor()->start);
+    drag(handle(GRIP_HANDLE, 2), at(2400, 2400));
+    WAIT_FOR(fabs(network()->points[1].direction_deg - 45) < 4 && !editor()->start);
+    assert_near(network()->segments[0].handle_m[1], 400 * G_SQRT2, 30);
+
+    xdo("key y");
+    assert_counts(4, 2);
+    xdo("key ctrl+z");
+    assert_counts(3, 2);
+    click(point(0));
+    xdo("keydown shift");
+    click(point(2));
+    xdo("keyup shift");
+    WAIT_FOR(selected(TARN_POINTS) == 3 && selected(TARN_SEGMENTS) == 2);
+    click(point_in(find_widget(GTK_WIDGET(ui->window), "straight"), 0.08, 0.5));
+    WAIT_FOR(network()->segments[0].straight && network()->segments[1].straight);
+
+    move_to(at(2500, 1750));
+    xdo("click --repeat 2 --delay 60 1");
+    assert_counts(4, 3);
+    drag(point(2), point(0));
+    assert_counts(3, 3);
+    xdo("key ctrl+a Delete");
+    assert_counts(0, 0);
+    assert_non_null(tarn_graph_find(graph(), "net"));
+}
+
+static void paths_show_their_profile_and_become_editable(void **state)
+{
+    select_net(found);
+    GtkWidget *figures = find_widget(GTK_WIDGET(ui->window), "profile-figures");
+    WAIT_FOR(strstr(gtk_label_get_text(GTK_LABEL(figures)), "Steepest grade") &&
+             !strstr(gtk_label_get_text(GTK_LABEL(figures)), "Cut 0 m"));
+    click(point_in(find_widget(GTK_WIDGET(ui->window), "make-editable"), 0.5, 0.5));
+    WAIT_FOR(editor() && network());
+    assert_true(network()->points[0].own_height);
+    assert_near(network()->points[0].at[0], 1000, 0);
+    assert_string_equal(source_of("net", "in"), "land");
+}
+
+static int close_window(void **state)
+{
+    driver_close();
+    return 0;
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(a_path_is_drawn_branched_and_moved_in_3d, close_window),
+        cmocka_unit_test_teardown(handles_runs_and_joins_work_on_the_map, close_window),
+        cmocka_unit_test_teardown(paths_show_their_profile_and_become_editable, close_window),
+    };
+    test_init();
+    driver_start();
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    driver_stop();
+    return failed;
+}
