@@ -16,6 +16,7 @@ cli_sources = files(
   'cli/bench/evaluator.c',
   'cli/bench/library.c',
   'cli/bench/paths.c',
+  'cli/bench/meshes.c',
   'cli/bench/water.c',
   'cli/build.c',
   'cli/lists.c',
@@ -36,6 +37,7 @@ bench_suites = [
   'evaluator',
   'library',
   'paths',
+  'meshes',
   'water',
 ]
 node_tools = [

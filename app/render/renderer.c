@@ -83,8 +83,8 @@ TarnRenderer *tarn_renderer_new(GError **error)
         {"terrain.vert", "terrain.frag", "#define SHADOWED\n#define FINE\n"},
         {"screen.vert", "sky.frag", ""},
         {"screen.vert", "slopes.frag", ""},
-        {"instance.vert", "instance.frag", "#define SHADOWED\n"},
-        {"instance.vert", "instance.frag", "#define SHADOWED\n#define TEXTURED\n"},
+        {"instance.vert", "instance.frag", "#define SHADOWED\n#define FINE\n"},
+        {"instance.vert", "instance.frag", "#define SHADOWED\n#define FINE\n#define TEXTURED\n"},
         {"instance.vert", "instance.frag", ""},
         {"instance.vert", "instance.frag", "#define TEXTURED\n"}};
     if (epoxy_gl_version() < (epoxy_is_desktop_gl() ? 33 : 30)) {
@@ -237,6 +237,7 @@ static void set_uniforms(GLuint program, const TarnFrame *frame, mat4 matrix, fl
     SET("look", (float)frame->look);
     SET("has", scene->paint ? scene->paint->values ? 2 : 1 : 0, scene->light != NULL,
         scene->water != NULL, scene->water && scene->water->rgba);
+    SET("fine_part", 9, 9, 1, 1); /* nowhere */
     if (frame->detail) {
         const TarnPicture *fine = frame->detail->height;
         float east = (float)(fine->grid.width - 1);

@@ -8,6 +8,7 @@ uniform vec4 fine_part; // where the detail lies, in places
 uniform sampler2D heights, fine_heights, water, grain;
 
 const float NATURAL = 0.0, CLAY = 1.0, COLOUR = 2.0, CONTOURS = 3.0;
+const float LAID = 1e5; // as the height above its origin of a mesh that does not stand on one
 const mat2 NEXT = mat2(0.8, 0.6, -0.6, 0.8);
 
 // A place runs from 0 to 1 across the world, from its north-west corner.

@@ -7,10 +7,9 @@ out vec4 result;
 
 // The terrain's shadows are known on the ground alone. What stands high in a shaded place is lit if
 // the ray through it ends on lit ground.
-vec2 terrain_light(vec3 point)
+vec2 terrain_light(vec3 point, float height_m)
 {
     vec2 place = place_of(point.xy), lit = look_up(light, place).xy;
-    float height_m = max(point.z - ground_m(place), 0.0);
     vec2 behind = place_of(point.xy - sun.xy * height_m / max(sun.z, 0.1));
     return vec2(max(lit.x, look_up(light, behind).x), mix(lit.y, 1.0, min(height_m / 200.0, 1.0)));
 }
@@ -26,13 +25,20 @@ void main()
 #endif
 #ifdef SHADOWED
     vec3 point = eye + from_eye, normal = normalize(gl_FrontFacing ? facing : -facing);
-    vec2 lit = has.y > 0.0 ? terrain_light(point) : vec2(1.0);
+    float height_m = point.z - max(ground_m(place_of(point.xy)), has_sea() ? sea_level_m : -1e9);
+    // It is drawn nearer than it is, which must not lay bare its foundations or a road's skirts.
+    if (height_m < -0.03 - 0.002 * length(from_eye) && (above_m > 0.9 * LAID ? normal.z < 0.7 : above_m < 0.0))
+        discard;
+    vec2 lit = has.y > 0.0 ? terrain_light(point, max(height_m, 0.0)) : vec2(1.0);
     lit.x *= past_instances(point + (normal + 0.5 * sun) * (1.2 * shadow_texel.x + 0.01));
     // A wall sees half the sky, and less at its foot. The ground lights the rest.
     float foot = 1.0 - 0.4 * exp(-abs(above_m) / 1.5) * (1.0 - max(normal.z, 0.0));
     lit.y *= 0.66 + 0.34 * normal.z;
     vec3 ground = vec3(0.10, 0.095, 0.07) * (1.0 - normal.z) * (sunlight() * max(sun.z, 0.0) + skylight());
     vec3 albedo = look == NATURAL ? linear(colour) : vec3(0.46, 0.43, 0.40);
+#ifndef TEXTURED
+    albedo *= 0.86 + 0.28 * texture(grain, (point.xy + vec2(0.9, -0.6) * point.z) / 190.0).x; // weathering
+#endif
     result = look == COLOUR ? vec4(colour, 1.0) : on_screen(through_air(albedo * foot * (daylight(normal, lit) + ground), point));
 #else
     result = vec4(1.0); // only the depth counts

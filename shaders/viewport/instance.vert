@@ -24,7 +24,7 @@ void main()
     facing = normalize(turned(corner_normal / scale.xyz));
     srgb = corner_colour.rgb * tint.rgb;
     uv = corner_uv;
-    above_m = offset.w > 0.0 ? corner.z * scale.z : 100.0;
+    above_m = offset.w > 0.0 ? corner.z * scale.z : LAID;
     // A coarse terrain would cover a road that is cut into it. Drawn a little nearer along the line
     // of sight, it shows, and in the same place.
     float nearer = cell_m > 0.0 ? 0.003 + min(cell_m / length(from_eye), 0.04) : 0.0;
