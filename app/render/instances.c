@@ -135,7 +135,8 @@ static guint *upload_rows(TarnInstances *self, const GArray *seen, const TarnSig
         Row *row = &rows[starts[one->batch + 1]++];
         for (int axis = 0; axis < 3; axis++)
             row->offset[axis] = (float)(instance->at[axis] - sight->origin[axis]);
-        row->offset[3] = !((const TarnMesh *)one->placed->model->mesh->data)->bending.source;
+        const TarnMesh *mesh = one->placed->model->mesh->data;
+        row->offset[3] = !mesh->bending.source && mesh->high[2] * instance->scale[2] > 0.5f;
         memcpy(row->rotation, instance->rotation, sizeof instance->rotation);
         memcpy(row->scale, instance->scale, sizeof instance->scale);
         memcpy(row->tint, instance->tint, sizeof instance->tint);

@@ -7,22 +7,13 @@
 
 static const TarnMeshReader *load_reader(GError **error)
 {
-    static const TarnMeshReader *reader;
-    if (reader)
-        return reader;
-    g_autofree char *folder = tarn_installed_folder(TARN_FOLDER_MODULES);
-    g_autofree char *installed = g_build_filename(folder, "libtarn-assimp.so", NULL);
-    g_autofree char *built = g_build_filename(folder, "../../mesh/modules/libtarn-assimp.so", NULL);
-    GModule *opened = g_module_open(g_file_test(built, G_FILE_TEST_EXISTS) ? built : installed,
-                                    G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
-    if (!opened || !g_module_symbol(opened, "tarn_mesh_reader", (void **)&reader)) {
+    const TarnMeshReader *reader =
+        tarn_module_find("mesh", "libtarn-assimp.so", "tarn_mesh_reader");
+    if (!reader)
         tarn_fail(error,
                   _("meshes need Assimp, and Tarn's module for it did not load (%s). Use a Tarn "
                     "that was built with Assimp"),
                   g_module_error());
-        return NULL;
-    }
-    g_module_make_resident(opened);
     return reader;
 }
 

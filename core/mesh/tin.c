@@ -1,8 +1,11 @@
 #include "core/mesh/tin.h"
 
 #include <math.h>
+#include <string.h>
 
 #define NONE UINT32_MAX
+
+enum { CLASSES = 2048 };
 
 typedef struct {
     float error_m;
@@ -22,7 +25,10 @@ struct TarnTin {
     uint32_t *stamps; /* odd while a triangle waits to be searched */
     uint32_t count, last;
     GArray *waiting;
-    GArray *misses; /* a heap, with the largest first. An old stamp makes an entry void. */
+    /* By class of error, which is nearly as good as a heap and much faster. An old stamp makes an
+     * entry void. */
+    GArray *misses[CLASSES];
+    uint32_t worst_class;
 };
 
 typedef struct {
@@ -162,31 +168,34 @@ void tarn_tin_insert(TarnTin *tin, int x, int y)
     split(tin, triangle, point);
 }
 
-static void push_miss(GArray *heap, Miss miss)
+/* A float's bits rise with it, and these first ones make eight classes to each doubling. */
+static uint32_t class_of(float error_m)
 {
-    g_array_append_val(heap, miss);
-    Miss *misses = &g_array_index(heap, Miss, 0);
-    guint at = heap->len - 1;
-    for (; at && misses[(at - 1) / 2].error_m < miss.error_m; at = (at - 1) / 2)
-        misses[at] = misses[(at - 1) / 2];
-    misses[at] = miss;
+    uint32_t bits = 0;
+    memcpy(&bits, &error_m, sizeof bits);
+    return bits >> 20;
 }
 
-static Miss pop_miss(GArray *heap)
+static void push_miss(TarnTin *tin, Miss miss)
 {
-    Miss *misses = &g_array_index(heap, Miss, 0);
-    Miss top = misses[0];
-    guint count = heap->len - 1;
-    guint at = 0;
-    for (guint child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && misses[child + 1].error_m > misses[child].error_m;
-        if (misses[child].error_m <= misses[count].error_m)
-            break;
-        misses[at] = misses[child];
+    uint32_t class = class_of(miss.error_m);
+    if (!tin->misses[class])
+        tin->misses[class] = g_array_new(FALSE, FALSE, sizeof miss);
+    g_array_append_val(tin->misses[class], miss);
+    tin->worst_class = MAX(tin->worst_class, class);
+}
+
+static bool pop_miss(TarnTin *tin, uint32_t least_class, Miss *miss)
+{
+    for (; tin->worst_class >= least_class; tin->worst_class--) {
+        GArray *misses = tin->misses[tin->worst_class];
+        if (misses && misses->len) {
+            *miss = g_array_index(misses, Miss, misses->len - 1);
+            g_array_set_size(misses, misses->len - 1);
+            return true;
+        }
     }
-    misses[at] = misses[count];
-    g_array_set_size(heap, count);
-    return top;
+    return false;
 }
 
 /* Narrows a row's columns to those on or to the left of the edge from a to b. */
@@ -232,21 +241,32 @@ static void search(TarnTin *tin, uint32_t triangle)
         }
     }
     if (miss.error_m > 0)
-        push_miss(tin->misses, miss);
+        push_miss(tin, miss);
+}
+
+static void search_waiting(TarnTin *tin)
+{
+    for (guint i = 0; i < tin->waiting->len; i++)
+        search(tin, g_array_index(tin->waiting, uint32_t, i));
+    g_array_set_size(tin->waiting, 0);
 }
 
 void tarn_tin_refine(TarnTin *tin, double error_m)
 {
-    for (;;) {
-        for (guint i = 0; i < tin->waiting->len; i++)
-            search(tin, g_array_index(tin->waiting, uint32_t, i));
-        g_array_set_size(tin->waiting, 0);
-        if (!tin->misses->len || g_array_index(tin->misses, Miss, 0).error_m <= error_m)
-            return;
-        Miss miss = pop_miss(tin->misses);
-        if (miss.stamp == tin->stamps[miss.triangle])
-            split(tin, miss.triangle, miss.sample);
+    g_autoptr(GArray) tolerated = g_array_new(FALSE, FALSE, sizeof(Miss));
+    search_waiting(tin);
+    for (Miss miss; pop_miss(tin, MAX(class_of((float)error_m), 1), &miss);) {
+        if (miss.stamp != tin->stamps[miss.triangle])
+            continue;
+        if (miss.error_m <= error_m) {
+            g_array_append_val(tolerated, miss);
+            continue;
+        }
+        split(tin, miss.triangle, miss.sample);
+        search_waiting(tin);
     }
+    for (guint i = 0; i < tolerated->len; i++)
+        push_miss(tin, g_array_index(tolerated, Miss, i));
 }
 
 void tarn_tin_ignore(TarnTin *tin, int x, int y)
@@ -269,8 +289,7 @@ TarnTin *tarn_tin_new(TarnGrid size, const float *heights, size_t stride)
                      g_new(uint32_t, 6 * count),
                      g_new0(uint32_t, 2 * count),
                      .count = 2,
-                     .waiting = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-                     .misses = g_array_new(FALSE, FALSE, sizeof(Miss))};
+                     .waiting = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     int16_t east = (int16_t)(size.width - 1);
     int16_t south = (int16_t)(size.height - 1);
     for (int y = 0; y <= south; y++)
@@ -294,7 +313,8 @@ void tarn_tin_free(TarnTin *tin)
     g_free(tin->twins);
     g_free(tin->stamps);
     g_array_unref(tin->waiting);
-    g_array_unref(tin->misses);
+    for (int i = 0; i < CLASSES; i++)
+        g_clear_pointer(&tin->misses[i], g_array_unref);
     g_free(tin);
 }
 

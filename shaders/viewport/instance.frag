@@ -27,7 +27,7 @@ void main()
     vec3 point = eye + from_eye, normal = normalize(gl_FrontFacing ? facing : -facing);
     float height_m = point.z - max(ground_m(place_of(point.xy)), has_sea() ? sea_level_m : -1e9);
     // It is drawn nearer than it is, which must not lay bare its foundations or a road's skirts.
-    if (height_m < -0.03 - 0.002 * length(from_eye) && (above_m > 0.9 * LAID ? normal.z < 0.7 : above_m < 0.0))
+    if (height_m < -0.03 - 0.002 * length(from_eye) && (above_m < 0.9 * LAID || normal.z < 0.7))
         discard;
     vec2 lit = has.y > 0.0 ? terrain_light(point, max(height_m, 0.0)) : vec2(1.0);
     lit.x *= past_instances(point + (normal + 0.5 * sun) * (1.2 * shadow_texel.x + 0.01));
