@@ -35,7 +35,8 @@ TarnLand tarn_fluvial_expand(TarnExpansion *expansion, const TarnFluvial *settin
 /* Sets the outputs `flow`, `wear`, `sediment` and `catchment`. */
 void tarn_fluvial_outputs(TarnExpansion *expansion, TarnLand land);
 
-/* For the benchmark: the heights after this many whole steps of level 0, which input lies on. */
+/* For the benchmark: the heights after this many whole steps of level 0, on input's grid, which is
+ * no finer. */
 TarnPlane tarn_fluvial_steps(TarnExpansion *expansion, const TarnFluvial *settings, TarnPlane input,
                              int steps);
 

@@ -34,11 +34,8 @@ static void expand_drainage(TarnExpansion *expansion)
 static void expand_steps(TarnExpansion *expansion)
 {
     TarnFluvial settings = {1, 1, 2048, 0.6, 0.35, 0.7, .detail = 0.5, .talus_deg = 36};
-    TarnPlane land = tarn_expand_input(expansion, "in", tarn_own_grid(expansion));
-    tarn_expand_output(expansion, "out",
-                       tarn_expand_resample(expansion,
-                                            tarn_fluvial_steps(expansion, &settings, land, 100),
-                                            expansion->grid, TARN_RESAMPLE_LINEAR));
+    TarnPlane land = tarn_expand_input(expansion, "in", expansion->grid);
+    tarn_expand_output(expansion, "out", tarn_fluvial_steps(expansion, &settings, land, 100));
 }
 
 /* No node is just one of the primitives, so each gets an unlisted type that reads noise. */
