@@ -121,6 +121,55 @@ static void register_shapes(void)
     }
 }
 
+static void place_dab(TarnRun *run)
+{
+    TarnShapes *points = tarn_shapes_new(TARN_DATA_POINTS);
+    TarnInstance dab = {.at = {0, 0, tarn_node_number(run->node, "height_m")}};
+    tarn_value_as_numbers(tarn_node_value(run->node, "center"), dab.at, 2);
+    tarn_shapes_add_kind(points, "dab", NULL, NULL);
+    tarn_shapes_add_instance(points, &dab);
+    tarn_run_yield_shapes(run, 0, points);
+}
+
+static void add_dab(TarnRun *run)
+{
+    const double *at = tarn_shapes_instance(tarn_run_shapes(run, 1), 0)->at;
+    g_autofree float *samples = tarn_run_read(run, run->inputs[0], run->rect);
+    for (size_t i = 0; samples && i < tarn_rect_count(run->rect); i++) {
+        TarnBox place =
+            tarn_box_of_rect(run->world, run->grid, tarn_rect_tile(run->rect, (TarnGrid){1, 1}, i));
+        samples[i] += hypot(place.low[0] - at[0], place.low[1] - at[1]) <= 60 ? (float)at[2] : 0;
+    }
+    tarn_run_write(run, run->outputs[0], run->rect, samples, (size_t)run->rect.width);
+}
+
+static void expand_dab(TarnExpansion *expansion)
+{
+    TarnPlane dab =
+        tarn_expand_stage(expansion, &(TarnStageSpec){"place dab", place_dab, .products = true});
+    TarnPlane beneath = tarn_expand_input(expansion, "in", expansion->grid);
+    tarn_expand_output(
+        expansion, "out",
+        tarn_expand_stage(expansion, &(TarnStageSpec){"add dab",
+                                                      add_dab,
+                                                      expansion->grid,
+                                                      {{beneath}, {dab, .reach_m = 60}},
+                                                      .generic = true}));
+}
+
+static const TarnNodeType dab_type = {
+    "_dab",
+    .label = "Dab",
+    .help = "A local change.",
+    .family = "Tests",
+    .role = TARN_ROLE_FILTER,
+    .outputs = (const TarnPort[]){{"out", "Out", "With the dab."}, {0}},
+    .params = (const TarnParam[]){{"center", "Centre", "Where.", .type = TARN_PARAM_POSITION},
+                                  {"height_m", "Height", "How much.", .initial = 80,
+                                   .range = {-999, 999}},
+                                  {0}},
+    .expand = expand_dab};
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
     return remove(path);
@@ -149,6 +198,7 @@ void test_init(void)
     tarn_base_init();
     tarn_nodes_register();
     tarn_registry_add(&surface_type);
+    tarn_registry_add(&dab_type);
     register_shapes();
     if (g_getenv("TARN_TEST_ONLY"))
         cmocka_set_test_filter(g_getenv("TARN_TEST_ONLY"));

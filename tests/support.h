@@ -49,6 +49,9 @@ void test_set(TarnGraph **graph, const char *format, ...) G_GNUC_PRINTF(2, 3);
 typedef double (*TestSurface)(double x, double y);
 int test_surface(TestSurface surface);
 
+/* There is also the filter "_dab", which adds its `height_m` within 60 m of its `center`, and which
+ * can be patched. */
+
 typedef struct {
     TarnGrid grid;
     double step_m[2];

@@ -76,7 +76,7 @@ static int sample_shapes(TarnDataType type)
 
 /* What some types need in order to give a result here, or to give it quickly. */
 static const char *const own_settings[][2] = {
-    {"settlement", "it.center=[2500,1900] it.radius_m=200"},
+    {"settlement", "it.center=[2500,1900] it.radius_m=200 it.min_depth_m=2"},
 };
 
 /* The node, called "it". With every, its optional inputs are wired too. */
@@ -305,6 +305,47 @@ static void is_repeatable_and_tiles(const TarnNodeType *type)
     }
 }
 
+/* A dab beneath each of its rasters moves, which tries how far each footprint says that it spreads.
+ */
+static void patches_as_it_evaluates(const TarnNodeType *type)
+{
+    g_autoptr(TarnGraph) wired = wire_up(type, true, false);
+    g_autoptr(TarnGraph) graph = tarn_graph_copy(wired);
+    for (int i = 0; i < tarn_graph_count(wired); i++) {
+        const TarnNode *reader = tarn_graph_at(wired, i);
+        for (guint k = 0; k < reader->links->len; k++) {
+            const TarnLink *link = tarn_node_link_at(reader, k);
+            if (!g_str_equal(link->from, "land") && !g_str_equal(link->from, "patches"))
+                continue;
+            g_autofree char *dab = g_strconcat("on_", link->from, NULL);
+            if (!tarn_graph_find(graph, dab))
+                tarn_edit_connect(graph, link->from, NULL,
+                                  tarn_edit_add_node(graph, "_dab", dab, NULL), "in", NULL);
+            assert_true(tarn_edit_connect(graph, dab, NULL, reader->id, link->port, NULL));
+        }
+    }
+    tarn_graph_seal(graph);
+    g_autoptr(GPtrArray) patched = g_ptr_array_new_with_free_func((GDestroyNotify)test_field_free);
+    for (int round = 0; round < 3; round++) {
+        if (round == 1)
+            test_set(&graph, "on_land.center=[1700, 1350]");
+        if (round == 1 && tarn_graph_find(graph, "on_patches"))
+            test_set(&graph, "on_patches.center=[3100, 2150]");
+        if (round != 1)
+            tarn_engine_clear_cache(test_engine());
+        for (int output = 0; output < type->output_count; output++) {
+            g_autoptr(GError) error = NULL;
+            g_autoptr(TestField) field =
+                evaluate(graph, output, odd_size, (TarnRequest){0}, &error);
+            assert_no_error(error);
+            if (round == 1)
+                g_ptr_array_add(patched, g_steal_pointer(&field));
+            else if (round == 2 && !test_identical(field, patched->pdata[output]))
+                test_fail("%s.%s differs when it is patched", type->key, type->outputs[output].key);
+        }
+    }
+}
+
 /* Of all its outputs together. Zero if it cannot be evaluated. */
 static TarnKey key_of(const TarnGraph *graph)
 {
@@ -386,6 +427,7 @@ static void test_type(void **state)
     has_a_key_that_covers_each_parameter(type);
     is_finite_at_the_ends(type);
     is_repeatable_and_tiles(type);
+    patches_as_it_evaluates(type);
 }
 
 int main(void)

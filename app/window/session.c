@@ -482,6 +482,7 @@ static void tarn_session_init(TarnSession *self)
     self->thumbnails =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)cairo_surface_destroy);
     self->wish.view = TARN_USUAL_VIEW;
+    self->wish.view.forgiving = true;
 }
 
 TarnSession *tarn_session_new(void)

@@ -19,6 +19,10 @@ typedef struct {
     size_t bytes;
     GDestroyNotify free_data;
     GArray *notes; /* TarnNote */
+
+    /* Appends a TarnBox for each part that differs from an older version's data; false if it cannot
+     * tell. With this, what is made from a product can be patched. May be NULL. */
+    bool (*compare)(const void *before, const void *after, GArray *boxes);
 } TarnResource;
 
 TarnResource *tarn_resource_new(TarnKey digest, void *data, size_t bytes, GDestroyNotify free_data);

@@ -97,6 +97,19 @@ TarnField tarn_cache_find(TarnCache *cache, TarnKey key, TarnRect rect)
     return (TarnField){0};
 }
 
+bool tarn_cache_holds(const TarnCache *cache, TarnKey key)
+{
+    return g_hash_table_contains(cache->first, &key);
+}
+
+TarnField tarn_cache_take(TarnCache *cache, TarnKey key, TarnRect rect)
+{
+    TarnField field = tarn_cache_find(cache, key, rect);
+    tarn_image_ref(field.image);
+    drop(cache, cache->by_use.head->data);
+    return field;
+}
+
 void tarn_cache_add(TarnCache *cache, TarnKey key, TarnField field)
 {
     if (field.product)

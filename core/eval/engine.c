@@ -13,6 +13,7 @@ struct TarnEngine {
     uint64_t budget_bytes;
     TarnGpu *gpu;
     TarnCache *cache;
+    GHashTable *history;
     uint64_t stages_run;
     TarnListener listener;
     void *listener_data;
@@ -35,13 +36,15 @@ TarnEngine *tarn_engine_new(const TarnGpuOptions *options, GError **error)
     if (!gpu)
         return NULL;
     TarnEngine *engine = g_new(TarnEngine, 1);
-    *engine = (TarnEngine){g_strdup(options->device), options->budget_bytes, gpu, tarn_cache_new()};
+    *engine = (TarnEngine){g_strdup(options->device), options->budget_bytes, gpu, tarn_cache_new(),
+                           patch_history_new()};
     return engine;
 }
 
 void tarn_engine_free(TarnEngine *engine)
 {
     tarn_cache_free(engine->cache);
+    g_hash_table_unref(engine->history);
     tarn_gpu_free(engine->gpu);
     g_free(engine->device);
     g_free(engine);
@@ -61,6 +64,7 @@ void tarn_engine_clear_cache(TarnEngine *engine)
 {
     tarn_cache_free(engine->cache);
     engine->cache = tarn_cache_new();
+    g_hash_table_remove_all(engine->history);
 }
 
 void tarn_engine_listen(TarnEngine *engine, TarnListener listener, void *data)
@@ -241,6 +245,28 @@ static void run_in_tiles(Job *job, const Order *order)
         deliver_in_pieces(job, order, tarn_rect_tile(order->rect, tile, i), 0);
 }
 
+void job_fill(Job *job, const TarnPlane *planes, const TarnField *fields, int count, TarnRect rect)
+{
+    const TarnRequest *usual = job->request;
+    TarnRequest uncached = *usual;
+    uncached.one_off = true;
+    job->request = &uncached;
+    deliver_in_pieces(job, &(Order){planes, count, fields[0].rect, .fields = fields}, rect,
+                      (uint64_t)count * tarn_plan_field_bytes(fields[0].rect));
+    job->request = usual;
+}
+
+TarnResource *job_fetch(Job *job, TarnPlane plane)
+{
+    TarnResource *product = NULL;
+    Order order = {&plane, 1, {0, 0, 1, 1}, .products = &product};
+    g_autoptr(TarnPlan) plan = plan_order(job, &order, order.rect);
+    G_GNUC_UNUSED g_autoptr(GArray) held =
+        fits(job, plan, 0) ? NULL : run_global_stages(job, &order, plan);
+    deliver_in_pieces(job, &order, order.rect, 0);
+    return product;
+}
+
 static Order order_for(const TarnRecipe *recipe, const TarnRequest *request)
 {
     TarnRect rect =
@@ -277,12 +303,17 @@ static void tell_notes(TarnEngine *engine, const TarnRecipe *recipe)
 static bool attempt(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
                     bool only_globals, GError **error)
 {
-    Job job = {engine->gpu, engine->cache, recipe, request};
+    Job job = {engine->gpu, engine->cache, recipe, request, engine->history};
     Order order = order_for(recipe, request);
     if (request->disk_cache)
         job_load_globals(&job, order.planes, order.count, order.rect);
     g_autoptr(TarnPlan) plan = plan_order(&job, &order, order.rect);
     job.work_total = plan->work;
+    if (!request->one_off && g_hash_table_size(job.history)) {
+        job_patch(&job, plan);
+        tarn_plan_free(plan);
+        plan = plan_order(&job, &order, order.rect);
+    }
     if (request->tile <= 0 && !request->disk_cache && !only_globals && fits(&job, plan, 0)) {
         deliver(&job, &order, plan, order.rect);
     } else {
@@ -290,6 +321,8 @@ static bool attempt(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequ
         if (!only_globals)
             run_in_tiles(&job, &order);
     }
+    if (!request->one_off)
+        job_record_results(&job);
     if (engine->listener && !job.error)
         tell_notes(engine, recipe);
     engine->stages_run += job.stages_run;
@@ -360,10 +393,30 @@ TarnResource *tarn_engine_fetch(TarnEngine *engine, const TarnSnapshot *snapshot
     return tarn_engine_run(engine, recipe, &request, error) ? g_steal_pointer(&product) : NULL;
 }
 
-double tarn_engine_estimate(TarnEngine *engine, const TarnRecipe *recipe)
+static TarnPlan *plan_whole(TarnEngine *engine, const TarnRecipe *recipe, TarnLookup lookup)
 {
     Order order = order_for(recipe, &(TarnRequest){0});
-    g_autoptr(TarnPlan) plan =
-        plan_order(&(Job){.cache = engine->cache, .recipe = recipe}, &order, order.rect);
+    return tarn_plan_new(recipe, order.planes, order.count, order.rect, lookup,
+                         &(Job){.cache = engine->cache, .history = engine->history});
+}
+
+TarnRecipe *tarn_engine_hasty_recipe(TarnEngine *engine, const TarnSnapshot *snapshot,
+                                     const TarnPortName *ports, int count, TarnGrid grid,
+                                     bool *stale)
+{
+    g_autoptr(TarnRecipe) recipe = tarn_recipe_new(snapshot, ports, count, grid, NULL);
+    if (!recipe || !patch_make_stale(recipe, engine->cache, engine->history))
+        return g_steal_pointer(&recipe);
+    g_autoptr(TarnPlan) plan = plan_whole(engine, recipe, job_look_up);
+    for (int i = 1; i < plan->count; i++)
+        if (tarn_recipe_stage(recipe, i)->stale && !tarn_rect_is_empty(plan->steps[i].rect))
+            return tarn_recipe_new(snapshot, ports, count, grid, NULL);
+    *stale = true;
+    return g_steal_pointer(&recipe);
+}
+
+double tarn_engine_estimate(TarnEngine *engine, const TarnRecipe *recipe)
+{
+    g_autoptr(TarnPlan) plan = plan_whole(engine, recipe, job_look_up_or_patch);
     return plan->work;
 }

@@ -30,6 +30,7 @@ typedef struct {
     double *node_ms;        /* by node index, or NULL: the time of each stage that runs is added */
     TarnFault *fault;       /* or NULL; filled in if that is why the request fails */
     const char *disk_cache; /* a folder in which processes share their global results, or NULL */
+    GArray *patched;        /* or NULL: gets a TarnBox for each rectangle that is patched */
 } TarnRequest;
 
 TarnEngine *tarn_engine_new(const TarnGpuOptions *options, GError **error);
@@ -56,5 +57,12 @@ bool tarn_engine_prepare(TarnEngine *engine, const TarnRecipe *recipe, const Tar
 TarnResource *tarn_engine_fetch(TarnEngine *engine, const TarnSnapshot *snapshot, TarnPortName port,
                                 const TarnRequest *options, GError **error);
 
-/* The work that the whole grid would take now, in samples copied; 0 if it is all cached. */
+/* As tarn_recipe_new. But for the sake of a gesture, the global stages that a local edit has
+ * reached give their last results, if those are still cached; *stale is then set. */
+TarnRecipe *tarn_engine_hasty_recipe(TarnEngine *engine, const TarnSnapshot *snapshot,
+                                     const TarnPortName *ports, int count, TarnGrid grid,
+                                     bool *stale);
+
+/* The work that the whole grid would take now, in samples copied. What is cached, or can be
+ * patched, counts as none. */
 double tarn_engine_estimate(TarnEngine *engine, const TarnRecipe *recipe);

@@ -102,6 +102,8 @@ static void run_stage(Job *job, const TarnPlan *plan, int index, StageFields *li
         run->inputs[i] = input_field(job, live, stage->spec.inputs[i].plane);
     for (int i = 0; i < stage->spec.outputs && !stage->spec.products; i++)
         run->outputs[i] = tarn_run_scratch(run, step->rect, TARN_IMAGE_FLOAT);
+    if (stage->stale && !job->error) /* its old result was evicted meanwhile */
+        g_set_error_literal(&job->error, TARN_ERROR, TARN_ERROR_CANCELLED, _("Cancelled."));
     if (job->error || (stage->spec.run && run_repeat_fault(&self)))
         return;
 

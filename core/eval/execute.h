@@ -11,12 +11,24 @@ typedef struct {
     TarnCache *cache;
     const TarnRecipe *recipe;
     const TarnRequest *request;
-    GError *error; /* the first failure; after it nothing more is recorded */
+    GHashTable *history; /* of results that can be patched */
+    GError *error;       /* the first failure; after it nothing more is recorded */
     double work_done, work_total;
     uint64_t stages_run;
 } Job;
 
 TarnField job_look_up(void *job, const TarnStage *stage, TarnKey key, TarnRect rect);
+
+/* engine.c: computes a rectangle of some planes into fields of one size, or a product. */
+void job_fill(Job *job, const TarnPlane *planes, const TarnField *fields, int count, TarnRect rect);
+TarnResource *job_fetch(Job *job, TarnPlane plane);
+
+/* patch.c */
+GHashTable *patch_history_new(void);
+void job_patch(Job *job, const TarnPlan *plan);
+void job_record_results(Job *job);
+TarnField job_look_up_or_patch(void *job, const TarnStage *stage, TarnKey key, TarnRect rect);
+bool patch_make_stale(TarnRecipe *recipe, TarnCache *cache, GHashTable *history);
 
 /* disk_cache.c: the global results that these planes read over rect. */
 void job_load_globals(Job *job, const TarnPlane *planes, int count, TarnRect rect);

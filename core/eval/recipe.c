@@ -27,7 +27,22 @@ TarnKey tarn_recipe_key(const TarnRecipe *recipe)
     return key;
 }
 
-static TarnKey stage_key(const TarnRecipe *recipe, const TarnStage *stage)
+typedef enum { KEY, LINEAGE, FAMILY } Keying;
+
+static TarnKey input_key(const TarnRecipe *recipe, const TarnStage *stage, int input, Keying keying)
+{
+    TarnPlane plane = stage->spec.inputs[input].plane;
+    const TarnStage *source = tarn_recipe_stage(recipe, plane.stage);
+    if (keying != KEY && tarn_stage_is_site(stage, input))
+        return tarn_key_add_text((TarnKey){0},
+                                 tarn_graph_at(recipe->snapshot->graph, stage->node)->id);
+    TarnKey key = keying == KEY       ? source->key
+                  : keying == LINEAGE ? source->lineage
+                                      : source->family;
+    return (TarnKey){key.low + (uint64_t)plane.output, key.high};
+}
+
+static TarnKey stage_key(const TarnRecipe *recipe, const TarnStage *stage, Keying keying)
 {
     const TarnGraph *graph = recipe->snapshot->graph;
     const TarnResource *resource = recipe->snapshot->states[stage->node].resource;
@@ -46,9 +61,22 @@ static TarnKey stage_key(const TarnRecipe *recipe, const TarnStage *stage)
         parts.resource = resource ? resource->digest : (TarnKey){0};
     }
     for (int i = 0; i < stage->input_count; i++)
-        parts.inputs[i] = tarn_recipe_plane_key(recipe, stage->spec.inputs[i].plane);
+        parts.inputs[i] = input_key(recipe, stage, i, keying);
     memcpy(parts.args, stage->args, sizeof parts.args);
     return tarn_key_add(tarn_key_add_text((TarnKey){0}, stage->spec.name), &parts, sizeof parts);
+}
+
+void tarn_recipe_rekey(const TarnRecipe *recipe, TarnStage *stage)
+{
+    for (int i = 0; i < stage->input_count; i++) {
+        const TarnStage *source = tarn_recipe_stage(recipe, stage->spec.inputs[i].plane.stage);
+        stage->patchable |=
+            tarn_stage_is_site(stage, i) || (source->patchable && !stage->spec.whole);
+        stage->follows_sites |= stage->patchable || source->follows_sites;
+    }
+    stage->key = stage_key(recipe, stage, KEY);
+    stage->lineage = stage->patchable ? stage_key(recipe, stage, LINEAGE) : stage->key;
+    stage->family = stage->follows_sites ? stage_key(recipe, stage, FAMILY) : stage->key;
 }
 
 static TarnPlane final_plane(const Drafting *drafting, TarnPlane drafted)
@@ -69,7 +97,7 @@ static void finish_draft(TarnRecipe *recipe, const Drafting *drafting, Draft *dr
     TarnStage *stage = &draft->stage;
     for (int i = 0; i < stage->input_count; i++)
         stage->spec.inputs[i].plane = final_plane(drafting, stage->spec.inputs[i].plane);
-    stage->key = stage_key(recipe, stage);
+    tarn_recipe_rekey(recipe, stage);
     draft->final.stage = GPOINTER_TO_INT(g_hash_table_lookup(known, &stage->key));
     if (!draft->final.stage) {
         draft->final.stage = (int)recipe->stages->len;
@@ -145,23 +173,4 @@ void tarn_recipe_free(TarnRecipe *recipe)
     g_array_unref(recipe->stages);
     g_array_unref(recipe->targets);
     g_free(recipe);
-}
-
-TarnRect tarn_recipe_spread(const TarnRecipe *recipe, int stage, TarnRect rect, TarnPlane target)
-{
-    g_autofree TarnRect *reached = g_new0(TarnRect, recipe->stages->len);
-    reached[stage] = rect;
-    for (int i = stage + 1; i <= target.stage; i++) {
-        const TarnStage *reader = tarn_recipe_stage(recipe, i);
-        for (int k = 0; k < reader->input_count; k++) {
-            const TarnStageInput *input = &reader->spec.inputs[k];
-            if (tarn_rect_is_empty(reached[input->plane.stage]))
-                continue;
-            TarnGrid grid = tarn_recipe_stage(recipe, input->plane.stage)->spec.grid;
-            reached[i] = tarn_rect_union(
-                reached[i], tarn_footprint_spreads(&input->footprint, reached[input->plane.stage],
-                                                   reader->spec.grid, grid));
-        }
-    }
-    return reached[target.stage];
 }

@@ -17,7 +17,17 @@ typedef struct {
     TarnKey key;
     bool constant; /* every sample is the float in args; it never runs */
     bool result;   /* a node's output, or the last step of a slow part, and so worth caching */
+                   /* See patch.c. */
+    TarnKey lineage, family;
+    bool patchable;     /* a site lies upstream, with no global stage between */
+    bool follows_sites; /* a site lies upstream */
+    bool stale;         /* it stands for an older result, and must not run */
 } TarnStage;
+
+static inline bool tarn_stage_is_site(const TarnStage *stage, int input)
+{
+    return stage->spec.inputs[input].reach_m > 0 && !stage->spec.whole;
+}
 
 typedef struct {
     const TarnSnapshot *snapshot; /* borrowed */
@@ -46,5 +56,5 @@ TarnKey tarn_stage_output_key(const TarnStage *stage, int output);
 TarnKey tarn_recipe_key(const TarnRecipe *recipe); /* of all its targets */
 TarnKey tarn_recipe_plane_key(const TarnRecipe *recipe, TarnPlane plane);
 
-/* The rectangle of a target that a change within rect of a stage's outputs can reach. */
-TarnRect tarn_recipe_spread(const TarnRecipe *recipe, int stage, TarnRect rect, TarnPlane target);
+/* Works out a stage's keys from those of its inputs. */
+void tarn_recipe_rekey(const TarnRecipe *recipe, TarnStage *stage);

@@ -17,7 +17,7 @@ static int find_blocker(const TarnSnapshot *snapshot, int index, bool bypassed)
         if (blocker >= 0 && (!bypassed || g_str_equal(link->port, "in")))
             return blocker;
     }
-    return snapshot->states[index].problem ? index : -1;
+    return snapshot->states[index].problem && !snapshot->states[index].set_aside ? index : -1;
 }
 
 TarnSnapshot *tarn_snapshot_new(const TarnGraph *sealed, TarnShelf *shelf)
@@ -44,6 +44,18 @@ TarnSnapshot *tarn_snapshot_new(const TarnGraph *sealed, TarnShelf *shelf)
     }
     tarn_snapshot_check_locks(snapshot);
     return snapshot;
+}
+
+void tarn_snapshot_set_aside(TarnSnapshot *snapshot, int index, const char *fault)
+{
+    TarnNodeState *state = &snapshot->states[index];
+    state->set_aside = true;
+    state->problem = state->problem ? state->problem : g_strdup(fault);
+    for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {
+        int next = snapshot->graph->analysis->order[i];
+        snapshot->states[next].blocker = find_blocker(
+            snapshot, next, tarn_node_is_bypassed(tarn_graph_at(snapshot->graph, next)));
+    }
 }
 
 void tarn_snapshot_tell(const TarnSnapshot *snapshot, int index, TarnListener listener, void *data)

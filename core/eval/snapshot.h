@@ -23,6 +23,9 @@ TarnSnapshot *tarn_snapshot_new(const TarnGraph *sealed, TarnShelf *shelf);
 void tarn_snapshot_free(TarnSnapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnSnapshot, tarn_snapshot_free)
 
+/* Goes on as if a node that failed, in loading or with this fault while running, were bypassed. */
+void tarn_snapshot_set_aside(TarnSnapshot *snapshot, int index, const char *fault);
+
 /* Fails with the fault that stops this node, and the id of the node that has it. */
 bool tarn_snapshot_check(const TarnSnapshot *snapshot, const char *id, GError **error);
 

@@ -178,7 +178,10 @@ TarnResource *tarn_shapes_seal(TarnShapes *shapes, TarnKey digest)
                    shapes->instances->len * sizeof(TarnInstance);
     for (guint i = 0; i < shapes->kinds->len; i++)
         bytes += tarn_shapes_kind(shapes, i)->mesh ? tarn_shapes_kind(shapes, i)->mesh->bytes : 0;
-    return tarn_resource_new(digest, shapes, bytes, (GDestroyNotify)tarn_shapes_free);
+    TarnResource *resource =
+        tarn_resource_new(digest, shapes, bytes, (GDestroyNotify)tarn_shapes_free);
+    resource->compare = tarn_shapes_compare;
+    return resource;
 }
 
 bool tarn_area_contains(const TarnShapes *areas, const TarnFeature *area, double x, double y)

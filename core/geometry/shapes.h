@@ -88,6 +88,8 @@ void tarn_shapes_append(TarnShapes *shapes, const TarnShapes *from);
 /* Seals the shapes, and wraps them in a resource that owns them. */
 TarnResource *tarn_shapes_seal(TarnShapes *shapes, TarnKey digest);
 
+bool tarn_shapes_compare(const void *before, const void *after, GArray *boxes);
+
 static inline const TarnFeature *tarn_shapes_feature(const TarnShapes *shapes, guint index)
 {
     return &g_array_index(shapes->features, TarnFeature, index);

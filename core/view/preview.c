@@ -218,6 +218,7 @@ static bool show_scenes(Worker *worker, const Posting *posting, TarnStaging *sta
     worker->patient_until_ms = dragging ? tarn_now_ms() + patience_ms : 0;
     for (int size = 0; size < posting->wish.size;) {
         bool refining = size > 0;
+        tarn_staging_hurry(staging, dragging && !refining);
         size = next_size(worker, staging, size, posting->wish.size,
                          dragging && !size ? drag_frame_ms : click_frame_ms);
         TarnGrid grid = tarn_world_sized(&graph->world, size);
@@ -242,6 +243,8 @@ static bool show_scenes(Worker *worker, const Posting *posting, TarnStaging *sta
         if (worker_is_overtaken(worker, worker->patient_until_ms > 0 ? pause_ms : 0))
             return false;
         worker->patient_until_ms = 0;
+        if (worker->scene->stale) /* the same size again, with time to catch up */
+            size--;
     }
     return true;
 }

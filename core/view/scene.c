@@ -13,6 +13,7 @@ struct TarnStaging {
     TarnSnapshot *snapshot;
     TarnPortName ports[PART_COUNT][MOST_PORTS]; /* up to the first with no node */
     GArray *shapes;
+    bool hurried, stale;
     TarnMeaning paint_meaning;
     const char *unit;
     char *problem;
@@ -32,6 +33,7 @@ static void clear_scene(void *data)
     g_clear_pointer(&scene->water, tarn_picture_unref);
     g_clear_pointer(&scene->map, tarn_picture_unref);
     g_clear_pointer(&scene->shapes, g_array_unref);
+    g_array_unref(scene->patched);
     g_free(scene->problem);
 }
 
@@ -52,7 +54,7 @@ const TarnShapes *tarn_scene_shapes(const TarnScene *scene, TarnPortName port)
 
 bool tarn_scene_looks_like(const TarnScene *a, const TarnScene *b)
 {
-    return tarn_scene_shapes_equal(a->shapes, b->shapes) &&
+    return a->stale == b->stale && tarn_scene_shapes_equal(a->shapes, b->shapes) &&
            tarn_picture_equal(a->height, b->height) && tarn_picture_equal(a->paint, b->paint) &&
            tarn_picture_equal(a->light, b->light) && tarn_picture_equal(a->water, b->water) &&
            tarn_picture_equal(a->map, b->map) && tarn_world_equal(&a->world, &b->world) &&
@@ -135,6 +137,19 @@ static void find_water(TarnStaging *self, const TarnGraph *graph)
     }
 }
 
+/* Where nothing else colours the ground, a layer that has a colour of its own does, as a town. */
+static TarnPortName find_own_colour(const TarnGraph *graph, const char *id)
+{
+    const TarnNode *node = tarn_graph_find(graph, id);
+    for (int i = 0; node && node->type && i < tarn_graph_count(graph); i++) {
+        if (tarn_type_output_index(node->type, "colour") > 0 && !tarn_node_is_bypassed(node))
+            return (TarnPortName){node->id, "colour"};
+        const TarnLink *link = tarn_node_link(node, "in");
+        node = link ? tarn_graph_find(graph, link->from) : NULL;
+    }
+    return (TarnPortName){0};
+}
+
 static void choose_ports(TarnStaging *self, const TarnLayers *layers)
 {
     const TarnGraph *graph = layers->graph;
@@ -164,6 +179,8 @@ static void choose_ports(TarnStaging *self, const TarnLayers *layers)
                          : NULL;
     }
     find_water(self, graph);
+    if (!self->ports[PAINT][0].node)
+        self->ports[PAINT][0] = find_own_colour(graph, self->ports[HEIGHT][0].node);
 }
 
 static void choose_shapes(TarnStaging *self)
@@ -179,6 +196,16 @@ static void choose_shapes(TarnStaging *self)
         if (tarn_node_is_raster(tarn_graph_at(graph, i), TARN_RASTER_SHAPES))
             g_ptr_array_add(nodes, (char *)tarn_graph_at(graph, i)->id);
     self->shapes = tarn_scene_shapes_choose(self->snapshot, nodes);
+}
+
+static void pass_over_unloaded(TarnSnapshot *snapshot)
+{
+    for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {
+        const TarnNode *node = tarn_graph_at(snapshot->graph, i);
+        if (snapshot->states[i].problem && !snapshot->graph->analysis->facts[i].problem &&
+            tarn_node_is_layer(node) && node->type->load && tarn_node_link(node, "in"))
+            tarn_snapshot_set_aside(snapshot, i, NULL);
+    }
 }
 
 /* A part that cannot be evaluated is left out, and the rest is still shown. */
@@ -218,6 +245,8 @@ TarnStaging *tarn_staging_new(const TarnLayers *layers, const TarnView *view, Ta
     tarn_node_put_link(node, "terrain", self->ports[HEIGHT][0].node, self->ports[HEIGHT][0].port);
     self->ports[LIGHT][0].node = light;
     self->snapshot = tarn_snapshot_new(tarn_graph_seal(graph), shelf);
+    if (view->forgiving)
+        pass_over_unloaded(self->snapshot);
     drop_blocked_parts(self);
     choose_shapes(self);
     return self;
@@ -225,9 +254,12 @@ TarnStaging *tarn_staging_new(const TarnLayers *layers, const TarnView *view, Ta
 
 void tarn_staging_set_aside(TarnStaging *staging, const TarnFault *fault)
 {
-    TarnNodeState *state = &staging->snapshot->states[fault->node];
-    state->set_aside = true;
-    state->problem = g_strdup(fault->text);
+    tarn_snapshot_set_aside(staging->snapshot, fault->node, fault->text);
+}
+
+void tarn_staging_hurry(TarnStaging *staging, bool hurried)
+{
+    staging->hurried = hurried;
 }
 
 void tarn_staging_free(TarnStaging *staging)
@@ -251,6 +283,9 @@ static TarnRecipe *recipe_of(TarnStaging *self, TarnEngine *engine, int part, Ta
     int most_lit = tarn_gpu_info(tarn_engine_gpu(engine))->software ? 1200 : 2049;
     if (part == LIGHT && tarn_grid_longer(grid) > most_lit)
         grid = tarn_world_grid(&self->snapshot->graph->world, most_lit == 2049 ? 2049 : 1025);
+    if (count && self->hurried)
+        return tarn_engine_hasty_recipe(engine, self->snapshot, self->ports[part], count, grid,
+                                        &self->stale);
     return count ? tarn_recipe_new(self->snapshot, self->ports[part], count, grid, NULL) : NULL;
 }
 
@@ -373,13 +408,16 @@ TarnScene *tarn_staging_make_scene(TarnStaging *staging, TarnEngine *engine, Tar
 {
     g_autoptr(TarnScene) scene = g_atomic_rc_box_new(TarnScene);
     *scene = (TarnScene){staging->snapshot->graph->world, staging->view, .unit = staging->unit,
-                         .problem = g_strdup(staging->problem)};
+                         .problem = g_strdup(staging->problem),
+                         .patched = g_array_new(FALSE, FALSE, sizeof(TarnBox))};
+    staging->stale = false;
     bool whole = tarn_rect_is_empty(options->rect);
     for (int part = 0; part < (whole ? PART_COUNT : LIGHT); part++) {
         g_autoptr(TarnRecipe) recipe = recipe_of(staging, engine, part, grid);
         if (!recipe)
             continue;
         TarnRequest request = *options;
+        request.patched = scene->patched;
         request.rect = whole ? tarn_grid_rect(recipe->grid) : options->rect;
         TarnPicture *picture = tarn_picture_ref(
             unchanged(previous, part, key_of(staging, recipe, part, request.rect)));
@@ -388,10 +426,12 @@ TarnScene *tarn_staging_make_scene(TarnStaging *staging, TarnEngine *engine, Tar
         *part_of(scene, part) = picture;
     }
     scene->shapes =
-        whole ? tarn_scene_shapes_fetch(staging->snapshot, staging->shapes, engine, options, error)
+        whole ? tarn_scene_shapes_fetch(staging->snapshot, staging->shapes, engine, options,
+                                        staging->hurried ? &staging->stale : NULL, error)
               : g_array_new(FALSE, FALSE, sizeof(TarnSceneShapes));
     if (!scene->shapes)
         return NULL;
+    scene->stale = staging->stale;
     if (!scene->height)
         scene->height = level_ground(grid, whole ? tarn_grid_rect(grid) : options->rect);
     if (scene->view.mapped)

@@ -10,6 +10,7 @@ typedef struct {
     TarnPortName port; /* interned. With no node: the Height and Colour outputs together. */
     bool before;       /* shows what lies beneath the node instead */
     bool mapped;       /* also makes the flat, shaded map */
+    bool forgiving;    /* passes over a layer that cannot load, if something lies beneath it */
     double sun_azimuth_deg, sun_elevation_deg;
     const char *edited; /* a node whose shapes are wanted even if it is not viewed; or NULL */
 } TarnView;
@@ -26,6 +27,8 @@ typedef struct {
     TarnPicture *water; /* depths, with the velocity in red and green */
     TarnPicture *map;
     GArray *shapes;   /* TarnSceneShapes; empty in a scene of a rectangle */
+    GArray *patched;  /* TarnBox: what alone was recomputed, where that was not everything */
+    bool stale;       /* it was made in haste, from some older global results */
     const char *unit; /* of paint's values */
     char *problem;    /* why the node cannot be shown */
 } TarnScene;
@@ -49,6 +52,9 @@ const TarnSnapshot *tarn_staging_snapshot(const TarnStaging *staging);
 
 /* Goes on without a node that has failed while running, so that the rest can be shown. */
 void tarn_staging_set_aside(TarnStaging *staging, const TarnFault *fault);
+
+/* While this is on, scenes may be stale. */
+void tarn_staging_hurry(TarnStaging *staging, bool hurried);
 
 /* The work that a scene would take, in samples copied. previous may be NULL. */
 double tarn_staging_estimate(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,

@@ -63,21 +63,23 @@ GArray *tarn_scene_shapes_choose(const TarnSnapshot *snapshot, const GPtrArray *
     return chosen;
 }
 
-TarnRecipe *tarn_scene_shapes_recipe(const TarnSnapshot *snapshot, const GArray *chosen)
+static TarnRecipe *recipe_of(const TarnSnapshot *snapshot, const GArray *chosen, TarnEngine *engine,
+                             bool *stale)
 {
     g_autofree TarnPortName *ports = g_new(TarnPortName, chosen->len);
     for (guint i = 0; i < chosen->len; i++)
         ports[i] = g_array_index(chosen, TarnSceneShapes, i).port;
-    return chosen->len ? tarn_recipe_new(snapshot, ports, (int)chosen->len,
-                                         snapshot->graph->world.samples, NULL)
-                       : NULL;
+    TarnGrid grid = snapshot->graph->world.samples;
+    return stale ? tarn_engine_hasty_recipe(engine, snapshot, ports, (int)chosen->len, grid, stale)
+                 : tarn_recipe_new(snapshot, ports, (int)chosen->len, grid, NULL);
 }
 
 GArray *tarn_scene_shapes_fetch(const TarnSnapshot *snapshot, const GArray *chosen,
-                                TarnEngine *engine, const TarnRequest *options, GError **error)
+                                TarnEngine *engine, const TarnRequest *options, bool *stale,
+                                GError **error)
 {
     g_autoptr(GArray) fetched = new_list();
-    g_autoptr(TarnRecipe) recipe = tarn_scene_shapes_recipe(snapshot, chosen);
+    g_autoptr(TarnRecipe) recipe = chosen->len ? recipe_of(snapshot, chosen, engine, stale) : NULL;
     if (!recipe)
         return g_steal_pointer(&fetched);
     g_autofree TarnResource **products = g_new0(TarnResource *, chosen->len);

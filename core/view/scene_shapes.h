@@ -12,11 +12,10 @@ typedef struct {
 /* Every vector output of these nodes and of all that they read, without products yet. */
 GArray *tarn_scene_shapes_choose(const TarnSnapshot *snapshot, const GPtrArray *nodes);
 
-TarnRecipe *tarn_scene_shapes_recipe(const TarnSnapshot *snapshot, const GArray *chosen);
-
-/* A copy of chosen with the products. */
+/* A copy of chosen with the products. With stale, they may be: see tarn_engine_hasty_recipe. */
 GArray *tarn_scene_shapes_fetch(const TarnSnapshot *snapshot, const GArray *chosen,
-                                TarnEngine *engine, const TarnRequest *options, GError **error);
+                                TarnEngine *engine, const TarnRequest *options, bool *stale,
+                                GError **error);
 
 bool tarn_scene_shapes_equal(const GArray *a, const GArray *b);
 

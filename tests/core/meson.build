@@ -8,4 +8,5 @@ family_suites += [
   'core/test_vectors',
   'core/test_locks',
   'core/test_merge',
+  'core/test_patches',
 ]

@@ -601,6 +601,25 @@ static double spiked(double x, double y)
     return hypot(x - spike_m[0], y - spike_m[1]) < 1 ? 1000 : 0;
 }
 
+static TarnRect spread_from_first_stage(const TarnRecipe *recipe, TarnRect rect)
+{
+    g_autofree TarnRect *reached = g_new0(TarnRect, recipe->stages->len);
+    reached[1] = rect;
+    for (int i = 2; i < (int)recipe->stages->len; i++) {
+        const TarnStage *reader = tarn_recipe_stage(recipe, i);
+        for (int k = 0; k < reader->input_count; k++) {
+            const TarnStageInput *input = &reader->spec.inputs[k];
+            TarnGrid grid = tarn_recipe_stage(recipe, input->plane.stage)->spec.grid;
+            if (!tarn_rect_is_empty(reached[input->plane.stage]))
+                reached[i] =
+                    tarn_rect_union(reached[i], tarn_footprint_spreads(&input->footprint,
+                                                                       reached[input->plane.stage],
+                                                                       reader->spec.grid, grid));
+        }
+    }
+    return reached[tarn_recipe_target(recipe, 0).stage];
+}
+
 static void test_a_change_stays_within_its_spread(void **state)
 {
     static const TarnGrid grid = {129, 97};
@@ -628,7 +647,7 @@ static void test_a_change_stays_within_its_spread(void **state)
         g_autoptr(TarnRecipe) recipe =
             tarn_recipe_new(snapshot, &(TarnPortName){"steep", "degrees"}, 1, grid, NULL);
         assert_string_equal(tarn_recipe_stage(recipe, 1)->spec.name, "surface");
-        TarnRect spread = tarn_recipe_spread(recipe, 1, changed, tarn_recipe_target(recipe, 0));
+        TarnRect spread = spread_from_first_stage(recipe, changed);
         assert_true(spread.width < 80 && spread.height < 80);
         for (int row = 0; row < grid.height; row++)
             for (int column = 0; column < grid.width; column++)

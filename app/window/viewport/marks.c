@@ -94,6 +94,26 @@ static void draw_tools(const Pane *pane, cairo_t *cr)
     }
 }
 
+static void draw_patches(const Pane *pane, cairo_t *cr, const GArray *boxes)
+{
+    enum { STEPS = 16 };
+    for (guint i = 0; i < boxes->len; i++) {
+        const TarnBox *box = &g_array_index(boxes, TarnBox, i);
+        double xs[] = {box->low[0], box->high[0], box->high[0],
+                       box->low[0], box->low[0],  box->low[0]};
+        double ys[] = {box->low[1],  box->low[1], box->high[1],
+                       box->high[1], box->low[1], box->low[1]};
+        cairo_new_sub_path(cr);
+        for (int k = 0; k <= 4 * STEPS; k++) {
+            int side = k / STEPS;
+            double t = (double)(k % STEPS) / STEPS;
+            pane_line_to(pane, cr, xs[side] + (xs[side + 1] - xs[side]) * t,
+                         ys[side] + (ys[side + 1] - ys[side]) * t, NAN);
+        }
+    }
+    tarn_stroke_clearly(cr, TARN_ALARM);
+}
+
 static void begin_plate(cairo_t *cr, double x, double y, double width, double height)
 {
     cairo_save(cr);
@@ -101,6 +121,14 @@ static void begin_plate(cairo_t *cr, double x, double y, double width, double he
     tarn_rounded_box(cr, 0, 0, width, height, 6);
     tarn_set_colour(cr, 0x15171a, 0.72);
     cairo_fill(cr);
+}
+
+static void draw_staleness(cairo_t *cr, int width)
+{
+    begin_plate(cr, width - 250, 22, 180, 24);
+    tarn_set_colour(cr, TARN_AMBER, 1);
+    tarn_draw_text(cr, _("Simulations are catching up"), 90, 12, 11.5, 0.5, 170);
+    cairo_restore(cr);
 }
 
 static void draw_compass(const Pane *pane, cairo_t *cr, int width)
@@ -223,6 +251,10 @@ void pane_draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *d
     }
     if (!scene)
         return;
+    if (self->shows_patches)
+        draw_patches(pane, cr, scene->patched);
+    if (scene->stale)
+        draw_staleness(cr, width);
     draw_tools(pane, cr);
     draw_handles(pane, cr);
     for (int i = 0; self->has_section && i <= SECTION_STEPS; i++) {

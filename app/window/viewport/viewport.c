@@ -248,6 +248,12 @@ static void drop_tool(TarnViewport *self)
     redraw(self);
 }
 
+static void toggle_patches(TarnViewport *self)
+{
+    self->shows_patches = !self->shows_patches;
+    redraw(self);
+}
+
 static const TarnCommand commands[] = {
     {N_("Frame the world"), "f|Home", COMMAND(frame_all)},
     {N_("Compare with what lies beneath"), "b", COMMAND(toggle_before)},
@@ -255,6 +261,7 @@ static const TarnCommand commands[] = {
     {N_("Next look"), "l", COMMAND(next_look)},
     {N_("Next tool"), "t", COMMAND(next_tool)},
     {N_("Back to orbiting"), "Escape", COMMAND(drop_tool)},
+    {N_("Outline what an edit recomputes"), "F9", COMMAND(toggle_patches)},
     {N_("Pin the view"), "p", .action = "win.pin"},
     {0},
 };

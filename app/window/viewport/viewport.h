@@ -63,6 +63,7 @@ struct TarnViewport {
     struct Tool *held; /* the node's tool that has the drag */
     double travelled;  /* in pixels, since the press */
     double pressed[2], pressed_ms;
+    bool shows_patches;
     bool has_section;
     double section_m[2][2];
 
