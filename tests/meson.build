@@ -36,6 +36,7 @@ endforeach
 
 window_suites = [
   'paths',
+  'library',
   'window',
 ]
 if not adwaita.found()

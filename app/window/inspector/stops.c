@@ -258,6 +258,7 @@ GtkWidget *tarn_stops_editor_new(TarnParamField *field)
         on(field->controls[1], "color-set", on_colour, field);
         GtkWidget *photo = tarn_icon_button("camera-photo-symbolic",
                                             _("Take the colours from a photograph"), NULL);
+        gtk_widget_set_name(photo, "photo");
         on(photo, "clicked", ask_photo, field);
         tarn_append(tools, photo);
         tarn_append(tools, field->controls[1]);
