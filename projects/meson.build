@@ -3,6 +3,7 @@ sample_names = [
   'arctic-coast',
   'desert-canyon',
   'dune-sea',
+  'golf-course',
   'river-valley',
   'rolling-farmland',
   'volcanic-island',

@@ -18,17 +18,21 @@ static GtkWidget *shown(const char *name)
 
 static bool has_problem(const char *id, const char *part)
 {
-    const char *problem = tarn_session_problem(ui->session, id);
+    const char *problem = tarn_session_problem(ui->session, g_intern_string(id));
     return problem && strstr(problem, part);
 }
 
 static void code_waits_for_consent_and_then_compiles_as_it_is_typed(void **state)
 {
-    driver_open(foreign);
+    g_autoptr(TarnGraph) project = test_graph(2000, 2000, "%s", foreign);
+    g_autoptr(TarnGraph) small = tarn_graph_copy(project);
+    small->world.samples = (TarnGrid){65, 65};
+    driver_open(NULL);
+    tarn_window_edit(ui, tarn_document_new(tarn_graph_seal(small)), "Foreign");
     answer(NULL, "Return"); /* the default is no */
+    WAIT_FOR(has_problem("own", "--trust"));
     settle();
-    assert_true(has_problem("own", "--trust"));
-    assert_null(tarn_session_thumbnail(ui->session, "own"));
+    assert_null(tarn_session_thumbnail(ui->session, g_intern_string("own")));
 
     /* Typing is no way round the question. */
     click(point_of_card("own"));
@@ -37,7 +41,7 @@ static void code_waits_for_consent_and_then_compiles_as_it_is_typed(void **state
     pump(500);
     assert_true(tarn_kernel_awaits_consent(tarn_graph_find(graph(), "own")));
     click(point_in(shown("run-code"), 0.5, 0.5));
-    WAIT_FOR(tarn_session_thumbnail(ui->session, "own"));
+    WAIT_FOR(tarn_session_thumbnail(ui->session, g_intern_string("own")));
 
     /* A name that is half typed loses its wire, and gets it back. */
     click(point_in(shown("code"), 0.9, 0.9));
@@ -47,7 +51,7 @@ static void code_waits_for_consent_and_then_compiles_as_it_is_typed(void **state
     WAIT_FOR(has_problem("own", "Line 4: “x”"));
     assert_string_equal(source_of("own", "rock"), "land");
     xdo("key BackSpace 7");
-    WAIT_FOR(!tarn_session_problem(ui->session, "own"));
+    WAIT_FOR(!tarn_session_problem(ui->session, g_intern_string("own")));
     assert_near(tarn_node_number(tarn_graph_find(graph(), "own"), "gain"), 0.5, 0);
 
     click(point_in(shown("save-kernel"), 0.5, 0.5));

@@ -30,6 +30,30 @@ static guint chosen(const TarnWindow *self, const char *which)
     return gtk_drop_down_get_selected(g_object_get_data(G_OBJECT(self->start), which));
 }
 
+/* Houses, trees and bunkers have a size of their own, so a sample with such things keeps its world.
+ */
+static bool is_drawn_to_scale(const TarnGraph *graph)
+{
+    for (int i = 0; i < tarn_graph_count(graph); i++) {
+        const TarnNodeType *type = tarn_graph_at(graph, i)->type;
+        for (int k = 0; type && k < type->output_count; k++)
+            if (type->outputs[k].type == TARN_DATA_AREAS ||
+                type->outputs[k].type == TARN_DATA_POINTS)
+                return true;
+    }
+    return false;
+}
+
+static void resize(const TarnWindow *self, TarnGraph *graph)
+{
+    double size_m = g_ascii_strtod(sizes[chosen(self, "size")].key, NULL);
+    int samples = engine_samples[chosen(self, "engine")][chosen(self, "size")];
+    tarn_edit_scale_world(graph, (double[]){size_m, size_m}, NULL);
+    TarnWorld world = graph->world;
+    world.samples = (TarnGrid){samples, samples};
+    tarn_edit_set_world(graph, &world, NULL);
+}
+
 /* With no path, the project is empty but for its Height. */
 static void create(TarnWindow *self, const char *path)
 {
@@ -40,12 +64,8 @@ static void create(TarnWindow *self, const char *path)
         return;
     }
     g_autoptr(TarnGraph) graph = tarn_graph_copy(model);
-    double size_m = g_ascii_strtod(sizes[chosen(self, "size")].key, NULL);
-    int samples = engine_samples[chosen(self, "engine")][chosen(self, "size")];
-    tarn_edit_scale_world(graph, (double[]){size_m, size_m}, NULL);
-    TarnWorld world = graph->world;
-    world.samples = (TarnGrid){samples, samples};
-    tarn_edit_set_world(graph, &world, NULL);
+    if (!is_drawn_to_scale(graph))
+        resize(self, graph);
     if (!path)
         tarn_layers_add_raster(graph, TARN_RASTER_HEIGHT);
     g_autofree char *name = path ? tarn_path_stem(path) : NULL;
