@@ -70,6 +70,32 @@ static void each_biome_replaces_the_colour_and_keeps_the_land(void **state)
     }
 }
 
+/* One bunker's corner of the course, at the size of a build. */
+static void the_golf_courses_bunkers_have_their_lips(void **state)
+{
+    g_autofree char *path =
+        g_build_filename(g_getenv("TARN_SOURCE"), "projects/golf-course.tarn.json", NULL);
+    g_autoptr(TarnGraph) graph = tarn_project_read(path, NULL);
+    g_autoptr(TarnShelf) shelf = tarn_shelf_new();
+    g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(graph, shelf);
+    g_autoptr(TarnRecipe) recipe = tarn_recipe_new(
+        snapshot, (TarnPortName[]){{"raised"}, {"height"}}, 2, graph->world.samples, NULL);
+    TarnRect rect =
+        tarn_rect_of_box(&graph->world, recipe->grid, (TarnBox){{310, 152}, {346, 168}});
+    size_t count = tarn_rect_count(rect);
+    g_autofree float *before = g_new(float, 2 * count);
+    float *planes[] = {before, before + count};
+    assert_true(tarn_engine_run(test_engine(), recipe, &(TarnRequest){rect, planes}, NULL));
+    double lip_m = 0;
+    double floor_m = 0;
+    for (size_t i = 0; i < count; i++) {
+        lip_m = MAX(lip_m, planes[1][i] - before[i]);
+        floor_m = MIN(floor_m, planes[1][i] - before[i]);
+    }
+    assert_near(lip_m, 0.15, 0.002);
+    assert_near(floor_m, -0.6, 0.002);
+}
+
 static void a_scaled_world_has_the_same_heights(void **state)
 {
     g_autoptr(TarnGraph) graph =
@@ -90,6 +116,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_sample_builds),
         cmocka_unit_test(each_biome_replaces_the_colour_and_keeps_the_land),
+        cmocka_unit_test(the_golf_courses_bunkers_have_their_lips),
         cmocka_unit_test(a_scaled_world_has_the_same_heights)};
     test_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

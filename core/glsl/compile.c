@@ -7,16 +7,9 @@
 
 static TarnCompile *open_module(GError **error)
 {
-    g_autofree char *folder = tarn_installed_folder(TARN_FOLDER_MODULES);
-    g_autofree char *installed = g_build_filename(folder, "libtarn-glslang.so", NULL);
-    g_autofree char *built =
-        g_build_filename(folder, "../../glsl/modules/libtarn-glslang.so", NULL);
-    GModule *module = g_module_open(g_file_test(built, G_FILE_TEST_EXISTS) ? built : installed,
-                                    G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
-    TarnCompile *compile = NULL;
-    if (module && g_module_symbol(module, "tarn_compile", (void **)&compile))
-        g_module_make_resident(module);
-    else
+    TarnCompile *compile =
+        (TarnCompile *)tarn_module_find("glsl", "libtarn-glslang.so", "tarn_compile");
+    if (!compile)
         tarn_fail(error,
                   _("Kernels need glslang, and Tarn's module for it did not load (%s). Use a Tarn "
                     "that was built with glslang."),

@@ -56,7 +56,7 @@ static void code_waits_for_consent_and_then_compiles_as_it_is_typed(void **state
 
     click(point_in(shown("save-kernel"), 0.5, 0.5));
     answer("Halver", "Return");
-    click(point_on_canvas((TarnPlace){260, 170}));
+    click(point_in(ui->canvas->area, 0.05, 0.8));
     search("Tab", "Halver");
     WAIT_FOR(tarn_graph_count(graph()) == 4);
     assert_near(tarn_node_number(tarn_session_active(ui->session), "gain"), 0.5, 0);
