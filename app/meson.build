@@ -15,8 +15,8 @@ cli_sources = files(
   'cli/bench/erosion.c',
   'cli/bench/evaluator.c',
   'cli/bench/library.c',
-  'cli/bench/paths.c',
   'cli/bench/meshes.c',
+  'cli/bench/paths.c',
   'cli/bench/water.c',
   'cli/build.c',
   'cli/lists.c',
@@ -36,8 +36,8 @@ bench_suites = [
   'erosion',
   'evaluator',
   'library',
-  'paths',
   'meshes',
+  'paths',
   'water',
 ]
 node_tools = [

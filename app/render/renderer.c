@@ -263,7 +263,7 @@ static bool prepare_instances(TarnRenderer *self, const TarnFrame *frame, mat4 m
     vec3 sun;
     find_sun(frame->scene, sun);
     glActiveTexture(GL_TEXTURE0 + SKIN);
-    bool waits = self->software && frame->hurried;
+    bool waits = self->software && frame->hurried && self->instances.placed->len > 1000;
     if (!waits && tarn_shadows_fit(shadows, &self->instances, &frame->camera, matrix, sun)) {
         TarnSight sight = {.pixels_per_m = 0.5f / shadows->texel_m,
                            .parallel = true,

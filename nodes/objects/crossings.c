@@ -4,31 +4,27 @@
 
 static const double headroom_m = 3;
 
-typedef struct {
-    guint path, span;
-} Span;
-
 struct TarnCrossings {
     const TarnShapes *paths;
-    GArray *spans;
-    TarnBoxIndex *index; /* of the spans, once it is needed */
-    GArray *found, *near;
+    GHashTable *indices; /* of each path's spans, once they are needed */
+    GArray *found_paths, *found_spans, *near;
 };
 
 TarnCrossings *tarn_crossings_new(const TarnShapes *paths)
 {
     TarnCrossings *self = g_new(TarnCrossings, 1);
-    *self = (TarnCrossings){paths, g_array_new(FALSE, FALSE, sizeof(Span)), NULL,
-                            g_array_new(FALSE, FALSE, sizeof(guint)),
-                            g_array_new(FALSE, FALSE, sizeof(TarnNearest))};
+    *self = (TarnCrossings){
+        paths, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tarn_box_index_free),
+        g_array_new(FALSE, FALSE, sizeof(guint)), g_array_new(FALSE, FALSE, sizeof(guint)),
+        g_array_new(FALSE, FALSE, sizeof(TarnNearest))};
     return self;
 }
 
 void tarn_crossings_free(TarnCrossings *crossings)
 {
-    g_array_unref(crossings->spans);
-    g_clear_pointer(&crossings->index, tarn_box_index_free);
-    g_array_unref(crossings->found);
+    g_hash_table_unref(crossings->indices);
+    g_array_unref(crossings->found_paths);
+    g_array_unref(crossings->found_spans);
     g_array_unref(crossings->near);
     g_free(crossings);
 }
@@ -38,37 +34,44 @@ static const TarnKnot *knots_of(const TarnCrossings *self, guint path)
     return tarn_path_knots(self->paths, tarn_shapes_feature(self->paths, path));
 }
 
-static void make_index(TarnCrossings *self)
+static const TarnBoxIndex *index_of(TarnCrossings *self, guint path)
 {
-    g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(TarnBox));
-    for (Span span = {0}; span.path < self->paths->features->len; span.path++)
-        for (span.span = 0; span.span + 1 < tarn_shapes_feature(self->paths, span.path)->count;
-             span.span++) {
-            TarnBox box = tarn_span_bounds(&knots_of(self, span.path)[span.span]);
-            g_array_append_val(boxes, box);
-            g_array_append_val(self->spans, span);
-        }
-    self->index = tarn_box_index_new(&g_array_index(boxes, TarnBox, 0), boxes->len);
+    TarnBoxIndex *index = g_hash_table_lookup(self->indices, GUINT_TO_POINTER(path));
+    if (index)
+        return index;
+    guint spans = tarn_shapes_feature(self->paths, path)->count - 1;
+    g_autofree TarnBox *boxes = g_new(TarnBox, spans);
+    for (guint i = 0; i < spans; i++)
+        boxes[i] = tarn_span_bounds(&knots_of(self, path)[i]);
+    index = tarn_box_index_new(boxes, spans);
+    g_hash_table_insert(self->indices, GUINT_TO_POINTER(path), index);
+    return index;
+}
+
+static void add_near(TarnCrossings *self, guint path, Vector at, double margin_m)
+{
+    tarn_box_index_find(index_of(self, path), tarn_box_around(at.x, at.y, margin_m),
+                        self->found_spans);
+    for (guint i = 0; i < self->found_spans->len; i++) {
+        guint span = g_array_index(self->found_spans, guint, i);
+        const TarnKnot *knots = &knots_of(self, path)[span];
+        TarnNearest near = {path, tarn_span_at(knots, tarn_span_nearest(knots, at.x, at.y))};
+        near.station.span = span;
+        near.away_m = hypot(near.station.at[0] - at.x, near.station.at[1] - at.y);
+        if (near.away_m < near.station.width_m / 2 + margin_m)
+            g_array_append_val(self->near, near);
+    }
 }
 
 /* The nearest point of each span of another path whose bed comes within the margin. Borrowed. */
 static const GArray *find_near(TarnCrossings *self, guint path, Vector at, double margin_m)
 {
-    if (!self->index)
-        make_index(self);
-    tarn_box_index_find(self->index, tarn_box_around(at.x, at.y, margin_m), self->found);
+    tarn_box_index_find(self->paths->index, tarn_box_around(at.x, at.y, margin_m),
+                        self->found_paths);
     g_array_set_size(self->near, 0);
-    for (guint i = 0; i < self->found->len; i++) {
-        Span span = g_array_index(self->spans, Span, g_array_index(self->found, guint, i));
-        if (span.path == path)
-            continue;
-        const TarnKnot *knots = &knots_of(self, span.path)[span.span];
-        TarnNearest near = {span.path, tarn_span_at(knots, tarn_span_nearest(knots, at.x, at.y))};
-        near.station.span = span.span;
-        near.away_m = hypot(near.station.at[0] - at.x, near.station.at[1] - at.y);
-        if (near.away_m < near.station.width_m / 2 + margin_m)
-            g_array_append_val(self->near, near);
-    }
+    for (guint i = 0; i < self->found_paths->len; i++)
+        if (g_array_index(self->found_paths, guint, i) != path)
+            add_near(self, g_array_index(self->found_paths, guint, i), at, margin_m);
     return self->near;
 }
 

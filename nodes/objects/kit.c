@@ -8,7 +8,7 @@ enum {
     STEEL = 0xaeb3b6,
     RAIL_STEEL = 0x8d8580,
     SLEEPER = 0x4a3c30,
-    BALLAST = 0x7d766d,
+    BALLAST = 0x6d6a64,
     CONCRETE = 0xa9a59c,
     DARK_CONCRETE = 0x8b8881,
     MASONRY = 0x9a8b76,
@@ -108,12 +108,12 @@ static void add_surface(TarnMesh *mesh, double width_m, Painter paint)
     }
 }
 
-/* A rectangle drawn out along x, open at its ends. */
+/* A rectangle drawn out along x. */
 static void add_bar(TarnMesh *mesh, double length_m, TarnCorner low, TarnCorner high,
                     uint32_t colour)
 {
     tarn_mesh_add_extrusion(mesh, (TarnCorner[]){low, {high.x, low.y}, high, {low.x, high.y}}, 4, 0,
-                            length_m, false, colour);
+                            length_m, true, colour);
 }
 
 static void add_rails(TarnMesh *mesh)

@@ -2,7 +2,7 @@
 #include "nodes/objects/furnish.h"
 #include "nodes/objects/structures.h"
 
-/* Each list of choices is in the order of its enum in furnish.h. */
+/* Each list of choices is in the order of its enum in furnish.h, but for "usual". */
 static const TarnParam columns[] = {
     {"mesh", N_("Mesh"), N_("A built-in mesh, one from a file, or a gap."), TARN_PARAM_CHOICE,
      .choices = tarn_kit_pieces, .initial = KIT_FENCE},
@@ -22,9 +22,8 @@ static const TarnParam columns[] = {
     {"placement", N_("Placement"),
      N_("End to end and bent along the curve, end to end and straight, upright at a spacing, or "
         "upright at both ends."),
-     CHOICES({"bent", N_("Bent")}, {"rigid", N_("Rigid")}, {"upright", N_("Upright")},
-             {"ends", N_("At the ends")}),
-     .initial = PLACE_RIGID},
+     CHOICES({"usual", N_("As suits it")}, {"bent", N_("Bent")}, {"rigid", N_("Rigid")},
+             {"upright", N_("Upright")}, {"ends", N_("At the ends")})},
     {"side", N_("Side"), N_("As seen in the direction of travel."),
      CHOICES({"middle", N_("Middle")}, {"left", N_("Left")}, {"right", N_("Right")},
              {"both", N_("Both")})},
@@ -70,17 +69,17 @@ static const TarnPreset presets[] = {
         {"id": "fence", "mesh": "fence", "ratio": 9, "stand": "terrain"},
         {"id": "broken", "mesh": "broken_fence", "ratio": 1, "stand": "terrain"}]})},
     {"guard_rails", N_("Guard rails"), JSON({"rules": [
-        {"id": "rail", "mesh": "guard_rail", "placement": "bent", "side": "both", "offset_m": 0.5}]})},
+        {"id": "rail", "mesh": "guard_rail", "side": "both", "offset_m": 0.5}]})},
     {"poles", N_("Poles"), JSON({"rules": [
-        {"id": "pole", "mesh": "pole", "placement": "upright", "side": "right", "offset_m": 1,
+        {"id": "pole", "mesh": "pole", "side": "right", "offset_m": 1,
          "spacing_m": 40}]})},
     {"lamps", N_("Street lamps"), JSON({"rules": [
-        {"id": "lamp", "mesh": "lamp", "where": "open", "placement": "upright", "side": "both",
+        {"id": "lamp", "mesh": "lamp", "where": "open", "side": "both",
          "offset_m": 0.4, "spacing_m": 28}]})},
     {"tunnels", N_("Tunnel interiors"), JSON({"rules": [
-        {"id": "lining", "mesh": "lining", "where": "tunnel", "placement": "bent"},
-        {"id": "road", "mesh": "asphalt", "type": "road, highway", "where": "tunnel", "placement": "bent"},
-        {"id": "rails", "mesh": "rails", "type": "rail", "where": "tunnel", "placement": "bent"},
+        {"id": "lining", "mesh": "lining", "where": "tunnel"},
+        {"id": "road", "mesh": "asphalt", "type": "road, highway", "where": "tunnel"},
+        {"id": "rails", "mesh": "rails", "type": "rail", "where": "tunnel"},
         {"id": "sleepers", "mesh": "sleepers", "type": "rail", "where": "tunnel"}]})},
     {"built_in", N_("Surfaces and bridges"), JSON({"rules": [], "meshes": "all"})},
     {0}};
@@ -136,11 +135,36 @@ static TarnResource *load(TarnLoading *loading, GError **error)
     return g_steal_pointer(&all);
 }
 
+static Placement placement_of(GVariant *row)
+{
+    if (choice(row, "placement"))
+        return choice(row, "placement") - 1;
+    switch (choice(row, "mesh")) {
+    case KIT_ASPHALT:
+    case KIT_GRAVEL:
+    case KIT_RAILS:
+    case KIT_GUARD_RAIL:
+    case KIT_DECK:
+    case KIT_VIADUCT:
+    case KIT_LINING:
+        return PLACE_BENT;
+    case KIT_POLE:
+    case KIT_LAMP:
+    case KIT_PIER:
+    case KIT_VIADUCT_PIER:
+        return PLACE_UPRIGHT;
+    case KIT_PORTAL:
+        return PLACE_AT_ENDS;
+    default:
+        return PLACE_RIGID;
+    }
+}
+
 static Rule read_rule(GVariant *row, GHashTable *meshes)
 {
-    Rule rule = {{text(row, "type"), text(row, "group"), choice(row, "where"),
-                  choice(row, "placement"), choice(row, "side"), choice(row, "stand"),
-                  number(row, "offset_m"), number(row, "spacing_m"), number(row, "drop_m")},
+    Rule rule = {{text(row, "type"), text(row, "group"), choice(row, "where"), placement_of(row),
+                  choice(row, "side"), choice(row, "stand"), number(row, "offset_m"),
+                  number(row, "spacing_m"), number(row, "drop_m")},
                  choice(row, "mesh"),
                  .name = text(row, "mesh"),
                  number(row, "ratio"),

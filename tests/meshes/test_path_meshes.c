@@ -74,7 +74,7 @@ static void rivals_appear_by_their_ratios(void **state)
                                         {"id": "b", "mesh": "broken_fence", "ratio": 2},
                                         {"id": "c", "mesh": "nothing"},
                                         {"id": "d", "mesh": "pole", "ratio": 0},
-                                        {"id": "e", "mesh": "guard_rail", "group": "also"},
+                                        {"id": "e", "mesh": "guard_rail", "placement": "rigid", "group": "also"},
                                         {"id": "f", "mesh": "lamp", "type": "rail"}]});
     g_autoptr(TarnResource) points = furnish(one_line(5000), rules);
     assert_near(count_of(points, "fence"), 1400, 65); /* three deviations */
