@@ -171,6 +171,8 @@ static Rule read_rule(GVariant *row, GHashTable *meshes)
                  number(row, "scale"),
                  number(row, "turn_deg"),
                  number(row, "raise_m")};
+    if (rule.piece == KIT_PIER || rule.piece == KIT_VIADUCT_PIER)
+        rule.slot.stand = STAND_REACHING;
     const TarnResource *mesh = g_hash_table_lookup(meshes, text(row, "file"));
     if (rule.piece == KIT_FILE && mesh) {
         g_autofree char *stem = tarn_path_stem(text(row, "file"));
