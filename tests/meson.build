@@ -35,8 +35,8 @@ foreach path : family_suites
 endforeach
 
 window_suites = [
-  'paths',
   'library',
+  'paths',
   'window',
 ]
 if not adwaita.found()

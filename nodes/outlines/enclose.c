@@ -7,7 +7,7 @@ static const TarnParam params[] = {
     {"holes", N_("Holes"),
      N_("A loop within a loop makes a hole. Otherwise it is an area of its own."),
      TARN_PARAM_TOGGLE, .initial = 1},
-    {"close", N_("Close open paths"), N_("Joins the two ends of each path that meets no other."),
+    {"close", N_("Join ends"), N_("Joins the two ends of each path that meets no other."),
      TARN_PARAM_TOGGLE, .initial = 1},
     {0},
 };

@@ -60,8 +60,7 @@ static void each_form_of_code_gives_the_same(void **state)
         "#define TWO 2\r\nin * TWO + position.y; // with a semicolon\r\n",
         "float sum = position.y; /* { */\nfor (int i = 0; i < 2; i++) { sum += in; }\nsum",
         "if (in < -1) return 0;\nreturn 2 * in + position.y;",
-        "float twice(in float x) { return 2 * x; }\nfloat kernel() { return twice(in) + "
-        "position.y; }",
+        "float two(in float x) { return 2 * x; }\nfloat kernel() { return two(in) + position.y; }",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
         assert_matches(result_of(ramp, forms[i]), doubled_plus_north, 0, 2e-3);
