@@ -3,9 +3,11 @@
 
 #include "core/document/json_form.h"
 #include "core/document/project.h"
+#include "core/glsl/trust.h"
 #include "core/graph/analysis.h"
 #include "core/graph/edit.h"
 #include "core/layers/layers.h"
+#include "nodes/files/importing.h"
 #include "nodes/nodes.h"
 
 static char *source_path;
@@ -17,6 +19,22 @@ static const GOptionEntry output_option[] = {
     {0},
 };
 
+/* What the inspector would say of the files that the nodes have read. */
+static void print_notes(const TarnSnapshot *snapshot, bool all)
+{
+    for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {
+        const TarnResource *resource = snapshot->states[i].resource;
+        const char *id = tarn_graph_at(snapshot->graph, i)->id;
+        for (guint k = 0; resource && k < resource->notes->len; k++) {
+            const TarnNote *note = &g_array_index(resource->notes, TarnNote, k);
+            if (note->warning)
+                cli_warn(_("Node %s: %s"), id, note->text);
+            else if (all)
+                cli_print("%s: %s\n", id, note->text);
+        }
+    }
+}
+
 static bool run_new(char **operands, GError **error)
 {
     if (!force && g_file_test(operands[0], G_FILE_TEST_EXISTS))
@@ -25,22 +43,28 @@ static bool run_new(char **operands, GError **error)
                          operands[0]);
     g_autofree char *folder = tarn_path_folder(operands[0]);
     g_autoptr(TarnGraph) graph =
-        source_path ? tarn_project_from_file(source_path, folder, error) : tarn_project_starter();
-    if (!graph || !cli_apply_assignments(graph, error))
-        return false;
+        source_path ? tarn_project_linking(source_path, folder, error) : tarn_project_starter();
     g_autoptr(TarnShelf) shelf = tarn_shelf_new();
+    if (!graph || !cli_apply_assignments(graph, error) ||
+        (source_path && !tarn_project_settle(graph, shelf, error)))
+        return false;
     g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(tarn_graph_seal(graph), shelf);
-    return tarn_snapshot_check(snapshot, "height", error) &&
-           tarn_project_write(graph, operands[0], error);
+    for (int i = 0; i < tarn_graph_count(graph); i++)
+        if (!tarn_snapshot_check(snapshot, tarn_graph_at(graph, i)->id, error))
+            return false;
+    if (!tarn_project_write(graph, operands[0], error))
+        return false;
+    print_notes(snapshot, true);
+    return true;
 }
 
 const CliCommand cli_new = {
     "new",
     "PROJECT",
-    N_("Start a project, from noise or from an elevation file"),
+    N_("Start a project, from noise or from a file"),
     (const GOptionEntry[]){
         {"from", 0, 0, G_OPTION_ARG_FILENAME, &source_path,
-         N_("Fit the world to this file, and import it"), "FILE"},
+         N_("Fit the world to this file or folder of tiles, and import it"), "FILE"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, N_("Replace PROJECT if it exists")},
         {0}},
     .evaluates = true,
@@ -78,7 +102,7 @@ static void warn_of_lost_files(const TarnGraph *graph, const char *path)
         const TarnLinkedFile *file = &g_array_index(files, TarnLinkedFile, i);
         g_autofree char *absolute = g_canonicalize_filename(file->path, folder);
         if (!g_hash_table_contains(graph->files, file->path) &&
-            !g_file_test(absolute, G_FILE_TEST_EXISTS))
+            !g_file_test(absolute, G_FILE_TEST_EXISTS) && !strpbrk(file->path, "*?"))
             cli_warn(_("Note: node %s links to %s, which is not there. Paths start at the "
                        "project's folder."),
                      file->node, absolute);
@@ -116,6 +140,7 @@ const CliCommand cli_pack = {"pack", "PROJECT",
 
 static bool run_check(char **operands, GError **error)
 {
+    tarn_trust_all_code(); /* since it only compiles it */
     g_autoptr(TarnGraph) graph = cli_read_project(operands[0], error);
     if (!graph)
         return false;
@@ -129,6 +154,7 @@ static bool run_check(char **operands, GError **error)
             g_string_append_printf(list, "\n  %s: %s", tarn_graph_at(graph, i)->id,
                                    (char *)problems->pdata[k]);
     }
+    print_notes(snapshot, false);
     if (count)
         return tarn_fail(
             error,

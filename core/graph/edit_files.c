@@ -2,8 +2,21 @@
 #include "core/graph/edit.h"
 
 #include "core/base/new_file.h"
+#include "core/io/tiles.h"
 
 #include <string.h>
+
+static void add_links(GArray *files, TarnLinkedFile link, const TarnParam *param, GVariant *value)
+{
+    if (param->type == TARN_PARAM_FILE && *g_variant_get_string(value, NULL)) {
+        link.path = g_intern_string(g_variant_get_string(value, NULL));
+        g_array_append_val(files, link);
+    }
+    for (size_t row = 0; param->type == TARN_PARAM_TABLE && row < tarn_value_length(value); row++)
+        for (const TarnParam *column = param->columns; column->key; column++)
+            if (column->type == TARN_PARAM_FILE)
+                add_links(files, link, column, tarn_table_cell(column, tarn_list_get(value, row)));
+}
 
 GArray *tarn_graph_linked_files(const TarnGraph *graph)
 {
@@ -12,11 +25,9 @@ GArray *tarn_graph_linked_files(const TarnGraph *graph)
         const TarnNode *node = tarn_graph_at(graph, i);
         for (int k = 0; node->type && k < node->type->own_param_count; k++) {
             const TarnParam *param = &node->type->params[k];
-            if (param->type != TARN_PARAM_FILE || !*tarn_node_text(node, param->key))
-                continue;
-            TarnLinkedFile file = {node->id, param->key,
-                                   g_intern_string(tarn_node_text(node, param->key))};
-            g_array_append_val(files, file);
+            if (param->type == TARN_PARAM_FILE || param->type == TARN_PARAM_TABLE)
+                add_links(files, (TarnLinkedFile){node->id, param->key}, param,
+                          tarn_node_value(node, param->key));
         }
     }
     return files;
@@ -47,16 +58,49 @@ static bool pack(TarnGraph *graph, const char *path, GError **error)
 
 static bool pack_side_files(TarnGraph *graph, const char *path, GError **error)
 {
-    static const char *const endings[] = {".hdr", ".prj", ".tfw", ".wld", ".blw",
-                                          ".HDR", ".PRJ", ".TFW", ".shx", ".dbf"};
+    static const char *const endings[] = {".hdr", ".prj", ".tfw", ".wld", ".blw", ".pgw", ".jgw",
+                                          ".shx", ".dbf", ".cpg", ".bin", ".mtl", ".json"};
     const char *dot = strrchr(path, '.');
     int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
-    for (size_t i = 0; i <= G_N_ELEMENTS(endings); i++) {
-        g_autofree char *side = i < G_N_ELEMENTS(endings)
-                                    ? g_strdup_printf("%.*s%s", stem, path, endings[i])
+    for (size_t i = 0; i <= 2 * G_N_ELEMENTS(endings); i++) {
+        g_autofree char *side = i < 2 * G_N_ELEMENTS(endings)
+                                    ? g_strdup_printf("%.*s%s", stem, path, endings[i / 2])
                                     : g_strconcat(path, ".aux.xml", NULL);
+        for (char *letter = side + stem; i % 2 && *letter; letter++)
+            *letter = g_ascii_toupper(*letter);
         g_autofree char *absolute = tarn_graph_resolve_path(graph, side);
         if (g_file_test(absolute, G_FILE_TEST_IS_REGULAR) && !pack(graph, side, error))
+            return false;
+    }
+    return true;
+}
+
+static bool pack_with_side_files(TarnGraph *graph, const char *path, GError **error)
+{
+    return g_hash_table_contains(graph->files, g_intern_string(path)) ||
+           (pack(graph, path, error) && pack_side_files(graph, path, error));
+}
+
+/* A node that can join a file with its neighbours has a toggle `mosaic`. */
+static bool pack_link(TarnGraph *graph, const TarnLinkedFile *link, GError **error)
+{
+    const TarnNode *node = tarn_graph_find(graph, link->node);
+    bool joins = tarn_type_param(node->type, "mosaic");
+    bool neighbours = joins && tarn_node_number(node, "mosaic");
+    g_autofree char *absolute = tarn_graph_resolve_path(graph, link->path);
+    g_autofree char *within = g_strconcat(link->path, "/", NULL);
+    g_autoptr(GList) packed = g_hash_table_get_keys(graph->files);
+    for (GList *path = packed; joins && path; path = path->next)
+        if (g_str_has_prefix(path->data, within))
+            return true;
+    if (!joins || !tarn_path_names_tiles(absolute, neighbours))
+        return pack_with_side_files(graph, link->path, error);
+    g_autofree char *folder = tarn_tiles_folder(absolute, neighbours);
+    g_autoptr(GPtrArray) names = tarn_tiles_list(absolute, neighbours);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *tile = g_build_filename(folder, names->pdata[i], NULL);
+        g_autofree char *relative = tarn_path_relative_to(tile, graph->folder);
+        if (!pack_with_side_files(graph, g_path_is_absolute(link->path) ? tile : relative, error))
             return false;
     }
     return true;
@@ -65,12 +109,9 @@ static bool pack_side_files(TarnGraph *graph, const char *path, GError **error)
 bool tarn_edit_pack_files(TarnGraph *graph, GError **error)
 {
     g_autoptr(GArray) files = tarn_graph_linked_files(graph);
-    for (guint i = 0; i < files->len; i++) {
-        const char *path = g_array_index(files, TarnLinkedFile, i).path;
-        if (!g_hash_table_contains(graph->files, path) &&
-            !(pack(graph, path, error) && pack_side_files(graph, path, error)))
+    for (guint i = 0; i < files->len; i++)
+        if (!pack_link(graph, &g_array_index(files, TarnLinkedFile, i), error))
             return false;
-    }
     return true;
 }
 
@@ -98,6 +139,30 @@ static const char *rebased(const TarnGraph *graph, const char *path, const char 
     return g_intern_string(relative);
 }
 
+/* A file's path, or a table with some. */
+static GVariant *rebased_value(const TarnGraph *graph, const TarnParam *param, GVariant *value,
+                               const char *folder)
+{
+    if (param->type == TARN_PARAM_FILE)
+        return g_variant_new_take_string(
+            g_utf8_make_valid(rebased(graph, g_variant_get_string(value, NULL), folder), -1));
+    GVariantBuilder rows = TARN_LIST_BUILDER;
+    for (size_t i = 0; i < tarn_value_length(value); i++) {
+        g_autoptr(GVariant) row = g_variant_ref(tarn_list_get(value, i));
+        for (const TarnParam *column = param->columns; column->key; column++) {
+            const char *path = tarn_object_text(row, column->key);
+            if (column->type != TARN_PARAM_FILE || !path || !*path)
+                continue;
+            g_autoptr(GVariant) old = row;
+            row = g_variant_ref_sink(tarn_object_with(
+                old, column->key,
+                rebased_value(graph, column, tarn_object_get(old, column->key), folder)));
+        }
+        tarn_list_add(&rows, row);
+    }
+    return g_variant_builder_end(&rows);
+}
+
 void tarn_edit_rebase(TarnGraph *graph, const char *folder)
 {
     if (g_str_equal(graph->folder, folder))
@@ -105,9 +170,12 @@ void tarn_edit_rebase(TarnGraph *graph, const char *folder)
     g_autoptr(GArray) files = tarn_graph_linked_files(graph);
     for (guint i = 0; i < files->len; i++) {
         const TarnLinkedFile *file = &g_array_index(files, TarnLinkedFile, i);
-        g_autofree char *path = g_utf8_make_valid(rebased(graph, file->path, folder), -1);
-        tarn_node_put_param(tarn_graph_change(graph, file->node), file->param,
-                            g_variant_new_string(path));
+        if (i > 0 && file[-1].node == file->node && file[-1].param == file->param)
+            continue; /* another cell of the same table */
+        const TarnNode *node = tarn_graph_find(graph, file->node);
+        GVariant *value = rebased_value(graph, tarn_type_param(node->type, file->param),
+                                        tarn_node_value(node, file->param), folder);
+        tarn_node_put_param(tarn_graph_change(graph, file->node), file->param, value);
     }
     g_autoptr(GHashTable) packed = graph->files;
     g_autoptr(GList) paths = g_hash_table_get_keys(packed);

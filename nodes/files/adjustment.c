@@ -5,6 +5,8 @@
 const char *const tarn_crop_keys[2][2] = {{"crop_west_pct", "crop_east_pct"},
                                           {"crop_south_pct", "crop_north_pct"}};
 
+const char *const tarn_shift_keys[2] = {"shift_east_m", "shift_north_m"};
+
 static TarnBox kept_by(const TarnNode *node)
 {
     TarnBox kept;
@@ -22,7 +24,7 @@ TarnAdjustment tarn_adjustment_of(const TarnNode *node, const TarnWorld *world)
     return (TarnAdjustment){
         kept_by(node),
         {world->size_m[0] / 2, world->size_m[1] / 2},
-        {tarn_node_number(node, "shift_east_m"), tarn_node_number(node, "shift_north_m")},
+        {tarn_node_number(node, tarn_shift_keys[0]), tarn_node_number(node, tarn_shift_keys[1])},
         {scale * cos(angle), -scale * sin(angle)}};
 }
 

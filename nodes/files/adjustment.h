@@ -33,6 +33,7 @@
 
 /* The crop's parameters, by axis and then from its low end. */
 extern const char *const tarn_crop_keys[2][2];
+extern const char *const tarn_shift_keys[2];
 
 typedef struct {
     TarnBox kept; /* by the crop, in shares of the file from its south-west corner */

@@ -199,14 +199,26 @@ static bool place_by_guess(Placing *self, GError **error)
     return true;
 }
 
+static bool is_unsaid(const TarnDrawing *drawing)
+{
+    return drawing->drawn_in == TARN_DRAWN_UNSAID ||
+           drawing->drawn_in == TARN_DRAWN_IN_DEGREES_IF_THEY_FIT;
+}
+
+static bool fail_to_place(GError **error, const char *path, const GError *cause)
+{
+    g_autofree char *what = g_strdup_printf(_("Cannot place %s"), path);
+    tarn_codec_explain(error, what, cause);
+    return false;
+}
+
 static bool place(Placing *self, const TarnNode *node, GError **error)
 {
     TarnDrawing *drawing = self->drawing;
     int placement = tarn_node_choice(node, "placement");
     const char *chosen = tarn_node_text(node, "crs");
     bool plain = g_ascii_strcasecmp(chosen, "none") == 0;
-    bool unsaid = drawing->drawn_in == TARN_DRAWN_UNSAID ||
-                  drawing->drawn_in == TARN_DRAWN_IN_DEGREES_IF_THEY_FIT;
+    bool unsaid = is_unsaid(drawing);
     TarnCrs crs = plain ? (TarnCrs){0} : drawing->crs;
     if (*chosen && !plain && !tarn_crs_parse(chosen, &crs, error))
         return false;
@@ -313,8 +325,7 @@ static TarnResource *decode(const char *path, TarnLoading *loading, GError **err
                 (place(&self, loading->node, &cause) && check_places(self.places, &cause));
     g_autoptr(GArray) places = self.places;
     if (!done) {
-        g_autofree char *what = g_strdup_printf(_("Cannot place %s"), path);
-        tarn_codec_explain(error, what, cause);
+        fail_to_place(error, path, cause);
         return NULL;
     }
     tarn_drawing_set_places(drawing, places);
@@ -343,4 +354,57 @@ TarnResource *tarn_drawing_load(TarnLoading *loading, GError **error)
         !tarn_adjustment_check(loading->node, error))
         return NULL;
     return tarn_loading_file(loading, "path", key, decode, error);
+}
+
+static bool to_own_system(GArray *places, const TarnCrs *crs, TarnGeoreference *place,
+                          GError **error)
+{
+    *place = (TarnGeoreference){crs->text, .unit_m = crs->unit_m};
+    if (crs->kind == TARN_CRS_TRUE_TO_SCALE)
+        return true;
+    TarnBox box = bounds_of(places);
+    double middle[] = {(box.low[0] + box.high[0]) / 2, (box.low[1] + box.high[1]) / 2};
+    if (!tarn_crs_transform(crs->text, TARN_DEGREES, &middle, 1, error))
+        return false;
+    *place = (TarnGeoreference){tarn_crs_local(middle), .unit_m = 1};
+    return tarn_crs_transform(crs->text, place->crs, points_of(places), places->len, error);
+}
+
+bool tarn_drawing_own_world(const TarnNode *node, const char *path, TarnWorld *world,
+                            GError **error)
+{
+    static const double margin = 0.05;
+    static const double least_margin_m = 50;
+    g_autoptr(TarnDrawing) drawing = tarn_drawing_read(path, error);
+    if (!drawing)
+        return false;
+    g_autoptr(GArray) places = tarn_drawing_places(drawing);
+    const char *chosen = tarn_node_text(node, "crs");
+    TarnCrs crs = *chosen ? (TarnCrs){.unit_m = 1} : drawing->crs;
+    if (!*chosen && is_unsaid(drawing) && seems_degrees(&(Placing){world, drawing, places}))
+        chosen = TARN_DEGREES;
+    g_autoptr(GError) cause = NULL;
+    TarnGeoreference place = {.unit_m = 1};
+    if ((*chosen && g_ascii_strcasecmp(chosen, "none") != 0 &&
+         !tarn_crs_parse(chosen, &crs, &cause)) ||
+        (crs.text && places->len && !to_own_system(places, &crs, &place, &cause)))
+        return fail_to_place(error, path, cause);
+    TarnBox box = bounds_of(places);
+    double longer = MAX(side_of(box, 0), side_of(box, 1));
+    bool far = MAX(fabs(box.low[0]), fabs(box.low[1])) > MAX(longer, 1e5);
+    if (drawing->drawn_in == TARN_DRAWN_ON_PAGE || !places->len) {
+        longer = MAX(side_of(drawing->page, 0), side_of(drawing->page, 1));
+        for (int axis = 0; axis < 2 && longer > 0; axis++)
+            world->size_m[axis] *= side_of(drawing->page, axis) / longer;
+    } else {
+        box = tarn_box_grow(box, MAX(margin * longer, least_margin_m / place.unit_m));
+        for (int axis = 0; axis < 2; axis++) {
+            place.origin[axis] = crs.text || far ? floor(box.low[axis]) : 0;
+            world->size_m[axis] =
+                ceil(MAX(box.high[axis] - place.origin[axis], least_margin_m) * place.unit_m);
+        }
+        world->georeference = crs.text || far ? place : (TarnGeoreference){0};
+    }
+    world->samples = tarn_world_grid(world, tarn_grid_longer(world->samples));
+    return true;
 }

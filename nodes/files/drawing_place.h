@@ -19,3 +19,8 @@ typedef struct {
 
 /* For a node with the parameters `path`, `placement` and `crs`. Holds a TarnPlacedDrawing. */
 TarnResource *tarn_drawing_load(TarnLoading *loading, GError **error);
+
+/* Makes world hold the file with a margin, and gives it the file's place on the Earth. A drawing on
+ * a page gives it only its proportions. */
+bool tarn_drawing_own_world(const TarnNode *node, const char *path, TarnWorld *world,
+                            GError **error);

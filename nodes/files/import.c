@@ -1,184 +1,247 @@
-#include "nodes/node.h"
+#include "nodes/files/raster_stages.h"
 
-#include "core/eval/shelf.h"
-#include "core/io/raster.h"
-
-enum { UNITS_AUTO, UNITS_METRES, UNITS_FEET, UNITS_RANGE, UNITS_TERRARIUM, UNITS_TERRAIN_RGB };
-enum { PLACEMENT_AUTO, PLACEMENT_STRETCH };
+enum {
+    UNITS_AUTO,
+    UNITS_METRES,
+    UNITS_FEET,
+    UNITS_RANGE,
+    UNITS_TERRARIUM,
+    UNITS_TERRAIN_RGB,
+    UNITS_BRIGHTNESS,
+};
+enum { COVERS_AUTO, COVERS_DATA, COVERS_WORLD };
 
 static const TarnParam params[] = {
     {"path", N_("File"),
-     N_("An elevation model or a heightmap: GeoTIFF, PNG, EXR, RAW, or anything "
-        "else that GDAL reads."),
+     N_("An elevation model or a heightmap: GeoTIFF, PNG, EXR, RAW, LAS, or anything else that "
+        "GDAL reads."),
      TARN_PARAM_FILE},
+    MOSAIC_PARAM,
     {"units", N_("Values"),
-     N_("What the file's numbers are. Automatic takes an 8-bit or 16-bit picture as a range, and "
-        "all "
-        "else as it is, unless it is tagged as feet."),
+     N_("What the file's numbers are. Automatic takes an 8-bit or 16-bit picture as a range, knows "
+        "heights that are coded as colours, and takes all else as metres unless it is tagged."),
      CHOICES({"auto", N_("Automatic")}, {"metres", N_("Metres")}, {"feet", N_("Feet")},
              {"range", N_("Black to white")}, {"terrarium", N_("Terrarium colours")},
-             {"terrain_rgb", N_("Terrain-RGB colours")})},
+             {"terrain_rgb", N_("Terrain-RGB colours")},
+             {"brightness", N_("Brightness of colours")})},
     {"low_m", N_("Black"), N_("The height of black, in a file that has no unit."), .unit = "m",
-     ANY_VALUE, .slider = {-1000, 4000}, .shown_if = "units=auto|range"},
+     ANY_VALUE, .slider = {-1000, 4000}, .shown_if = "units=auto|range|brightness"},
     {"high_m", N_("White"),
      N_("The height of white, in a file that has no unit. Use 1 for a mask."), .unit = "m",
-     .initial = 1000, ANY_VALUE, .slider = {0, 9000}, .shown_if = "units=auto|range"},
-    {"placement", N_("Placement"),
-     N_("Automatic puts the file in its true place if it and the world both have a georeference, "
-        "and otherwise stretches it over the world."),
-     CHOICES({"auto", N_("Automatic")}, {"stretch", N_("Stretch over the world")})},
+     .initial = 1000, ANY_VALUE, .slider = {0, 9000}, .shown_if = "units=auto|range|brightness"},
+    {"smooth_steps", N_("Smooth the steps"),
+     N_("Turns the terraces of 8-bit or whole-metre heights into slopes. No height moves by more "
+        "than half a step."),
+     TARN_PARAM_TOGGLE},
+    PLACEMENT_PARAMS,
+    ADJUSTMENT_PARAMS,
+    {"covers", N_("Covers"),
+     N_("Where it hides what lies beneath. Automatic is where it has data, unless it spans the "
+        "world. With nothing beneath, its edge goes on smoothly."),
+     CHOICES({"auto", N_("Automatic")}, {"data", N_("Where it has data")},
+             {"world", N_("The whole world")}),
+     .group = N_("Crop")},
+    FEATHER_PARAM,
+    {"band", N_("Band"),
+     N_("Which band holds the heights. In a picture, 1 to 4 are red, green, blue and alpha. At 0 "
+        "it is worked out."),
+     TARN_PARAM_INTEGER, .range = {0, 65535}, .slider = {0, 16}, .group = N_("File format")},
+    LAYOUT_PARAMS,
+    {"raw_type", N_("Samples"),
+     N_("How a file with no header stores a height. Choosing one reads a file of any ending as "
+        "RAW."),
+     CHOICES({"auto", N_("Automatic")}, {"uint8", N_("8-bit")}, {"uint16", N_("16-bit")},
+             {"int16", N_("Signed 16-bit")}, {"uint32", N_("32-bit whole numbers")},
+             {"float32", N_("32-bit floats")}),
+     .group = N_("RAW")},
+    {"raw_order", N_("Byte order"), N_("Which byte of a sample comes first."),
+     CHOICES({"auto", N_("Automatic")}, {"little", N_("Little-endian (Windows)")},
+             {"big", N_("Big-endian (Mac)")}),
+     .group = N_("RAW")},
+    {"raw_width", N_("Samples in a row"), N_("At 0 it is worked out."), TARN_PARAM_INTEGER,
+     .range = {0, 1 << 20}, .slider = {0, 8193}, .group = N_("RAW")},
+    {"raw_header", N_("Header"), N_("How many bytes at the start are not samples."),
+     TARN_PARAM_INTEGER, .unit = "B", .range = {0, 1 << 30}, .slider = {0, 1024},
+     .group = N_("RAW")},
+    {"lidar_returns", N_("Returns"), N_("Which points of a LAS file make the surface."),
+     CHOICES({"ground", N_("Ground")}, {"last", N_("Last: with buildings")},
+             {"first", N_("First: with buildings and trees")}),
+     .group = N_("Lidar")},
+    {"lidar_cell_m", N_("Cell"),
+     N_("How far apart the samples of a LAS file lie. At 0 it follows from the points' density."),
+     .unit = "m", .range = {0, 1e4}, .slider = {0, 10}, .group = N_("Lidar")},
     {0},
 };
 
+TarnReadOptions tarn_import_read_options(const TarnNode *node)
+{
+    return (TarnReadOptions){{(int)tarn_node_number(node, "band")},
+                             .raw = {(TarnRawType)tarn_node_choice(node, "raw_type"),
+                                     (TarnByteOrder)tarn_node_choice(node, "raw_order"),
+                                     (int)tarn_node_number(node, "raw_width"),
+                                     (int)tarn_node_number(node, "raw_header")},
+                             .lidar_cell_m = tarn_node_number(node, "lidar_cell_m"),
+                             .lidar_returns =
+                                 (TarnLidarReturns)tarn_node_choice(node, "lidar_returns")};
+}
+
+static bool is_coded(const TarnSamples *samples)
+{
+    return samples->coding == TARN_CODING_TERRARIUM || samples->coding == TARN_CODING_TERRAIN_RGB;
+}
+
+/* Metres are the file's values times scale, plus offset. */
 typedef struct {
-    TarnGrid grid;
-    float *values;
-    uint8_t *valid; /* NULL if every sample is */
-    double full_scale, unit_m;
-} Heights;
+    double scale, offset;
+    bool ranged;
+} Conversion;
 
-static void free_heights(void *data)
+static Conversion conversion_of(const TarnNode *node, const TarnPlacedRaster *placed)
 {
-    Heights *heights = data;
-    g_free(heights->values);
-    g_free(heights->valid);
-    g_free(heights);
+    const TarnRasterInfo *info = &placed->header->source->info;
+    int units = tarn_node_choice(node, "units");
+    if (is_coded(placed->samples) || units == UNITS_METRES)
+        return (Conversion){1};
+    if (units == UNITS_FEET)
+        return (Conversion){0.3048};
+    if (units == UNITS_AUTO && !info->unitless)
+        return (Conversion){info->unit_m > 0 ? info->unit_m : 1};
+    double low_m = tarn_node_number(node, "low_m");
+    return (Conversion){(tarn_node_number(node, "high_m") - low_m) /
+                            MAX(tarn_raster_full_scale(info), 1),
+                        low_m, true};
 }
 
-static bool decode_colours(TarnRaster *raster, int units, const char *path, GError **error)
+static void note_coding(TarnResource *resource, const TarnSamples *samples, const char *name)
 {
-    bool coded = units == UNITS_TERRARIUM || units == UNITS_TERRAIN_RGB;
-    if (coded && (raster->channels != 3 || raster->full_scale != 255))
-        return tarn_fail(error,
-                         _("%s is not an 8-bit colour picture, so its heights are not coded "
-                           "as colours. Set “units” to auto."),
-                         path);
-    if (!coded && raster->channels == 3)
-        return tarn_fail(error,
-                         _("%s is a colour picture, not a heightmap. If its colours code for "
-                           "heights, set “units” to terrarium or terrain_rgb."),
-                         path);
-    for (size_t i = 0; coded && i < tarn_grid_count(raster->grid); i++) {
-        double code =
-            raster->planes[0][i] * 65536.0 + raster->planes[1][i] * 256.0 + raster->planes[2][i];
-        raster->planes[0][i] =
-            (float)(units == UNITS_TERRARIUM ? code / 256 - 32768 : code / 10 - 10000);
+    bool terrarium = samples->coding == TARN_CODING_TERRARIUM;
+    if (is_coded(samples) && samples->coding_is_sure) {
+        tarn_resource_note(resource, false, _("Its colours are read as %s heights."),
+                           terrarium ? "Terrarium" : "Terrain-RGB");
+    } else if (terrarium) {
+        tarn_resource_note(resource, true,
+                           _("The colours of %s are read as Terrarium heights, which is a guess. "
+                             "Set “units” to terrarium or brightness to say which."),
+                           name);
+        tarn_offer_choice(resource, N_("It is Terrarium"), "units", "terrarium");
+    } else if (!samples->coding_is_sure) {
+        tarn_resource_note(resource, true,
+                           _("%s is a colour picture, not a heightmap, so its brightness is taken "
+                             "as height. Set “units” to brightness, terrarium or terrain_rgb, or "
+                             "choose a “band”; for its colours, use an import_colour node."),
+                           name);
+        tarn_offer_choice(resource, N_("Brightness is right"), "units", "brightness");
     }
-    return true;
 }
 
-static uint8_t *find_valid(const float *values, size_t count)
+static void note_heights(TarnResource *resource, const TarnNode *node, const char *name)
 {
-    g_autofree uint8_t *valid = g_malloc(count);
-    bool all = true;
-    for (size_t i = 0; i < count; i++) {
-        valid[i] = (uint8_t)!isnan(values[i]);
-        all = all && valid[i];
+    static const double highest_m = 8900;
+    const TarnPlacedRaster *placed = resource->data;
+    const TarnRasterInfo *info = &placed->header->source->info;
+    const TarnSamples *samples = placed->samples;
+    Conversion to = conversion_of(node, placed);
+    double least_m = samples->least * to.scale + to.offset;
+    double most_m = samples->most * to.scale + to.offset;
+    bool untagged = tarn_node_choice(node, "units") == UNITS_AUTO && !to.ranged &&
+                    !is_coded(samples) && info->unit_m == 0;
+    if (to.ranged) {
+        tarn_resource_note(resource, false,
+                           _("It has no unit, so Black and White set its heights: now %.6g to "
+                             "%.6g m."),
+                           least_m, most_m);
+    } else if (untagged && tarn_samples_span_0_to_1(samples)) {
+        tarn_resource_note(resource, true,
+                           _("The values of %s run from %.3g to %.3g, and are taken as metres. For "
+                             "a heightmap, set “units” to range; for a mask, to metres."),
+                           name, samples->least, samples->most);
+        tarn_offer_choice(resource, N_("Give it a range"), "units", "range");
+    } else if (untagged && (samples->most > highest_m ||
+                            (info->crs.text && info->crs.kind == TARN_CRS_TRUE_TO_SCALE &&
+                             fabs(info->crs.unit_m - 0.3048) < 1e-3))) {
+        tarn_resource_note(resource, true,
+                           _("The heights of %s, %.6g to %.6g, are taken as metres, but may be "
+                             "feet. Set “units” to say which."),
+                           name, least_m, most_m);
+        tarn_offer_choice(resource, N_("They are feet"), "units", "feet");
+    } else {
+        tarn_resource_note(
+            resource, false,
+            untagged ? _("Heights from %.6g to %.6g m, if they are metres: it does not say.")
+            : fabs(to.scale - 0.3048) < 1e-3
+                ? _("Heights from %.6g to %.6g m, converted from feet.")
+                : _("Heights from %.6g to %.6g m."),
+            least_m, most_m);
     }
-    return all ? NULL : g_steal_pointer(&valid);
 }
 
-static TarnResource *decode(const char *path, TarnLoading *loading, GError **error)
+static void note_flaws(TarnResource *resource, const TarnNode *node, const char *name)
 {
-    bool placed = tarn_node_choice(loading->node, "placement") == PLACEMENT_AUTO;
-    g_autoptr(TarnRaster) raster =
-        tarn_raster_read(path, placed ? &loading->graph->world : NULL, error);
-    if (!raster || !decode_colours(raster, tarn_node_choice(loading->node, "units"), path, error))
-        return NULL;
-    size_t count = tarn_grid_count(raster->grid);
-    double facts[] = {raster->grid.width, raster->full_scale, raster->unit_m};
-    TarnKey digest = tarn_key_add(tarn_key_add((TarnKey){0}, facts, sizeof facts),
-                                  raster->planes[0], count * sizeof(float));
-    g_autofree uint8_t *valid = find_valid(raster->planes[0], count);
-    if (valid && !tarn_fill_gaps(raster->planes[0], raster->grid)) {
-        tarn_fail(error,
-                  _("%s has no data within the world. If it lies elsewhere on the Earth, set "
-                    "“placement” to stretch."),
-                  path);
-        return NULL;
-    }
-    Heights *heights = g_new(Heights, 1);
-    *heights = (Heights){raster->grid, g_steal_pointer(&raster->planes[0]), g_steal_pointer(&valid),
-                         raster->full_scale, raster->unit_m};
-    return tarn_resource_new(digest, heights, count * 5, free_heights);
+    const TarnPlacedRaster *placed = resource->data;
+    const TarnRasterInfo *info = &placed->header->source->info;
+    const TarnSamples *samples = placed->samples;
+    if (!isnan(samples->stray) && !*tarn_node_text(node, "no_data"))
+        tarn_resource_note(resource, true,
+                           _("In %s, %.9g lies far from all other values, and is taken to mean no "
+                             "data."),
+                           name, samples->stray);
+    if (samples->gap_share > 0)
+        tarn_resource_note(resource, false, _("%.2g%% of it has no data, and is filled smoothly."),
+                           MIN(samples->gap_share * 100, 99));
+    Conversion to = conversion_of(node, placed);
+    bool eight_bits =
+        !is_coded(samples) &&
+        ((info->bits && info->bits <= 8) ||
+         (info->unitless && info->bits == 16 && (samples->step == 256 || samples->step == 257)));
+    bool mask = fabs((samples->most - samples->least) * to.scale) <= 1;
+    if (!eight_bits || mask || tarn_node_number(node, "smooth_steps"))
+        return;
+    tarn_resource_note(resource, true,
+                       _("%s has only 8-bit heights, so slopes show steps of %.3g m. Turn on "
+                         "“smooth_steps”, or use a 16-bit file."),
+                       name, fabs(samples->step * to.scale));
+    tarn_resource_offer_cure(resource, N_("Smooth the steps"),
+                             tarn_object_with(NULL, "smooth_steps", g_variant_new_boolean(true)));
 }
 
 static TarnResource *load(TarnLoading *loading, GError **error)
 {
-    const TarnWorld *world = &loading->graph->world;
-    const TarnGeoreference *place = &world->georeference;
-    bool placed = place->crs && tarn_node_choice(loading->node, "placement") == PLACEMENT_AUTO;
-    double options[] = {MAX(tarn_node_choice(loading->node, "units"), UNITS_RANGE),
-                        placed * world->size_m[0],
-                        placed * world->size_m[1],
-                        placed * place->origin[0],
-                        placed * place->origin[1],
-                        placed * place->unit_m};
-    TarnKey key =
-        tarn_key_add(tarn_key_add_text((TarnKey){0}, place->crs), options, sizeof options);
-    return tarn_loading_file(loading, "path", key, decode, error);
-}
-
-static void upload_values(TarnRun *run)
-{
-    const Heights *heights = run->resource->data;
-    size_t stride = (size_t)heights->grid.width;
-    tarn_run_write(run, run->outputs[0], run->rect,
-                   heights->values + (size_t)run->rect.y * stride + run->rect.x, stride);
-}
-
-static void upload_valid(TarnRun *run)
-{
-    const Heights *heights = run->resource->data;
-    TarnRect rect = run->rect;
-    g_autofree float *samples = g_new(float, tarn_rect_count(rect));
-    float *sample = samples;
-    for (int y = rect.y; y < rect.y + rect.height; y++)
-        for (int x = rect.x; x < rect.x + rect.width; x++)
-            *sample++ = heights->valid[(size_t)y * (size_t)heights->grid.width + (size_t)x];
-    tarn_run_write(run, run->outputs[0], rect, samples, (size_t)rect.width);
-}
-
-static TarnPlane in_metres(TarnExpansion *expansion, TarnPlane values, const Heights *heights)
-{
-    int units = tarn_node_choice(expansion->node, "units");
-    double scale = 1;
-    double offset = 0;
-    if (units == UNITS_RANGE || (units == UNITS_AUTO && heights->full_scale > 0)) {
-        offset = tarn_expand_param(expansion, "low_m");
-        scale = (tarn_expand_param(expansion, "high_m") - offset) / MAX(heights->full_scale, 1);
-    } else if (units == UNITS_FEET) {
-        scale = 0.3048;
-    } else if (units == UNITS_AUTO && heights->unit_m > 0) {
-        scale = heights->unit_m;
-    }
-    return tarn_expand_sum(expansion, values, scale, values, 0, offset);
+    const TarnNode *node = loading->node;
+    int units = tarn_node_choice(node, "units");
+    TarnSampleOptions options = {units == UNITS_TERRARIUM     ? TARN_CODING_TERRARIUM
+                                 : units == UNITS_TERRAIN_RGB ? TARN_CODING_TERRAIN_RGB
+                                 : units == UNITS_BRIGHTNESS  ? TARN_CODING_BRIGHTNESS
+                                                              : TARN_CODING_GUESS,
+                                 .smooths_steps = tarn_node_number(node, "smooth_steps")};
+    TarnResource *resource =
+        tarn_raster_load(loading, tarn_import_read_options(node), options, error);
+    if (!resource)
+        return NULL;
+    g_autofree char *name = g_path_get_basename(tarn_node_text(node, "path"));
+    note_coding(resource, ((const TarnPlacedRaster *)resource->data)->samples, name);
+    note_heights(resource, node, name);
+    note_flaws(resource, node, name);
+    return resource;
 }
 
 static void expand(TarnExpansion *expansion)
 {
-    const Heights *heights = expansion->resource->data;
-    TarnGrid grid = expansion->grid;
-    bool coarser = tarn_grid_longer(heights->grid) >= 2 * tarn_grid_longer(grid);
-    TarnPlane values = tarn_expand_stage(
-        expansion, &(TarnStageSpec){"import/values", upload_values, heights->grid, .cost = 2});
-    values = tarn_expand_resample(expansion, values, grid,
-                                  coarser ? TARN_RESAMPLE_LINEAR : TARN_RESAMPLE_CUBIC);
-    tarn_expand_output(expansion, "out", in_metres(expansion, values, heights));
-
-    TarnPlane valid =
-        heights->valid ? tarn_expand_stage(expansion, &(TarnStageSpec){"import/valid", upload_valid,
-                                                                       heights->grid})
-                       : tarn_expand_constant(expansion, 1, grid);
-    tarn_expand_output(expansion, "valid",
-                       tarn_expand_resample(expansion, valid, grid, TARN_RESAMPLE_LINEAR));
+    Conversion to = conversion_of(expansion->node, expansion->resource->data);
+    TarnPlane values = tarn_expand_raster(expansion, 0);
+    tarn_expand_output(expansion, "out",
+                       tarn_expand_sum(expansion, values, to.scale, values, 0, to.offset));
+    tarn_expand_output(expansion, "valid", tarn_expand_raster_valid(expansion));
+    int covers = tarn_node_choice(expansion->node, "covers");
+    if (tarn_expand_is_wired(expansion, "in") &&
+        (covers == COVERS_DATA || (covers == COVERS_AUTO && !tarn_raster_fills_world(expansion))))
+        tarn_expand_coverage(expansion, tarn_expand_raster_cover(expansion));
 }
 
 const TarnNodeType tarn_import_type = {
     "import",
     .label = N_("Import"),
     .family = N_("Files"),
-    .keywords = "file dem heightmap geotiff png open",
+    .keywords = "file dem heightmap geotiff png exr raw lidar las tiles mosaic terrarium open",
     .help =
         N_("Brings in an elevation model or a heightmap. Gaps in the data are filled smoothly."),
     .outputs = PORTS(HEIGHT_OUTPUT, {"valid", N_("Valid"),

@@ -2,7 +2,6 @@
 #include "core/io/modules/gdal_module.h"
 
 #include <cpl_conv.h>
-#include <gmodule.h>
 
 static void *register_drivers(void *unused)
 {
@@ -15,6 +14,8 @@ static void *register_drivers(void *unused)
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
     CPLSetConfigOption("GPX_ELE_AS_25D", "YES");
     CPLSetErrorHandler(CPLQuietErrorHandler);
+    if (!CPLGetConfigOption("GDAL_CACHEMAX", NULL))
+        GDALSetCacheMax(48 << 20); /* and not a share of all the machine's memory */
     GDALAllRegister();
     gdal_refuse_the_network();
     return NULL;
@@ -44,5 +45,3 @@ void gdal_world_transform(const TarnWorld *world, TarnGrid grid, double transfor
     transform[3] = place->origin[1] + north * (grid.height - 0.5);
     transform[5] = -north;
 }
-
-G_MODULE_EXPORT const TarnCodec tarn_codec = {gdal_read};

@@ -48,6 +48,16 @@ static const char *text_of(Crs *crs)
     return *text ? text : NULL;
 }
 
+static const char *name_of(Crs *crs)
+{
+    int north = 0;
+    int zone = OSRGetUTMZone(crs, &north);
+    if (!zone || g_strcmp0(OSRGetName(crs), "unnamed") != 0)
+        return intern_valid(OSRGetName(crs));
+    g_autofree char *name = g_strdup_printf("UTM zone %d%c", zone, north ? 'N' : 'S');
+    return g_intern_string(name);
+}
+
 TarnCrs gdal_describe_crs(Crs *crs)
 {
     if (!crs || OSRIsLocal(crs))
@@ -58,7 +68,7 @@ TarnCrs gdal_describe_crs(Crs *crs)
     TarnCrsKind kind = OSRIsGeographic(crs) ? TARN_CRS_DEGREES
                        : mercator           ? TARN_CRS_MERCATOR
                                             : TARN_CRS_TRUE_TO_SCALE;
-    const char *name = intern_valid(OSRGetName(crs));
+    const char *name = name_of(crs);
     return (TarnCrs){text_of(crs), name, kind, OSRGetLinearUnits(crs, NULL)};
 }
 

@@ -24,10 +24,3 @@ bool gdal_fail_as_remote(GError **error);
 
 /* GDAL's transform for a grid over a world, whose samples lie at the pixels' centres. */
 void gdal_world_transform(const TarnWorld *world, TarnGrid grid, double transform[6]);
-
-bool gdal_read(const char *path, const TarnWorld *onto, TarnAllocate allocate, TarnRaster *raster,
-               GError **error);
-
-/* Sets *warped to a view of source that fits onto, or else has true ground metres; or leaves it
- * NULL if source will do as it is. */
-bool gdal_reproject(Dataset *source, const TarnWorld *onto, Dataset **warped, GError **error);

@@ -2,7 +2,7 @@ gdal = dependency('gdal', required: get_option('gdal'), include_type: 'system')
 if gdal.found()
   modules += shared_module(
     'tarn-gdal',
-    files('gdal.c', 'gdal_crs.c', 'gdal_offline.c', 'gdal_read.c', 'gdal_vectors.c', 'gdal_reproject.c'),
+    files('gdal.c', 'gdal_crs.c', 'gdal_offline.c', 'gdal_read.c', 'gdal_vectors.c'),
     files('../write/modules/gdal_write.c'),
     include_directories: root,
     dependencies: [gdal, gmodule, maths],

@@ -1,0 +1,25 @@
+/* One raster file of any format. Errors name it. */
+#pragma once
+
+#include "core/io/codec.h"
+#include "core/io/samples/sheet.h"
+
+enum { TARN_ALPHA_SLOT = 3 };
+
+bool tarn_file_describe(const char *path, const TarnReadOptions *options, TarnRasterInfo *info,
+                        GError **error);
+
+/* The bands, from 1, for the first slot or for red, green and blue, and for alpha; 0 for none. */
+void tarn_file_slots(const TarnRasterInfo *info, const TarnReadOptions *options, int bands[4]);
+
+/* Where a file's samples go. */
+typedef struct {
+    TarnSheet *sheets[4]; /* by slot; some may be NULL */
+    int x, y;             /* where its first sample lies on them */
+    bool merges;          /* its gaps leave what is there */
+} TarnCanvas;
+
+bool tarn_file_paint(const char *path, const TarnReadOptions *options, const TarnRasterInfo *info,
+                     const TarnCanvas *canvas, GError **error);
+
+bool tarn_fail_reading(GError **error, const char *path, const GError *cause);
