@@ -42,6 +42,7 @@ bench_suites = [
 ]
 node_tools = [
   'conflicts',
+  'import',
   'kernel',
   'network',
   'places',
@@ -129,6 +130,8 @@ window_sources = files(
   'window/shell/world.c',
   'window/shelve.c',
   'window/tools/conflicts.c',
+  'window/tools/import/import.c',
+  'window/tools/import/panel.c',
   'window/tools/kernel/code_view.c',
   'window/tools/kernel/consent.c',
   'window/tools/kernel/kernel.c',

@@ -56,11 +56,13 @@ char *tarn_tiles_folder(const char *path, bool with_neighbours)
     return web_map || has_wildcard(folder) ? g_path_get_dirname(folder) : g_steal_pointer(&folder);
 }
 
-static bool is_side_file(const char *name)
+bool tarn_path_names_side_file(const char *name)
 {
-    return g_regex_match_simple("^\\.|\\.(hdr|prj|t.w|tifw|.gw|blw|wld|xml|json|txt|md|csv|ovr|msk|"
-                                "stx|lax|import|meta|tarn|pdf|db)$",
-                                name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return g_regex_match_simple(
+        "(^|/)\\.[^/"
+        "]*$|\\.(shx|dbf|cpg|qix|hdr|prj|t.w|tifw|.gw|blw|wld|xml|json|txt|md|csv|ovr|msk|"
+        "stx|lax|import|meta|tarn|pdf|db)$",
+        name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 static void list_files(const char *root, const char *within, bool deeper, GPtrArray *names)
@@ -69,7 +71,7 @@ static void list_files(const char *root, const char *within, bool deeper, GPtrAr
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (is_side_file(name))
+        if (tarn_path_names_side_file(name))
             continue;
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_ptr_array_add(names, g_build_filename(within, name, NULL));

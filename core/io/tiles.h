@@ -7,6 +7,8 @@
 
 bool tarn_path_names_tiles(const char *path, bool with_neighbours);
 
+bool tarn_path_names_side_file(const char *name); /* or another that is no tile */
+
 /* The folder that holds them all. */
 char *tarn_tiles_folder(const char *path, bool with_neighbours);
 

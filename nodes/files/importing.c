@@ -1,9 +1,12 @@
 #include "nodes/files/importing.h"
 
+#include "core/io/tiles.h"
 #include "core/layers/edit.h"
 #include "nodes/files/drawing_place.h"
 #include "nodes/files/raster_load.h"
 #include "nodes/nodes.h"
+
+#include <string.h>
 
 static bool link_file(TarnGraph *graph, const char *id, const char *path, GError **error)
 {
@@ -130,7 +133,11 @@ TarnGraph *tarn_project_from_file(const char *path, const char *folder, GError *
 {
     g_autoptr(TarnShelf) shelf = tarn_shelf_new();
     g_autoptr(TarnGraph) graph = tarn_project_linking(path, folder, error);
-    return graph && tarn_project_settle(graph, shelf, error) ? g_steal_pointer(&graph) : NULL;
+    /* A RAW file whose layout is unclear opens all the same, so that the user can give it. */
+    bool curable = tarn_path_names_raw(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return graph && (tarn_project_settle(graph, shelf, curable ? NULL : error) || curable)
+               ? g_steal_pointer(&graph)
+               : NULL;
 }
 
 /* A file that cannot be read yet still gets its node, whose parameters may put that right. */
@@ -172,6 +179,46 @@ const char *tarn_import_add_file(TarnGraph *graph, const char *path, GError **er
     g_autofree char *name = tarn_path_stem(path);
     tarn_edit_rename_node(graph, id, name);
     return id;
+}
+
+/* The pattern that matches exactly these files, if they are tiles; else NULL. */
+static char *pattern_of(const GPtrArray *paths)
+{
+    const char *first = paths->pdata[0];
+    size_t length = strlen(first);
+    size_t head = length;
+    size_t tail = length;
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_autofree char *name = g_path_get_basename(path);
+        if (!tarn_tile_numbers(name, (int[2]){0}, &(bool){false}) &&
+            !tarn_path_has_ending(name, ".hgt"))
+            return NULL;
+        size_t own = strlen(path);
+        while (head > own || strncmp(first, path, head) != 0)
+            head--;
+        while (head + tail > MIN(own, length) || !g_str_has_suffix(path, first + length - tail))
+            tail--;
+    }
+    g_autofree char *pattern = g_strdup_printf("%.*s*%s", (int)head, first, first + length - tail);
+    g_autoptr(GPtrArray) matches = tarn_tiles_list(pattern, false);
+    return matches->len == paths->len && !tarn_path_names_drawing(first) ? g_steal_pointer(&pattern)
+                                                                         : NULL;
+}
+
+GPtrArray *tarn_import_sort_out(const GPtrArray *paths)
+{
+    GPtrArray *chosen = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < paths->len; i++)
+        if (paths->len == 1 || !tarn_path_names_side_file(paths->pdata[i]) ||
+            tarn_path_names_drawing(paths->pdata[i]))
+            g_ptr_array_add(chosen, g_strdup(paths->pdata[i]));
+    char *pattern = chosen->len > 1 ? pattern_of(chosen) : NULL;
+    if (pattern) {
+        g_ptr_array_set_size(chosen, 0);
+        g_ptr_array_add(chosen, pattern);
+    }
+    return chosen;
 }
 
 static void set_number(TarnGraph *graph, const char *id, const char *key, double number)

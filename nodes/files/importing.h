@@ -13,6 +13,9 @@ const char *tarn_project_import_id(const TarnGraph *graph);
 /* Adds the node that suits a file: a layer of Height or of Colour, or shapes. Returns its id. */
 const char *tarn_import_add_file(TarnGraph *graph, const char *path, GError **error);
 
+/* What to open of several files that came together: no side files, and tiles as one pattern. */
+GPtrArray *tarn_import_sort_out(const GPtrArray *paths);
+
 /* Makes the world that of a raster import's file, or the part that its crop keeps. */
 bool tarn_import_fit_world(TarnGraph *graph, const char *id, const TarnResource *loaded,
                            GError **error);

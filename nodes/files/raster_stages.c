@@ -4,8 +4,7 @@
 
 enum { VALID = -1 };
 
-static const char adjustment_keys[] = "shift_east_m shift_north_m turn_deg scale crop_west_pct "
-                                      "crop_east_pct crop_south_pct crop_north_pct";
+static const char keys_read[] = "-low_m -high_m"; /* which a later stage applies */
 
 typedef struct {
     int32_t plane, level;
@@ -81,9 +80,9 @@ static TarnPlane uploaded(TarnExpansion *expansion, int plane, TarnGrid grid)
         from = tarn_sheet_grid(pyramid->levels[++args.level]);
     bool linear =
         plane == VALID || args.level > 0 || tarn_grid_longer(from) >= 2 * tarn_grid_longer(grid);
-    TarnPlane values = tarn_expand_stage(expansion, &(TarnStageSpec){"import/upload", upload, from,
-                                                                     .args = TARN_ARGS(args),
-                                                                     .cost = 2, .params = ""});
+    TarnPlane values = tarn_expand_stage(
+        expansion, &(TarnStageSpec){"import/upload", upload, from, .args = TARN_ARGS(args),
+                                    .cost = 2, .params = keys_read});
     return tarn_expand_resample(expansion, values, grid,
                                 linear ? TARN_RESAMPLE_LINEAR : TARN_RESAMPLE_CUBIC);
 }
@@ -220,7 +219,7 @@ static TarnPlane on_grid(TarnExpansion *expansion, int plane, TarnGrid grid)
     Args args = {plane, level_for(expansion, grid)};
     return tarn_expand_stage(expansion, &(TarnStageSpec){"import/sample", sample, grid,
                                                          .args = TARN_ARGS(args), .cost = 8,
-                                                         .params = adjustment_keys});
+                                                         .params = keys_read});
 }
 
 TarnPlane tarn_expand_raster(TarnExpansion *expansion, int plane)

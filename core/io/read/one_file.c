@@ -34,6 +34,15 @@ static bool has_side_file(const char *path, const char *ending)
     return g_file_test(one, G_FILE_TEST_IS_REGULAR) || g_file_test(other, G_FILE_TEST_IS_REGULAR);
 }
 
+bool tarn_path_names_raw(const char *path)
+{
+    static const char *const headerless[] = {".raw", ".r8", ".r16", ".r32", ".f32"};
+    for (size_t i = 0; i < G_N_ELEMENTS(headerless); i++)
+        if (tarn_path_has_ending(path, headerless[i]))
+            return !has_side_file(path, ".hdr");
+    return false;
+}
+
 static const TarnCodec *gdal_codec(GError **error)
 {
     return tarn_module_symbol(TARN_MODULE_GDAL, "tarn_codec", error);
@@ -42,17 +51,13 @@ static const TarnCodec *gdal_codec(GError **error)
 static const TarnCodec *choose_codec(const char *path, const char *start,
                                      const TarnReadOptions *options, GError **error)
 {
-    static const char *const headerless[] = {".raw", ".r8", ".r16", ".r32", ".f32"};
     if (memcmp(start, "\x89PNG", 4) == 0)
         return &tarn_png_codec;
     if (memcmp(start, "\x76\x2f\x31\x01", 4) == 0)
         return tarn_module_symbol(TARN_MODULE_EXR, "tarn_codec", error);
     if (memcmp(start, "LASF", 4) == 0)
         return &tarn_las_codec;
-    for (size_t i = 0; i < G_N_ELEMENTS(headerless); i++)
-        if (tarn_path_has_ending(path, headerless[i]) && !has_side_file(path, ".hdr"))
-            return &tarn_raw_codec;
-    return options->raw.type ? &tarn_raw_codec : gdal_codec(error);
+    return options->raw.type || tarn_path_names_raw(path) ? &tarn_raw_codec : gdal_codec(error);
 }
 
 /* A world file or GDAL's .aux.xml may say where a PNG lies. */

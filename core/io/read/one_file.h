@@ -6,6 +6,8 @@
 
 enum { TARN_ALPHA_SLOT = 3 };
 
+bool tarn_path_names_raw(const char *path);
+
 bool tarn_file_describe(const char *path, const TarnReadOptions *options, TarnRasterInfo *info,
                         GError **error);
 
