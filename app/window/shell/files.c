@@ -4,6 +4,8 @@
 #include "app/window/preferences.h"
 #include "app/window/widgets.h"
 #include "core/document/project.h"
+#include "core/io/vector/drawing.h"
+#include "nodes/files/importing.h"
 #include "nodes/nodes.h"
 
 char *tarn_window_project_name(const TarnWindow *self)
@@ -153,23 +155,16 @@ static void start_from_file(TarnWindow *self, const char *path)
         tarn_tell(self->pages, _("The file cannot be imported"), error->message);
         return;
     }
-    tarn_edit_rename_node(graph, "dem", name);
+    const char *id = tarn_project_import_id(graph);
+    tarn_edit_rename_node(graph, id, name);
     tarn_window_edit(self, tarn_document_new(tarn_graph_seal(graph)), name);
-    tarn_session_select(self->session, "dem");
+    tarn_session_select(self->session, id);
 }
 
 static void add_import_layer(TarnWindow *self, const char *path)
 {
     TarnEdit edit = tarn_session_edit(self->session, _("Import"));
-    const TarnNode *height = tarn_graph_raster(edit.graph, TARN_RASTER_HEIGHT);
-    TarnSlot top = {height ? height->id : tarn_layers_add_raster(edit.graph, TARN_RASTER_HEIGHT),
-                    "in"};
-    const char *id = tarn_layers_add(edit.graph, "import", top, &edit.error);
-    g_autofree char *name = tarn_path_stem(path);
-    if (id && tarn_edit_set_file(edit.graph, id, "path", path, &edit.error)) {
-        tarn_edit_set_param(edit.graph, id, "blend", NULL, NULL);
-        tarn_edit_rename_node(edit.graph, id, name);
-    }
+    const char *id = tarn_import_add_file(edit.graph, path, &edit.error);
     tarn_edit_finish_and_select(&edit, id);
 }
 
@@ -183,11 +178,14 @@ static void on_import_answered(TarnWindow *self, const char *response)
 
 void tarn_window_open(TarnWindow *self, const char *path)
 {
-    if (tarn_path_has_ending(path, ".tarn") || tarn_path_has_ending(path, ".json")) {
+    bool shapes = tarn_path_names_drawing(path);
+    if (tarn_path_has_ending(path, ".tarn") || (tarn_path_has_ending(path, ".json") && !shapes)) {
         tarn_window_guard(self, open_project, path);
     } else if (!tarn_graph_count(self->session->graph) ||
                gtk_stack_get_visible_child(GTK_STACK(self->pages)) == self->start) {
         tarn_window_guard(self, start_from_file, path);
+    } else if (shapes) {
+        add_import_layer(self, path);
     } else {
         set_then(self, NULL, path);
         tarn_ask_either(
@@ -211,6 +209,6 @@ void tarn_window_ask_open(TarnWindow *self)
 
 void tarn_window_ask_import(TarnWindow *self)
 {
-    tarn_ask_file(self->pages, _("Import an elevation model or a heightmap"),
+    tarn_ask_file(self->pages, _("Import heights, a colour image or shapes"),
                   GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL, on_file_chosen, self);
 }
