@@ -9,7 +9,7 @@ static bool add_line(GArray *vertices, const TarnTerrain *terrain, TarnRect line
     g_autoptr(Samples) samples = samples_read(terrain, line, (TarnRect){0}, error);
     if (!samples)
         return false;
-    g_autofree bool *kept = g_new(bool, tarn_rect_count(line));
+    g_autofree bool *kept = g_new0(bool, tarn_rect_count(line));
     if (error_m >= 0)
         samples_choose(samples, line, error_m, kept);
     for (int i = 0; i < (int)tarn_rect_count(line); i++)

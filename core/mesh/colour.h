@@ -16,5 +16,5 @@ static inline double tarn_linear_to_srgb(double linear)
 
 static inline uint8_t tarn_unit_to_byte(double value)
 {
-    return value > 0 ? (uint8_t)(fmin(value, 1) * 255 + 0.5) : 0;
+    return value > 0 ? (uint8_t)lround(fmin(value, 1) * 255) : 0;
 }

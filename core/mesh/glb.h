@@ -39,6 +39,7 @@ void glb_write_spool(Glb *glb, FILE *spool);
 guint glb_end_view(Glb *glb, size_t stride,
                    int target); /* of all since the last; either may be 0 */
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): initialisers rely on this order
 typedef struct {
     guint view;
     size_t offset, count;

@@ -28,13 +28,15 @@ static bool is_finite(const TarnMesh *mesh)
     return true;
 }
 
+static bool is_mesh_file(const char *path)
+{
+    return tarn_path_has_ending(path, ".gltf") || tarn_path_has_ending(path, ".glb") ||
+           tarn_path_has_ending(path, ".obj") || tarn_path_has_ending(path, ".fbx");
+}
+
 static bool read_into(const char *path, const TarnMeshSink *sink, GError **error)
 {
-    static const char *const endings[] = {".gltf", ".glb", ".obj", ".fbx"};
-    bool known = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        known |= tarn_path_has_ending(path, endings[i]);
-    if (!known)
+    if (!is_mesh_file(path))
         return tarn_fail(error, _("a mesh must be a .gltf, .glb, .obj or .fbx file"));
 
     static GMutex lock; /* Assimp keeps its last error in a global */
@@ -47,7 +49,49 @@ static bool read_into(const char *path, const TarnMeshSink *sink, GError **error
     return is_finite(sink->mesh) || tarn_fail(error, _("some of its coordinates are not numbers"));
 }
 
-TarnResource *tarn_mesh_read(const char *path, GError **error)
+/* Where a mesh's textures are looked for. */
+typedef struct {
+    TarnLoading loading; /* first, so that a decoder can find the rest; zero outside a project */
+    const char *folder;  /* the mesh's own, even if a packed copy is being read */
+    GPtrArray *found;    /* gets their absolute paths; or NULL */
+} Home;
+
+static GBytes *find_packed(const TarnGraph *graph, const char *absolute)
+{
+    g_autoptr(GList) paths = g_hash_table_get_keys(graph->files);
+    for (GList *path = paths; path; path = path->next) {
+        g_autofree char *resolved = tarn_graph_resolve_path(graph, path->data);
+        if (g_str_equal(resolved, absolute))
+            return g_bytes_ref(g_hash_table_lookup(graph->files, path->data));
+    }
+    return NULL;
+}
+
+/* A mesh can name any path, and what it names may end up in a packed project. */
+static bool is_picture_file(const char *path)
+{
+    static const char *const endings[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".tif", ".tiff"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+        if (tarn_path_has_ending(path, endings[i]))
+            return true;
+    return false;
+}
+
+static GBytes *read_beside(void *data, const char *path)
+{
+    if (!is_picture_file(path))
+        return NULL;
+    const Home *home = data;
+    g_autofree char *absolute = g_canonicalize_filename(path, home->folder);
+    GBytes *bytes = home->loading.graph ? find_packed(home->loading.graph, absolute) : NULL;
+    if (!bytes && g_file_test(absolute, G_FILE_TEST_IS_REGULAR))
+        bytes = tarn_file_read(absolute, NULL);
+    if (bytes && home->found)
+        g_ptr_array_add(home->found, g_steal_pointer(&absolute));
+    return bytes;
+}
+
+static TarnResource *read_at_home(const char *path, Home *home, GError **error)
 {
     char start[4];
     if (!tarn_file_peek(path, start, sizeof start, error))
@@ -56,8 +100,10 @@ TarnResource *tarn_mesh_read(const char *path, GError **error)
     g_autoptr(GPtrArray) lost = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) cause = NULL;
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    if (!read_into(absolute, &(TarnMeshSink){mesh, lost, tarn_mesh_use, tarn_mesh_add_triangle},
-                   &cause)) {
+    if (!read_into(
+            absolute,
+            &(TarnMeshSink){mesh, lost, tarn_mesh_use, tarn_mesh_add_triangle, read_beside, home},
+            &cause)) {
         g_autofree char *text = g_strchomp(g_utf8_make_valid(cause->message, -1));
         g_autofree char *what = g_strdup_printf(_("Cannot read %s"), path);
         tarn_fail(error, "%s: %s%s", what, text, g_str_has_suffix(text, ".") ? "" : ".");
@@ -72,12 +118,31 @@ TarnResource *tarn_mesh_read(const char *path, GError **error)
     return resource;
 }
 
+TarnResource *tarn_mesh_read(const char *path, GError **error)
+{
+    g_autofree char *folder = tarn_path_folder(path);
+    return read_at_home(path, &(Home){.folder = folder}, error);
+}
+
+GPtrArray *tarn_mesh_texture_files(const char *path)
+{
+    g_autofree char *folder = tarn_path_folder(path);
+    Home home = {.folder = folder, .found = g_ptr_array_new_with_free_func(g_free)};
+    TarnResource *mesh = is_mesh_file(path) ? read_at_home(path, &home, NULL) : NULL;
+    g_clear_pointer(&mesh, tarn_resource_unref);
+    return home.found;
+}
+
 static TarnResource *decode(const char *path, TarnLoading *loading, GError **error)
 {
-    return tarn_mesh_read(path, error);
+    return read_at_home(path, (Home *)loading, error);
 }
 
 TarnResource *tarn_loading_mesh(TarnLoading *loading, const char *path, GError **error)
 {
-    return tarn_loading_path(loading, path, tarn_key_add_text((TarnKey){0}, "mesh"), decode, error);
+    g_autofree char *absolute = tarn_graph_resolve_path(loading->graph, path);
+    g_autofree char *folder = tarn_path_folder(absolute);
+    Home home = {*loading, folder};
+    return tarn_loading_path(&home.loading, path, tarn_key_add_text((TarnKey){0}, "mesh"), decode,
+                             error);
 }

@@ -10,3 +10,6 @@ TarnResource *tarn_mesh_read(const char *path, GError **error);
 
 /* The same for a node's load function: by a path from the project, packed or not, and shelved. */
 TarnResource *tarn_loading_mesh(TarnLoading *loading, const char *path, GError **error);
+
+/* The absolute paths of the pictures that a mesh draws on. Empty for any other file. */
+GPtrArray *tarn_mesh_texture_files(const char *path);

@@ -48,7 +48,7 @@ static char *name_model(TarnProps *props, const char *kind)
 static const Model *find_model(TarnProps *props, const TarnKind *kind, const TarnResource *mesh,
                                guint joints)
 {
-    if (!mesh || !tarn_mesh_triangles(mesh->data))
+    if (!tarn_mesh_triangles(mesh->data))
         return NULL;
     TarnKey key = {mesh->digest.low + joints, mesh->digest.high};
     Model *model = g_hash_table_lookup(props->by_key, &key);
@@ -71,9 +71,10 @@ static void add_entries(TarnProps *props, guint index)
 {
     const TarnInstance *instance = tarn_shapes_instance(props->points, index);
     const TarnKind *kind = tarn_shapes_kind(props->points, instance->kind);
-    const TarnBending *bending = kind->mesh ? &((const TarnMesh *)kind->mesh->data)->bending : NULL;
+    const TarnMesh *mesh = kind->mesh ? kind->mesh->data : NULL;
+    const TarnBending *bending = mesh ? &mesh->bending : NULL;
     if (!bending || !bending->source || !is_only_moved(instance)) {
-        Entry entry = {index, WHOLE, find_model(props, kind, kind->mesh, 0)};
+        Entry entry = {index, WHOLE, mesh ? find_model(props, kind, kind->mesh, 0) : NULL};
         g_array_append_val(props->entries, entry);
         return;
     }

@@ -7,7 +7,7 @@
 
 typedef struct {
     int from[3]; /* the world's axis for each of the engine's */
-    double sign[3];
+    int sign[3];
     double hand; /* -1 if left-handed */
     double per_metre;
     int outer_axis;   /* of the Euler angles; the middle and inner ones count down from it */

@@ -9,6 +9,8 @@ typedef struct {
     GPtrArray *lost_textures; /* their names */
     void (*use)(TarnMesh *mesh, const TarnTexture *texture, bool two_sided);
     void (*add_triangle)(TarnMesh *mesh, guint a, guint b, guint c);
+    GBytes *(*read_beside)(void *data, const char *path); /* from the mesh's folder; or NULL */
+    void *data;
 } TarnMeshSink;
 
 typedef struct {

@@ -137,7 +137,7 @@ static void add_sweep(TarnMesh *mesh, const TarnCorner *given, guint count, cons
     if (count < 3)
         return;
     bool reversed = tarn_ring_area_m2(given, count) < 0;
-    g_autofree TarnCorner *outline = g_new(TarnCorner, count);
+    g_autofree TarnCorner *outline = g_new0(TarnCorner, count);
     for (guint i = 0; i < count; i++)
         outline[i] = given[reversed ? count - 1 - i : i];
     const double *ends = sweep->ends_m;

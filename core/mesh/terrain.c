@@ -102,13 +102,14 @@ static void triangulate(void *item, void *data)
     block->points = g_array_ref(tarn_tin_points(tin));
 }
 
-static uint32_t *seam_slot(const Seams *seams, TarnRect tile, TarnRect block, TarnTinPoint point)
+static uint32_t *find_slot(const Seams *seams, TarnRect tile, TarnRect block, TarnTinPoint point,
+                           uint32_t *inner)
 {
     if (point.y == 0 || point.y == block.height - 1)
         return &seams->sides[point.y ? 2 : 0][block.x - tile.x + point.x];
     if (point.x == 0 || point.x == block.width - 1)
         return &seams->sides[point.x ? 3 : 1][point.y];
-    return NULL;
+    return inner;
 }
 
 /* The east side becomes the next block's west one, or the south side the next row's north one. */
@@ -126,8 +127,7 @@ static void weld(const Mesher *self, const Block *block, guint level)
     for (guint i = 0; i < corners->len; i++) {
         uint32_t *corner = &g_array_index(corners, uint32_t, i);
         TarnTinPoint point = g_array_index(block->points, TarnTinPoint, *corner);
-        uint32_t *slot = seam_slot(seams, self->tile, block->rect, point);
-        slot = slot ? slot : &inner[*corner];
+        uint32_t *slot = find_slot(seams, self->tile, block->rect, point, &inner[*corner]);
         if (!*slot) {
             TarnVertex vertex =
                 samples_vertex(self->samples, block->rect.x + point.x, block->rect.y + point.y);
@@ -173,9 +173,10 @@ bool terrain_mesh(const TarnTerrain *terrain, TarnRect tile, TarnRect opening,
                   const TarnMeshLevel *levels, Surface *const *surfaces, guint count,
                   GError **error)
 {
+    g_assert(count > 0);
     size_t length = (size_t)MAX(tile.width, TARN_TIN_CELLS + 1);
     g_autofree guint *order = g_new(guint, count);
-    g_autofree Seams *seams = g_new(Seams, count);
+    g_autofree Seams *seams = g_new0(Seams, count);
     g_autofree uint32_t *slots = g_new0(uint32_t, 4 * length * count);
     for (guint i = 0; i < count; i++) {
         guint at = i;
@@ -197,7 +198,7 @@ bool terrain_mesh(const TarnTerrain *terrain, TarnRect tile, TarnRect opening,
 bool tarn_terrain_write(const TarnTerrain *terrain, TarnRect tile, TarnMeshLevel *levels,
                         guint count, GError **error)
 {
-    g_assert(count && MIN(tile.width, tile.height) >= 2 &&
+    g_assert(MIN(tile.width, tile.height) >= 2 &&
              tarn_rect_contains(tarn_grid_rect(terrain->grid), tile));
     g_autoptr(GPtrArray) surfaces = g_ptr_array_new_with_free_func((GDestroyNotify)surface_free);
     for (guint i = 0; i < count; i++) {

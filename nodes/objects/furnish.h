@@ -20,6 +20,7 @@ typedef struct {
     double offset_m, spacing_m, drop_m;
 } Slot;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): initialisers rely on this order
 typedef struct {
     Slot slot;
     KitPiece piece;

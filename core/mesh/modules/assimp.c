@@ -18,7 +18,6 @@ enum { LARGEST_SHOWN = 2048, MOST_VERTICES = 1 << 25, DEEPEST = 256 };
 typedef struct {
     const struct aiScene *scene;
     const TarnMeshSink *sink;
-    char *folder;
     GHashTable *textures; /* TarnTexture by name */
 } Reading;
 
@@ -28,17 +27,6 @@ static void free_texture(void *data)
     g_clear_pointer(&texture->file, g_bytes_unref);
     g_clear_pointer(&texture->rgba, g_bytes_unref);
     g_free(texture);
-}
-
-static GBytes *read_beside(const Reading *self, const char *name)
-{
-    g_autofree char *path = name ? g_canonicalize_filename(name, self->folder) : NULL;
-    char *data = NULL;
-    gsize size = 0;
-    return path && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-                   g_file_get_contents(path, &data, &size, NULL)
-               ? g_bytes_new_take(data, size)
-               : NULL;
 }
 
 /* Files name textures by URI, by Windows path, or by where they lay on the artist's machine. */
@@ -57,7 +45,7 @@ static GBytes *find_picture(const Reading *self, const char *name)
     const char *guesses[] = {path, unescaped, bare};
     GBytes *found = NULL;
     for (size_t i = 0; !found && i < G_N_ELEMENTS(guesses); i++)
-        found = read_beside(self, guesses[i]);
+        found = guesses[i] ? self->sink->read_beside(self->sink->data, guesses[i]) : NULL;
     return found;
 }
 
@@ -227,12 +215,11 @@ static bool read_mesh(const char *path, const TarnMeshSink *sink, GError **error
                   aiProcess_GlobalScale | aiProcess_SortByPType);
     if (!scene)
         return tarn_codec_fail(error, aiGetErrorString());
-    g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GHashTable) textures =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_texture);
     Frame frame = file_frame(scene);
     bool added = !scene->mRootNode ||
-                 add_node(&(Reading){scene, sink, folder, textures}, scene->mRootNode, &frame, 0);
+                 add_node(&(Reading){scene, sink, textures}, scene->mRootNode, &frame, 0);
     aiReleaseImport(scene);
     return added || tarn_codec_fail(error, _("it has too many vertices or levels. Simplify it"));
 }
