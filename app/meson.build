@@ -45,6 +45,7 @@ node_tools = [
   'import',
   'kernel',
   'network',
+  'materials',
   'places',
   'profile',
   'route',
@@ -96,6 +97,10 @@ if not adwaita.found()
 endif
 
 window_sources = files(
+  'window/build/dialog.c',
+  'window/build/map.c',
+  'window/build/numbers.c',
+  'window/build/outlook.c',
   'window/commands.c',
   'window/drawing.c',
   'window/graph/canvas.c',
@@ -141,6 +146,7 @@ window_sources = files(
   'window/tools/network/network.c',
   'window/tools/network/panel.c',
   'window/tools/network/pointer.c',
+  'window/tools/materials.c',
   'window/tools/places.c',
   'window/tools/profile.c',
   'window/tools/route.c',

@@ -134,6 +134,7 @@ core_sources = files(
   'node/type.c',
   'view/evaluator.c',
   'view/light.c',
+  'view/materials.c',
   'view/picture.c',
   'view/preview.c',
   'view/scene.c',

@@ -144,7 +144,7 @@ void cli_build_free(CliBuild *build)
 
 CliBuild *cli_build_read(const char *project, bool needs_folder, GError **error)
 {
-    tarn_profile_register();
+
     const char *name = value_of("--profile=");
     g_autoptr(CliBuild) build = g_new0(CliBuild, 1);
     if ((needs_folder && !name && !cli_require(cli_build_folder, "-o DIR", error)) ||

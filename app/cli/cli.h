@@ -16,7 +16,8 @@ typedef struct {
 } CliCommand;
 
 extern const CliCommand cli_new, cli_dump, cli_load, cli_pack, cli_check, cli_layers, cli_eval,
-    cli_build, cli_render, cli_palette, cli_nodes, cli_devices, cli_bench, cli_lock, cli_merge;
+    cli_build, cli_submit, cli_render, cli_palette, cli_nodes, cli_devices, cli_bench, cli_lock,
+    cli_merge;
 
 extern const GOptionEntry cli_evaluation_options[];
 

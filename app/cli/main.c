@@ -8,10 +8,10 @@
 
 enum { EXIT_USAGE = 2 };
 
-static const CliCommand *const commands[] = {&cli_new,    &cli_dump,    &cli_load, &cli_pack,
-                                             &cli_check,  &cli_layers,  &cli_eval, &cli_build,
-                                             &cli_render, &cli_palette, &cli_lock, &cli_merge,
-                                             &cli_nodes,  &cli_devices, &cli_bench};
+static const CliCommand *const commands[] = {&cli_new,    &cli_dump,   &cli_load,    &cli_pack,
+                                             &cli_check,  &cli_layers, &cli_eval,    &cli_build,
+                                             &cli_submit, &cli_render, &cli_palette, &cli_lock,
+                                             &cli_merge,  &cli_nodes,  &cli_devices, &cli_bench};
 
 void cli_print(const char *format, ...)
 {

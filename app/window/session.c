@@ -60,13 +60,21 @@ bool tarn_node_range_params(const TarnNode *node, const TarnParam *limits[2])
     return limits[0] && limits[1];
 }
 
+static bool has_paths(const TarnNode *node)
+{
+    for (int i = 1; i < node->type->output_count; i++)
+        if (node->type->outputs[i].type == TARN_DATA_PATHS)
+            return true;
+    return false;
+}
+
 /* What a node's range applies to: its own measure if it has one, else its input. */
 static TarnPortName probe_of(const TarnNode *node)
 {
     const TarnParam *limits[2];
     bool ranged = node && tarn_node_range_params(node, limits);
     if (!ranged &&
-        !(node && tarn_node_is_layer(node) && tarn_type_output_index(node->type, "paths") > 0))
+        !(node && tarn_node_is_layer(node) && has_paths(node)))
         return (TarnPortName){0};
     if (ranged && node->type->output_count > 1 &&
         node->type->outputs[1].meaning == TARN_MEANS_MEASURE)
@@ -84,6 +92,7 @@ void tarn_session_refresh(TarnSession *self)
     wish->view.port = self->pin.node || !active
                           ? self->pin
                           : (TarnPortName){tarn_session_result_of(self, active->id), self->output};
+    wish->view.solo = self->solo;
     wish->view.edited = active ? active->id : NULL;
     wish->probe = probe_of(active);
     g_autoptr(TarnGraph) shown = tarn_graph_ref(self->graph);

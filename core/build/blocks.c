@@ -123,7 +123,7 @@ static void *quantise(const Contents *contents, const Map *map, float *const *pl
 {
     uint8_t *bytes = g_malloc0(count * map->sample_bytes);
     if (map->kind == MAP_WEIGHTS)
-        tarn_materials_weigh(contents->materials, planes, 0, count, bytes);
+        tarn_materials_weigh(contents->materials, planes, count, bytes);
     for (size_t i = 0; map->kind == MAP_MASK && i < count; i++)
         ((uint16_t *)(void *)bytes)[i] =
             (uint16_t)tarn_level_of((TarnLevels){0, 65535, 65535}, planes[0][i]);

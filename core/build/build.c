@@ -57,6 +57,19 @@ static GVariant *vary_seeds(TarnGraph *graph, int by)
     return g_variant_ref_sink(g_variant_builder_end(&seeds));
 }
 
+static char *variation_folder(const char *folder, const TarnNode *profile, int variation)
+{
+    g_autofree char *name = g_strdup_printf("variation_%03d", variation + 1);
+    return g_build_filename(folder, tarn_node_number(profile, "variations") > 1 ? name : NULL,
+                            NULL);
+}
+
+char *tarn_build_manifest_path(const char *folder, const TarnNode *profile)
+{
+    g_autofree char *first = variation_folder(folder, profile, 0);
+    return g_build_filename(first, "manifest.json", NULL);
+}
+
 static bool begin_variation(TarnBuild *build, GError **error)
 {
     bool batch = build->variations > 1;
@@ -72,8 +85,7 @@ static bool begin_variation(TarnBuild *build, GError **error)
         tarn_node_put_param(build->own_profile, "high_m", tarn_node_value(build->profile, "low_m"));
     tarn_node_seal(build->own_profile);
 
-    g_autofree char *name = g_strdup_printf("variation_%03d", build->variation + 1);
-    g_autofree char *folder = g_build_filename(build->folder, batch ? name : NULL, NULL);
+    g_autofree char *folder = variation_folder(build->folder, build->profile, build->variation);
     TarnBuildOrder order = build->order;
     order.profile = build->own_profile;
     order.folder = folder;
@@ -93,16 +105,6 @@ TarnBuild *tarn_build_begin(const TarnGraph *sealed, TarnShelf *shelf, const Tar
     tarn_node_seal(build->profile);
     build->variations = (int)tarn_node_number(build->profile, "variations");
     return begin_variation(build, error) ? g_steal_pointer(&build) : NULL;
-}
-
-TarnBuild *tarn_build_new(const TarnSnapshot *snapshot, const char *folder, TarnGrid grid,
-                          GError **error)
-{
-    static TarnShelf *shelf;
-    shelf = shelf ? shelf : tarn_shelf_new();
-    g_autoptr(TarnNode) profile = tarn_profile_new(NULL);
-    tarn_node_put_param(profile, "size", tarn_value_number(tarn_grid_longer(grid)));
-    return tarn_build_begin(snapshot->graph, shelf, &(TarnBuildOrder){profile, folder}, error);
 }
 
 static bool report_share(double fraction, const TarnNode *node, void *data)

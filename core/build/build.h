@@ -25,9 +25,6 @@ TarnBuild *tarn_build_begin(const TarnGraph *sealed, TarnShelf *shelf, const Tar
 void tarn_build_free(TarnBuild *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnBuild, tarn_build_free)
 
-TarnBuild *tarn_build_new(const TarnSnapshot *snapshot, const char *folder, TarnGrid grid,
-                          GError **error);
-
 /* Uses options' tile and progress. After a cancel it may be called again. */
 bool tarn_build_step(TarnBuild *build, TarnEngine *engine, const TarnRequest *options,
                      GError **error);
@@ -49,6 +46,9 @@ typedef struct {
 bool tarn_build_estimate(const TarnSnapshot *snapshot, const TarnNode *profile, TarnEngine *engine,
                          TarnEstimate *estimate, GError **error);
 char *tarn_estimate_print(const TarnEstimate *estimate); /* on one line, without the warnings */
+
+char *tarn_build_manifest_path(const char *folder, const TarnNode *profile);
+GVariant *tarn_manifest_read(const char *path); /* NULL unless it is a build's manifest */
 
 /* Something to type into the engine. */
 typedef struct {

@@ -123,7 +123,7 @@ GVariant *delivery_seal(Delivery *delivery, TarnKey key, const char *owner, GErr
                : NULL;
 }
 
-static GVariant *read_json(const char *path)
+GVariant *read_json_file(const char *path)
 {
     g_autoptr(GBytes) text = tarn_file_read(path, NULL);
     return text && g_bytes_get_size(text)
@@ -160,7 +160,7 @@ Ledger *ledger_read(const Scratch *scratch)
 {
     g_autofree char *path = ledger_path(scratch);
     Ledger *ledger = g_new(Ledger, 1);
-    *ledger = (Ledger){scratch, read_json(path),
+    *ledger = (Ledger){scratch, read_json_file(path),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     GVariant *receipts = member(ledger->stored, "receipts");
     for (size_t i = 0; tarn_value_is_object(receipts) && i < tarn_value_length(receipts); i++) {
@@ -211,7 +211,7 @@ GVariant *ledger_find_receipt(const Ledger *ledger, TarnKey key)
     if (holds(ledger->scratch, key, earlier))
         return g_variant_ref(earlier);
     g_autofree char *path = scratch_path(ledger->scratch, key, "receipt");
-    g_autoptr(GVariant) recent = read_json(path);
+    g_autoptr(GVariant) recent = read_json_file(path);
     return holds(ledger->scratch, key, recent) ? g_steal_pointer(&recent) : NULL;
 }
 

@@ -10,6 +10,8 @@
 #include "core/build/contents.h"
 #include "core/build/scratch.h"
 
+GVariant *read_json_file(const char *path); /* NULL if it is absent or damaged */
+
 /* The files of one task. */
 typedef struct Delivery Delivery;
 

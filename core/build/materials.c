@@ -107,13 +107,13 @@ static float keep_strongest(float *shares, int count, int most)
     }
 }
 
-void tarn_materials_weigh(const TarnMaterials *materials, float *const *masks, size_t first,
-                          size_t samples, uint8_t *weights)
+void tarn_materials_weigh(const TarnMaterials *materials, float *const *masks, size_t samples,
+                          uint8_t *weights)
 {
     int count = materials->count;
     bool capped = materials->most > 0 && materials->most < count;
     g_autofree float *shares = g_new(float, (size_t)count);
-    for (size_t i = first; i < first + samples; i++, weights += count) {
+    for (size_t i = 0; i < samples; i++, weights += count) {
         float rest = 1;
         for (int k = count - 1; k > 0; k--) {
             float mask = masks[k - 1][i];
@@ -135,28 +135,6 @@ void tarn_materials_weigh(const TarnMaterials *materials, float *const *masks, s
         }
         weights[0] = (uint8_t)(255 - given);
     }
-}
-
-uint8_t *tarn_materials_paint(const TarnMaterials *materials, float *const *masks, size_t samples,
-                              int solo)
-{
-    enum { AT_ONCE = 4096 };
-    size_t count = (size_t)materials->count;
-    g_autofree uint8_t *weights = g_malloc(AT_ONCE * count);
-    uint8_t *rgba = g_malloc(4 * samples);
-    for (size_t i = 0; i < samples; i++) {
-        if (i % AT_ONCE == 0)
-            tarn_materials_weigh(materials, masks, i, MIN(AT_ONCE, samples - i), weights);
-        const uint8_t *here = weights + i % AT_ONCE * count;
-        for (size_t c = 0; c < 3; c++) {
-            float mixed = 0.5f;
-            for (size_t k = 0; k < count; k++)
-                mixed += materials->at[k].colour[c] * (float)here[k];
-            rgba[4 * i + c] = solo < 0 ? (uint8_t)mixed : here[solo];
-        }
-        rgba[4 * i + 3] = 255;
-    }
-    return rgba;
 }
 
 void tarn_edit_move_material(TarnGraph *graph, const char *id, int by)

@@ -23,15 +23,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnMaterials, tarn_materials_free)
 
 int tarn_materials_index(const TarnMaterials *materials, const char *id); /* -1 if absent or NULL */
 
-/* masks has a plane for each material but the base. For each of their samples from first on,
- * weights gets a byte for each material, and these sum to 255. */
-void tarn_materials_weigh(const TarnMaterials *materials, float *const *masks, size_t first,
-                          size_t samples, uint8_t *weights);
-
-/* The colours mixed by those weights, as RGBA; or, unless solo is -1, that one's weight as a grey.
- * Free it with g_free. */
-uint8_t *tarn_materials_paint(const TarnMaterials *materials, float *const *masks, size_t samples,
-                              int solo);
+/* masks has a plane for each material but the base. For each of their samples, weights gets a byte
+ * for each material, and these sum to 255. */
+void tarn_materials_weigh(const TarnMaterials *materials, float *const *masks, size_t samples,
+                          uint8_t *weights);
 
 /* Swaps a material with the one above it (by is 1) or below it (-1), if there is one. */
 void tarn_edit_move_material(TarnGraph *graph, const char *id, int by);

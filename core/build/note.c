@@ -1,5 +1,6 @@
 /* The numbers to type into an engine, under the names that its importer gives them, and the note
  * that holds them. Both are made from the manifest alone. */
+#include "core/build/ledger.h"
 #include "core/build/run.h"
 
 const char *const note_file_name = "how-to-import.txt";
@@ -7,7 +8,22 @@ const char *const note_file_name = "how-to-import.txt";
 static double number_at(GVariant *object, const char *key, size_t index)
 {
     GVariant *value = tarn_object_get(object, key);
-    return tarn_value_as_number(tarn_value_is_list(value) ? tarn_list_get(value, index) : value);
+    if (tarn_value_is_list(value))
+        value = index < tarn_value_length(value) ? tarn_list_get(value, index) : NULL;
+    return tarn_value_as_number(value);
+}
+
+GVariant *tarn_manifest_read(const char *path)
+{
+    g_autoptr(GVariant) manifest = read_json_file(path);
+    const char *target =
+        tarn_value_is_object(manifest) ? tarn_object_text(manifest, "target") : NULL;
+    if (!target || !tarn_object_get(manifest, "outputs"))
+        return NULL;
+    GVariant *parts[] = {tarn_object_get(manifest, "height"), tarn_object_get(manifest, target)};
+    bool sound = (!parts[0] || tarn_value_is_object(parts[0])) &&
+                 (!parts[1] || tarn_value_is_object(parts[1]));
+    return sound ? g_steal_pointer(&manifest) : NULL;
 }
 
 static void add_text(GArray *numbers, const char *label, char *value)

@@ -23,8 +23,10 @@ static const TarnParam params[] = {
     {"target", N_("Target"), N_("What the files are for."),
      CHOICES({"generic", N_("Generic")}, {"unreal", "Unreal Landscape"}, {"unity", "Unity Terrain"},
              {"terrain3d", "Godot Terrain3D"}, {"hterrain", "Godot HTerrain"},
-             {"gltf", N_("glTF mesh")})},
-    {"folder", N_("Folder"), N_("Where the files go, from the project's folder."), TARN_PARAM_TEXT},
+             {"gltf", N_("glTF mesh")}),
+     .own_editor = true},
+    {"folder", N_("Folder"), N_("Where the files go, from the project's folder."), TARN_PARAM_TEXT,
+     .own_editor = true},
     {"size", N_("Size"), N_("Samples along the longer side. 0 takes the world's."), SAMPLES},
 
     {"size_north", N_("Size northward"),
@@ -111,8 +113,7 @@ void tarn_profile_register(void)
     static const TarnNodeType type = {"_build_profile", .label = N_("Build profile"),
                                       .help = N_("The settings of a build."),
                                       .role = TARN_ROLE_PLAIN, .params = params};
-    if (!tarn_registry_find(type.key, 0))
-        tarn_registry_add(&type);
+    tarn_registry_add(&type);
 }
 
 bool tarn_node_is_profile(const TarnNode *node)
@@ -157,7 +158,7 @@ const TarnNode *tarn_graph_require_profile(const TarnGraph *graph, const char *n
 
 TarnNode *tarn_profile_new(const TarnNode *model)
 {
-    tarn_profile_register();
+
     return model ? tarn_node_clone(model) : tarn_node_new("build", tarn_profile_type_key, 0);
 }
 
@@ -189,6 +190,12 @@ char *tarn_profile_folder(const TarnGraph *graph, const char *typed)
 {
     return g_str_has_prefix(typed, "~/") ? g_canonicalize_filename(typed + 2, g_get_home_dir())
                                          : tarn_graph_resolve_path(graph, typed);
+}
+
+int tarn_profile_size(const TarnNode *profile, const TarnWorld *world)
+{
+    int size = (int)tarn_node_number(profile, "size");
+    return size ? size : tarn_grid_longer(world->samples);
 }
 
 bool tarn_profile_range(const TarnNode *profile, double range_m[2])

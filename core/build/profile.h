@@ -61,6 +61,7 @@ const char *tarn_edit_add_profile(TarnGraph *graph, const char *name, const Tarn
 void tarn_edit_choose_profile(TarnGraph *graph, const char *id);
 
 char *tarn_profile_folder(const TarnGraph *graph, const char *typed); /* absolute */
+int tarn_profile_size(const TarnNode *profile, const TarnWorld *world);
 
 /* Whether it has a range, kept or fixed; which is then copied. */
 bool tarn_profile_range(const TarnNode *profile, double range_m[2]);

@@ -67,10 +67,10 @@ bool tarn_sheet_for_profile(const TarnWorld *world, const TarnNode *profile, Tar
     TarnExtent region = {0};
     if (in_region && !read_region(world, profile, &region, error))
         return false;
-    int size = (int)tarn_node_number(profile, "size");
+    int size = tarn_profile_size(profile, world);
     if (size == 1)
         return tarn_fail(error, _("The size is 1, but must be at least %d."), TARN_MIN_SAMPLES);
-    size = size ? size : tarn_grid_longer(world->samples);
+
     TarnWorld part = tarn_world_cropped(world, &region);
     TarnGrid samples = in_region ? tarn_world_grid(&part, size) : tarn_world_sized(world, size);
     if (!tarn_target_samples(profile, samples, &samples, error))

@@ -200,6 +200,25 @@ int tarn_target_best_size(const TarnNode *profile, int size)
     return nearer(nearest, size);
 }
 
+void tarn_edit_set_target(TarnGraph *graph, const char *id, TarnTargetKind kind)
+{
+    TarnNode *profile = tarn_graph_change(graph, id);
+    const TarnChoice *choices = tarn_type_param(profile->type, "target")->choices;
+    tarn_node_put_param(profile, "target", g_variant_new_string(choices[kind].key));
+    if (!(targets[kind].height_formats & 1U << tarn_profile_heights(profile)))
+        tarn_node_put_param(profile, "heights", NULL);
+    int size = tarn_profile_size(profile, &graph->world);
+    if (kind == TARN_TARGET_HTERRAIN || !tarn_target_best_size(profile, size)) {
+        tarn_node_put_param(profile, "tiles_east", NULL);
+        tarn_node_put_param(profile, "tiles_north", NULL);
+    }
+    int best = tarn_target_best_size(profile, size);
+    if (best != size) {
+        tarn_node_put_param(profile, "size", tarn_value_number(best));
+        tarn_node_put_param(profile, "size_north", NULL);
+    }
+}
+
 static const char *rule_of(const TarnNode *profile)
 {
     bool tiled = tarn_grid_count(tarn_profile_tiles(profile)) > 1;

@@ -40,6 +40,9 @@ void tarn_target_nearest_sizes(const TarnNode *profile, int size, int nearest[2]
 /* The size to offer in place of one that the target cannot take. */
 int tarn_target_best_size(const TarnNode *profile, int size);
 
+/* Sets a profile's target, and moves its size, tiles and format to ones that the target takes. */
+void tarn_edit_set_target(TarnGraph *graph, const char *id, TarnTargetKind kind);
+
 /* What goes between a tile's name and its ending; "" if there is only one. */
 char *tarn_target_tile_suffix(const TarnTarget *target, TarnGrid tiles, int tile);
 

@@ -5,8 +5,7 @@
 typedef struct {
     TarnGraph *graph;
     char *folder;
-    TarnGrid grid;
-    TarnSnapshot *snapshot;
+    const TarnNode *profile;
     TarnBuild *build;
 } BuildOrder;
 
@@ -23,6 +22,8 @@ struct TarnEvaluator {
     GCond posted;
     Posting posting; /* its graph is NULL once the thread has taken it */
     BuildOrder *order;
+    TarnErrand errand;
+    GTask *errand_task;
     bool quitting, preview_cancelled, build_cancelled;
     TarnEvaluatorStatus status;
 };
@@ -99,7 +100,7 @@ static bool build_progress(double fraction, const TarnNode *node, void *data)
 static void free_order(BuildOrder *order)
 {
     g_clear_pointer(&order->build, tarn_build_free);
-    g_clear_pointer(&order->snapshot, tarn_snapshot_free);
+
     tarn_graph_unref(order->graph);
     g_free(order->folder);
     g_free(order);
@@ -109,9 +110,9 @@ static void free_order(BuildOrder *order)
 static TarnEvent step_build(Worker *worker, BuildOrder *order)
 {
     g_autoptr(GError) error = NULL;
-    if (!order->snapshot) {
-        order->snapshot = tarn_snapshot_new(order->graph, worker->shelf);
-        order->build = tarn_build_new(order->snapshot, order->folder, order->grid, &error);
+    if (!order->build) {
+        order->build = tarn_build_begin(order->graph, worker->shelf,
+                                        &(TarnBuildOrder){order->profile, order->folder}, &error);
     } else {
         tarn_build_step(order->build, worker->engine,
                         &(TarnRequest){.progress = build_progress, .progress_data = worker},
@@ -124,7 +125,18 @@ static TarnEvent step_build(Worker *worker, BuildOrder *order)
                     : (TarnEvent){0};
 }
 
-/* These two are called with the lock held, and let go of it while they work. */
+static bool errand_progress(double fraction, const TarnNode *node, void *worker)
+{
+    return !worker_is_overtaken(worker, 0);
+}
+
+static void drop_errand(GTask *task)
+{
+    g_task_return_new_error(task, G_IO_ERROR, G_IO_ERROR_CANCELLED, "%s", _("Cancelled."));
+    g_object_unref(task);
+}
+
+/* These are called with the lock held, and let go of it while they work. */
 
 static void take_posting(Worker *worker)
 {
@@ -140,6 +152,18 @@ static void take_posting(Worker *worker)
     self->status.node = NULL;
     if (worker->engine)
         note_memory(worker);
+}
+
+static void run_errand(Worker *worker)
+{
+    TarnEvaluator *self = worker->evaluator;
+    TarnErrand errand = self->errand;
+    g_autoptr(GTask) task = g_steal_pointer(&self->errand_task);
+    self->preview_cancelled = false;
+    g_mutex_unlock(&self->lock);
+    errand(task, worker->engine, worker->shelf,
+           &(TarnRequest){.progress = errand_progress, .progress_data = worker});
+    g_mutex_lock(&self->lock);
 }
 
 static void go_on_building(Worker *worker, const GError *no_engine)
@@ -180,6 +204,8 @@ static void *work(void *data)
     while (!self->quitting) {
         if (self->posting.graph)
             take_posting(&worker);
+        else if (self->errand_task && engine)
+            run_errand(&worker);
         else if (self->order)
             go_on_building(&worker, error);
         else
@@ -218,6 +244,7 @@ void tarn_evaluator_free(TarnEvaluator *evaluator)
     g_cond_signal(&evaluator->posted);
     g_mutex_unlock(&evaluator->lock);
     g_thread_join(evaluator->thread);
+    g_clear_pointer(&evaluator->errand_task, drop_errand);
     g_source_destroy(evaluator->wake);
     g_source_unref(evaluator->wake);
     g_async_queue_unref(evaluator->events);
@@ -238,13 +265,25 @@ void tarn_evaluator_show(TarnEvaluator *evaluator, const TarnGraph *sealed, cons
     g_cond_signal(&evaluator->posted);
 }
 
-void tarn_evaluator_build(TarnEvaluator *evaluator, const TarnGraph *sealed, const char *folder,
-                          TarnGrid grid)
+void tarn_evaluator_run_errand(TarnEvaluator *evaluator, TarnErrand errand, GTask *task)
+{
+    g_mutex_lock(&evaluator->lock);
+    GTask *older = evaluator->errand_task;
+    evaluator->errand = errand;
+    evaluator->errand_task = g_object_ref(task);
+    g_cond_signal(&evaluator->posted);
+    g_mutex_unlock(&evaluator->lock);
+    g_clear_pointer(&older, drop_errand);
+}
+
+void tarn_evaluator_build(TarnEvaluator *evaluator, const TarnGraph *sealed, const char *profile,
+                          const char *folder)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
     g_return_if_fail(!evaluator->order);
     evaluator->order = g_new(BuildOrder, 1);
-    *evaluator->order = (BuildOrder){tarn_graph_ref(sealed), g_strdup(folder), grid};
+    *evaluator->order =
+        (BuildOrder){tarn_graph_ref(sealed), g_strdup(folder), tarn_graph_find(sealed, profile)};
     evaluator->build_cancelled = false;
     evaluator->status.building = true;
     evaluator->status.build_fraction = 0;

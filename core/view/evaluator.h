@@ -6,6 +6,8 @@
 
 #include "core/view/scene.h"
 
+#include <gio/gio.h>
+
 typedef struct TarnEvaluator TarnEvaluator;
 
 typedef struct {
@@ -58,8 +60,14 @@ TarnEvaluator *tarn_evaluator_new(const TarnGpuOptions *options, TarnEventHandle
 void tarn_evaluator_free(TarnEvaluator *evaluator); /* cancels, and waits for the thread to end */
 
 void tarn_evaluator_show(TarnEvaluator *evaluator, const TarnGraph *sealed, const TarnWish *wish);
-void tarn_evaluator_build(TarnEvaluator *evaluator, const TarnGraph *sealed, const char *folder,
-                          TarnGrid grid);
+void tarn_evaluator_build(TarnEvaluator *evaluator, const TarnGraph *sealed, const char *profile,
+                          const char *folder);
+
+/* Runs a short errand after the previews, and ahead of a build. It must return its task. A newer
+ * errand takes the place of one that waits, whose task then fails as cancelled. */
+typedef void (*TarnErrand)(GTask *task, TarnEngine *engine, TarnShelf *shelf,
+                           const TarnRequest *options);
+void tarn_evaluator_run_errand(TarnEvaluator *evaluator, TarnErrand errand, GTask *task);
 
 /* Stops the build if there is one, and otherwise the preview. */
 void tarn_evaluator_cancel(TarnEvaluator *evaluator);

@@ -2,6 +2,7 @@
 
 #include "core/graph/analysis.h"
 #include "core/graph/edit.h"
+#include "core/view/materials.h"
 
 #include <math.h>
 
@@ -14,6 +15,7 @@ struct TarnStaging {
     TarnPortName ports[PART_COUNT][MOST_PORTS]; /* up to the first with no node */
     GArray *shapes;
     bool hurried, stale;
+    TarnMaterialView *materials; /* or NULL; they are the paint */
     TarnMeaning paint_meaning;
     const char *unit;
     char *problem;
@@ -249,6 +251,8 @@ TarnStaging *tarn_staging_new(const TarnLayers *layers, const TarnView *view, Ta
         pass_over_unloaded(self->snapshot);
     drop_blocked_parts(self);
     choose_shapes(self);
+    if (!view->before)
+        self->materials = tarn_material_view_new(self->snapshot, view->port.node, view->solo);
     return self;
 }
 
@@ -264,6 +268,7 @@ void tarn_staging_hurry(TarnStaging *staging, bool hurried)
 
 void tarn_staging_free(TarnStaging *staging)
 {
+    g_clear_pointer(&staging->materials, tarn_material_view_free);
     tarn_snapshot_free(staging->snapshot);
     g_array_unref(staging->shapes);
     g_free(staging->problem);
@@ -277,6 +282,8 @@ const TarnSnapshot *tarn_staging_snapshot(const TarnStaging *staging)
 
 static TarnRecipe *recipe_of(TarnStaging *self, TarnEngine *engine, int part, TarnGrid grid)
 {
+    if (part == PAINT && self->materials)
+        return tarn_material_view_recipe(self->materials, grid);
     int count = 0;
     while (count < MOST_PORTS && self->ports[part][count].node)
         count++;
@@ -294,7 +301,8 @@ static TarnKey key_of(const TarnStaging *self, const TarnRecipe *recipe, int par
     int facts[] = {part,       part == PAINT ? (int)self->paint_meaning : 0,
                    rect.x,     rect.y,
                    rect.width, rect.height};
-    return tarn_key_add(tarn_recipe_key(recipe), facts, sizeof facts);
+    TarnKey key = tarn_key_add(tarn_recipe_key(recipe), facts, sizeof facts);
+    return part == PAINT && self->materials ? tarn_material_view_key(self->materials, key) : key;
 }
 
 static TarnPicture **part_of(const TarnScene *scene, int part)
@@ -357,6 +365,10 @@ static void fill_picture(const TarnStaging *self, int part, TarnPicture *picture
 {
     if (part == WATER) {
         fill_water(self->ports[WATER], picture, planes, count);
+        return;
+    }
+    if (part == PAINT && self->materials) {
+        tarn_material_view_paint(self->materials, planes, picture);
         return;
     }
     if (count == 4)

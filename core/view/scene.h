@@ -12,6 +12,7 @@ typedef struct {
     bool mapped;       /* also makes the flat, shaded map */
     bool forgiving;    /* passes over a layer that cannot load, if something lies beneath it */
     double sun_azimuth_deg, sun_elevation_deg;
+    bool solo;          /* of a material, its weight alone */
     const char *edited; /* a node whose shapes are wanted even if it is not viewed; or NULL */
 } TarnView;
 

@@ -6,13 +6,13 @@ static const TarnParam params[] = {
     {"role", N_("Role"), N_("What the raster is for, which decides how it is shown and written."),
      TARN_PARAM_CHOICE, .choices = tarn_raster_roles},
     {"colour", N_("Colour"), N_("How the material looks in the viewport."), TARN_PARAM_COLOUR,
-     .initial_json = "\"#8a8178\"", .shown_if = "role=material"},
+     .initial_json = "\"#8a8178\"", .shown_if = "role=material", .own_editor = true},
     {"base", N_("Base"), N_("Takes whatever the other materials leave, and ignores its own mask."),
      TARN_PARAM_TOGGLE, .shown_if = "role=material"},
     {"order", N_("Order"),
      N_("A material covers those with lower numbers, and those with the same that were added "
         "before it."),
-     TARN_PARAM_INTEGER, .range = {-1000, 1000}, .slider = {0, 16}, .shown_if = "role=material"},
+     TARN_PARAM_INTEGER, .range = {-1000, 1000}, .shown_if = "role=material", .own_editor = true},
     {"size", N_("Own size"),
      N_("Samples along the longer side of its files. 0 takes the build's. Materials share the "
         "largest that any of them asks for."),

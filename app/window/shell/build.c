@@ -1,114 +1,121 @@
-/* The build dialog, and what it says when the files are there. */
-#include "app/window/shell/window.h"
+/* Running builds one after another, and what the window says when the files are there. */
+#include "app/window/build/build.h"
 
 #include "app/window/widgets.h"
 
-typedef struct {
-    TarnWindow *window;
-    GtkWidget *folder, *size, *summary;
-} Dialog;
-
-static TarnGrid chosen_grid(const Dialog *self)
+/* Profiles' ids. The first is the one that is running. */
+static GPtrArray *queue_of(TarnWindow *window)
 {
-    return tarn_world_sized(&self->window->session->graph->world,
-                            gtk_spin_button_get_value_as_int(GTK_SPIN_BUTTON(self->size)));
+    GObject *owner = G_OBJECT(window->session);
+    if (!g_object_get_data(owner, "builds"))
+        g_object_set_data_full(owner, "builds", g_ptr_array_new(),
+                               (GDestroyNotify)g_ptr_array_unref);
+    return g_object_get_data(owner, "builds");
 }
 
-static void summarise(Dialog *self)
+char *tarn_window_usual_build_folder(const TarnWindow *window)
 {
-    const TarnGraph *graph = self->window->session->graph;
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (int i = 0; i < tarn_graph_count(graph); i++)
-        if (tarn_node_has_role(tarn_graph_at(graph, i), TARN_ROLE_RASTER))
-            g_string_append_printf(names, "%s.png, ", tarn_node_title(tarn_graph_at(graph, i)));
-    TarnGrid grid = chosen_grid(self);
-    g_autofree char *step = tarn_format_length(tarn_world_step_m(&graph->world, grid, 0));
-    g_autofree char *text =
-        g_strdup_printf(_("%d × %d samples, %s apart.\nWrites %smanifest.json."), grid.width,
-                        grid.height, step, names->str);
-    gtk_label_set_text(GTK_LABEL(self->summary), text);
-}
-
-static void on_folder_chosen(void *entry, const char *path)
-{
-    gtk_editable_set_text(entry, path);
-}
-
-static void on_browse(Dialog *self)
-{
-    tarn_ask_file(self->folder, _("Build into"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, NULL,
-                  on_folder_chosen, self->folder);
-}
-
-static void on_answered(Dialog *self, const char *response)
-{
-    TarnWindow *window = self->window;
-    if (!g_str_equal(response, "build"))
-        return;
-    gtk_spin_button_update(GTK_SPIN_BUTTON(self->size));
-    const char *typed = gtk_editable_get_text(GTK_EDITABLE(self->folder));
-    g_free(window->build_folder);
-    window->build_folder = g_canonicalize_filename(
-        g_str_has_prefix(typed, "~/") ? typed + 2 : typed, g_get_home_dir());
-    tarn_evaluator_build(window->session->evaluator, window->session->graph, window->build_folder,
-                         chosen_grid(self));
-    g_signal_emit_by_name(window->session, "work-started");
-}
-
-static char *usual_folder(const TarnWindow *window)
-{
-    const char *path = tarn_document_path(window->session->document);
-    g_autofree char *beside = path ? g_path_get_dirname(path) : g_strdup(g_get_home_dir());
     g_autofree char *name = tarn_window_project_name(window);
-    return window->build_folder ? g_strdup(window->build_folder)
-                                : g_strconcat(beside, "/", name, "-build", NULL);
+    return g_strconcat(tarn_document_path(window->session->document) ? "" : "~/", name, "-build",
+                       NULL);
 }
 
-void tarn_window_show_build(TarnWindow *window)
+char *tarn_window_build_folder(const TarnWindow *window, const TarnNode *profile)
 {
-    tarn_finish_typing(window->pages);
-    if (tarn_evaluator_status(window->session->evaluator).building) {
-        tarn_session_notify(window->session,
-                            _("A build is running. Wait for it, or cancel it in the status bar."));
+    const char *typed = tarn_node_text(profile, "folder");
+    g_autofree char *usual = tarn_window_usual_build_folder(window);
+    const char *folder = *typed ? typed : usual;
+    if (!tarn_document_path(window->session->document) && !g_str_has_prefix(folder, "~/"))
+        return g_canonicalize_filename(folder, g_get_home_dir());
+    return tarn_profile_folder(window->session->graph, folder);
+}
+
+static void start_first(TarnWindow *window)
+{
+    TarnSession *session = window->session;
+    GPtrArray *queue = queue_of(window);
+    while (queue->len && !tarn_graph_find(session->graph, queue->pdata[0]))
+        g_ptr_array_remove_index(queue, 0);
+    if (!queue->len)
         return;
-    }
-    g_autofree char *folder = usual_folder(window);
-    Dialog *self = g_new(Dialog, 1);
-    *self = (Dialog){window,
-                     tarn_named(g_object_new(GTK_TYPE_ENTRY, "text", folder, "hexpand", TRUE,
-                                             "activates-default", TRUE, "width-chars", 32, NULL),
-                                _("Folder")),
-                     tarn_number_entry(_("Samples on the longer side"),
-                                       tarn_grid_longer(window->session->graph->world.samples),
-                                       TARN_MIN_SAMPLES, TARN_MAX_SAMPLES, 0),
-                     tarn_paragraph("", "dim-label")};
-    GtkWidget *browse = tarn_icon_button("folder-open-symbolic", _("Choose a folder"), NULL);
-    on(browse, "clicked", on_browse, self);
-    on(self->size, "value-changed", summarise, self);
-    summarise(self);
-    GtkWidget *rows = tarn_column(10, tarn_row(6, self->folder, browse, NULL),
-                                  tarn_row(12, gtk_label_new(_("Samples on the longer side")),
-                                           tarn_spacer(), self->size, NULL),
-                                  self->summary, NULL);
-    GtkWidget *dialog = tarn_dialog(window->pages, _("Build"), rows, "build", _("_Build"));
-    g_object_set_data_full(G_OBJECT(dialog), "dialog", self, g_free);
-    on(dialog, "response", on_answered, self);
-    gtk_widget_grab_focus(self->folder);
+    const TarnNode *profile = tarn_graph_find(session->graph, queue->pdata[0]);
+    g_free(window->build_folder);
+    window->build_folder = tarn_window_build_folder(window, profile);
+    tarn_evaluator_build(session->evaluator, session->graph, profile->id, window->build_folder);
+    g_signal_emit_by_name(session, "work-started");
+}
+
+void tarn_window_build(TarnWindow *window, const char *profile)
+{
+    GPtrArray *queue = queue_of(window);
+    bool building = tarn_evaluator_status(window->session->evaluator).building;
+    if (!building)
+        g_ptr_array_set_size(queue, 0);
+    for (guint i = 1; i < queue->len; i++)
+        if (queue->pdata[i] == profile)
+            return;
+    g_ptr_array_add(queue, (char *)profile);
+    if (!building)
+        start_first(window);
+}
+
+void tarn_window_build_on_save(TarnWindow *window)
+{
+    g_autoptr(GPtrArray) profiles = tarn_graph_profiles(window->session->graph);
+    for (guint i = 0; i < profiles->len; i++)
+        if (tarn_node_number(profiles->pdata[i], "on_save") != 0)
+            tarn_window_build(window, ((TarnNode *)profiles->pdata[i])->id);
+}
+
+static double number_of(GVariant *height, const char *key)
+{
+    return tarn_value_as_number(tarn_object_get(height, key));
+}
+
+static void keep_range(TarnSession *session, const char *id, GVariant *height)
+{
+    const TarnNode *profile = tarn_graph_find(session->graph, id);
+    const char *format = tarn_object_text(height, "format");
+    if (!profile || (g_strcmp0(format, "png") != 0 && g_strcmp0(format, "raw") != 0) ||
+        tarn_node_choice(profile, "range") != TARN_RANGE_KEEP ||
+        tarn_profile_range(profile, (double[2]){0}))
+        return;
+    TarnEdit edit = tarn_session_edit(session, _("Keep the build's range"));
+    tarn_edit_set_profile_range(edit.graph, id,
+                                (double[]){number_of(height, "min_m"), number_of(height, "max_m")});
+    tarn_edit_finish(&edit);
+}
+
+static void announce(TarnWindow *self, GVariant *manifest)
+{
+    const char *folder = self->build_folder ? self->build_folder : "";
+    size_t warnings = tarn_value_length(tarn_object_get(manifest, "warnings"));
+    g_autofree char *text = g_strdup_printf(
+        warnings ? _("Built into %s, with warnings.") : _("Built into %s."), folder);
+    GtkWidget *title = g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize",
+                                    PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 70, NULL);
+    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(self->toasts),
+                                g_object_new(ADW_TYPE_TOAST, "custom-title", title, "button-label",
+                                             _("Show the numbers"), "action-name", "win.build",
+                                             "timeout", 8, "priority", ADW_TOAST_PRIORITY_HIGH,
+                                             NULL));
 }
 
 void tarn_window_report_build(TarnWindow *self, GVariant *manifest, const char *failure)
 {
-    GVariant *height = tarn_object_get(manifest, "height");
-    const char *folder = self->build_folder ? self->build_folder : "";
-    if (failure)
+    GPtrArray *queue = queue_of(self);
+    const char *id = queue->len ? g_ptr_array_remove_index(queue, 0) : NULL;
+    if (failure) {
         tarn_tell(self->pages, _("The build failed"), failure);
-    else if (height)
-        tarn_session_notify(self->session, _("Built into %s. Black is %.2f m and white is %.2f m."),
-                            folder, tarn_value_as_number(tarn_object_get(height, "min_m")),
-                            tarn_value_as_number(tarn_object_get(height, "max_m")));
-    else if (manifest)
-        tarn_session_notify(self->session, _("Built into %s."), folder);
-    else
+    } else if (manifest) {
+        keep_range(self->session, id, tarn_object_get(manifest, "height"));
+        announce(self, manifest);
+    } else {
+        g_ptr_array_set_size(queue, 0);
         tarn_session_notify(self->session,
-                            _("The build was cancelled. Earlier files are as they were."));
+                            _("The build was cancelled. Earlier files are as they were, "
+                              "and the next build goes on from here."));
+    }
+    if (self->session->graph && !tarn_evaluator_status(self->session->evaluator).building)
+        start_first(self);
 }

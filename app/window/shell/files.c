@@ -1,6 +1,7 @@
 /* Opening, importing and saving, and never losing work on the way. */
 #include "app/window/shell/window.h"
 
+#include "app/window/build/build.h"
 #include "app/window/preferences.h"
 #include "app/window/widgets.h"
 #include "core/document/project.h"
@@ -35,6 +36,8 @@ static void save_to(void *data, const char *path)
         return;
     }
     tarn_recent_add(path);
+    if (!self->then)
+        tarn_window_build_on_save(self);
     go_on(self);
 }
 
