@@ -15,6 +15,11 @@ families = [
   'outlines',
   'settlements',
   'objects',
+  'paint',
+  'stamps',
+  'climate',
+  'materials',
+  'scatter',
   'custom',
   'files',
 ]

@@ -16,4 +16,6 @@ foreach name : sample_names
   import('fs').copyfile(file, install: true, install_dir: project_folder)
 endforeach
 
+import('fs').copyfile('golf-course.geojson', install: true, install_dir: project_folder)
+
 subdir('biomes')

@@ -28,3 +28,4 @@ void tarn_focus_under_pointer(GtkWidget *widget);
 
 extern const TarnCommand *const tarn_canvas_commands, *const tarn_layer_commands,
                                                           *const tarn_viewport_commands;
+extern const TarnCommand *const tarn_network_commands;

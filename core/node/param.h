@@ -62,6 +62,9 @@ const char *tarn_param_type_name(TarnParamType type);
 
 bool tarn_table_check(const TarnParam *table, GVariant *value, TarnKey *digest, GError **error);
 
+/* A table of rows that are boxed already, which is quick to check. Returns a full reference. */
+GVariant *tarn_table_new(GVariant *const *boxes, size_t count);
+
 /* A cell of a valid table's row, or its column's default. Borrowed. */
 GVariant *tarn_table_cell(const TarnParam *column, GVariant *row);
 

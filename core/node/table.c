@@ -5,7 +5,7 @@
 enum { REMEMBERED = 6, LEAST_REMEMBERED_ROWS = 64 };
 
 typedef struct {
-    GVariant *value;
+    GVariant *box, *value;
     const char *id;
     TarnKey digest;
 } Row;
@@ -17,6 +17,34 @@ typedef struct {
     size_t count;
     TarnKey digest;
 } Survey;
+
+static GMutex lock;
+
+/* The table that was made last, and what from. Asking it for each row would miss the processor's
+ * cache each time. */
+static GVariant *made, **made_boxes;
+
+GVariant *tarn_table_new(GVariant *const *boxes, size_t count)
+{
+    GVariant *table = g_variant_ref_sink(g_variant_new_array(G_VARIANT_TYPE_VARIANT, boxes, count));
+    if (count < LEAST_REMEMBERED_ROWS)
+        return table;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_clear_pointer(&made, g_variant_unref);
+    g_free(made_boxes);
+    made = g_variant_ref(table);
+    made_boxes = g_memdup2(boxes, count * sizeof(GVariant *));
+    return table;
+}
+
+static GVariant *box_of(GVariant *table, size_t count, size_t index)
+{
+    if (count >= LEAST_REMEMBERED_ROWS && table == made)
+        return made_boxes[index];
+    GVariant *box = g_variant_get_child_value(table, index);
+    g_variant_unref(box);
+    return box;
+}
 
 static void free_survey(Survey *survey)
 {
@@ -63,7 +91,7 @@ static GHashTable *rows_by_address(const Survey *survey)
 {
     GHashTable *rows = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < survey->count; i++)
-        g_hash_table_insert(rows, survey->rows[i].value, &survey->rows[i]);
+        g_hash_table_insert(rows, survey->rows[i].box, &survey->rows[i]);
     return rows;
 }
 
@@ -78,12 +106,13 @@ static Survey *survey_table(const TarnParam *table, GVariant *value, const Surve
     g_autofree TarnKey *digests = g_new(TarnKey, count + 1);
     for (size_t i = 0; i < count; i++) {
         Row *row = &survey->rows[i];
-        row->value = tarn_list_get(value, i);
-        const Row *old = moved  ? g_hash_table_lookup(moved, row->value)
+        row->box = box_of(value, count, i);
+        const Row *old = moved  ? g_hash_table_lookup(moved, row->box)
                          : like ? &like->rows[i]
                                 : NULL;
+        row->value = old && old->box == row->box ? old->value : tarn_list_get(value, i);
         if (old && old->value == row->value)
-            *row = *old;
+            *row = (Row){row->box, old->value, old->id, old->digest};
         else if (!check_row(table, row, error))
             return NULL;
         same_ids = same_ids && old && (old->id == row->id || g_str_equal(old->id, row->id));
@@ -102,7 +131,6 @@ static bool shares_an_end(const Survey *survey, GVariant *value)
 
 bool tarn_table_check(const TarnParam *table, GVariant *value, TarnKey *digest, GError **error)
 {
-    static GMutex lock;
     static GQueue latest = G_QUEUE_INIT;
     if (tarn_value_length(value) < LEAST_REMEMBERED_ROWS) {
         g_autoptr(Survey) survey = survey_table(table, value, NULL, error);

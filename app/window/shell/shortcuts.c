@@ -47,6 +47,11 @@ void tarn_window_show_shortcuts(TarnWindow *self)
                                  _("Turn and zoom"), _("The arrows, plus and minus"),
                                  _("Fine drag of a slider"), _("Hold Shift"), _("Reset a slider"),
                                  _("Ctrl-click, or Backspace"), NULL});
+    add_section(xml, _("Drawn paths"), tarn_network_commands,
+                (const char *[]){_("Select a run"), _("Shift-click its other end"),
+                                 _("Select a box"), _("Ctrl-drag"), _("Insert a point"),
+                                 _("Double-click a path"), _("Move one handle alone"),
+                                 _("Ctrl-drag it"), NULL});
     add_section(xml, _("Layers"), tarn_layer_commands, NULL);
     add_section(xml, _("Graph"), tarn_canvas_commands,
                 (const char *[]){_("Pan"), _("Drag with the middle or right button"),
