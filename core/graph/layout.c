@@ -35,7 +35,7 @@ static void survey(Layout *self, const char *scope)
     for (guint i = 0; i < rows->len; i++) {
         const TarnNode *node = ((TarnRow *)rows->pdata[i])->node;
         int to = stand_in(self->graph, node->id, scope);
-        if (to >= 0 && !listed[to]) {
+        if (to >= 0 && !listed[to] && !tarn_node_is_hidden(node)) {
             listed[to] = true;
             g_array_append_val(self->order, to);
         }
@@ -100,9 +100,12 @@ static int *find_columns(const Layout *self)
 }
 
 /* Tests the cells under a node at this place, or takes them. Cells are a quarter of its size. */
-static bool occupy(Layout *self, TarnPlace place, bool take)
+static bool occupy(Layout *self, int index, TarnPlace place, bool take)
 {
-    for (int i = 0; i < 9; i++) {
+    enum { PORTS_PER_CELL = 2 };
+    const TarnNodeType *type = tarn_graph_at(self->graph, index)->type;
+    int ports = type ? MAX(type->input_count, type->output_count) : 0;
+    for (int i = 0; i < 3 * MAX(3, (ports + 1) / PORTS_PER_CELL + (ports > 6)); i++) {
         int across = i % 3;
         int down = i / 3;
         int64_t column = (int64_t)floor(CLAMP(place.x, -1e6, 1e6) * 4 / TARN_COLUMN_WIDTH) + across;
@@ -119,9 +122,9 @@ static bool occupy(Layout *self, TarnPlace place, bool take)
 static void settle(Layout *self, int node, TarnPlace wish)
 {
     wish.y = CLAMP(wish.y, -5e5, 5e5);
-    while (!occupy(self, wish, false) && wish.y < 1e6)
+    while (!occupy(self, node, wish, false) && wish.y < 1e6)
         wish.y += TARN_LANE_HEIGHT;
-    occupy(self, wish, true);
+    occupy(self, node, wish, true);
     self->places[node] = wish;
     self->settled[node] = true;
 }
@@ -166,7 +169,7 @@ TarnPlace *tarn_layout(const TarnGraph *graph, const char *scope, bool afresh)
         settled[index] = true;
         any_placed |= wired;
         if (tarn_node_structure(node) != TARN_STRUCTURE_FRAME)
-            occupy(&self, self.places[index], true);
+            occupy(&self, index, self.places[index], true);
     }
     g_autofree char *state = g_new0(char, count);
     for (guint i = 0; !any_placed && i < order->len; i++)

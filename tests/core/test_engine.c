@@ -470,7 +470,7 @@ static void test_a_build_can_be_cancelled_and_yields_to_previews(void **state)
     Heard heard;
     TarnEvaluator *evaluator = start(&heard, NULL);
     g_autoptr(TarnGraph) graph = behind_a_closed_gate();
-    tarn_evaluator_build(evaluator, graph, "out", small);
+    tarn_evaluator_build(evaluator, graph, NULL, "out");
     g_async_queue_pop(arrivals);
     tarn_evaluator_cancel(evaluator);
     g_atomic_int_set(&gate_is_open, 1);
@@ -479,7 +479,7 @@ static void test_a_build_can_be_cancelled_and_yields_to_previews(void **state)
     assert_int_equal(count_entries("out"), 0);
 
     g_atomic_int_set(&gate_is_open, 0);
-    tarn_evaluator_build(evaluator, graph, "out", small);
+    tarn_evaluator_build(evaluator, graph, NULL, "out");
     g_async_queue_pop(arrivals);
     tarn_evaluator_show(evaluator, graph, &(TarnWish){TARN_USUAL_VIEW, 33});
     g_atomic_int_set(&gate_is_open, 1);
@@ -488,7 +488,7 @@ static void test_a_build_can_be_cancelled_and_yields_to_previews(void **state)
     assert_true(heard.has_manifest);
     assert_int_equal(count_entries("out"), 2);
 
-    tarn_evaluator_build(evaluator, graph, "out/height.png/under", small);
+    tarn_evaluator_build(evaluator, graph, NULL, "out/height.png/under");
     await_builds(&heard, 3);
     test_assert_contains(heard.text, "Not a directory");
     stop(evaluator, &heard);
@@ -502,7 +502,7 @@ static void test_an_evaluator_without_a_device_says_so(void **state)
     tarn_evaluator_show(evaluator, graph, &(TarnWish){TARN_USUAL_VIEW, 33});
     await_preview(evaluator);
     test_assert_contains(heard.text, "abacus");
-    tarn_evaluator_build(evaluator, graph, "never", small);
+    tarn_evaluator_build(evaluator, graph, NULL, "never");
     await_builds(&heard, 1);
     test_assert_contains(heard.text, "abacus");
     stop(evaluator, &heard);

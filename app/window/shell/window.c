@@ -3,6 +3,7 @@
 #include "app/window/inspector/inspector.h"
 #include "app/window/preferences.h"
 #include "app/window/widgets.h"
+#include "nodes/files/importing.h"
 
 static bool is_editing(const TarnWindow *self)
 {
@@ -168,7 +169,7 @@ static void quit(TarnWindow *self)
 static const TarnCommand commands[] = {
     {N_("New…"), "<Control>n", ACTION("new", tarn_window_show_start)},
     {N_("Open…"), "<Control>o", ACTION("open", tarn_window_ask_open)},
-    {N_("Import an elevation file…"), "<Control>i", ACTION("import", tarn_window_ask_import)},
+    {N_("Import a file…"), "<Control>i", ACTION("import", tarn_window_ask_import)},
     {N_("Save"), "<Control>s", ACTION("save", tarn_window_save)},
     {N_("Save as…"), "<Control><Shift>s", ACTION("save-as", tarn_window_save_as)},
     {N_("Pack or link the files"), NULL, ACTION("pack", toggle_packed)},
@@ -401,9 +402,13 @@ static void show_notice(TarnWindow *self, const char *text)
 
 static gboolean on_drop(TarnWindow *self, const GValue *value)
 {
+    g_autoptr(GPtrArray) dropped = g_ptr_array_new();
     for (GSList *file = g_value_get_boxed(value); file; file = file->next)
         if (g_file_peek_path(file->data))
-            tarn_window_open(self, g_file_peek_path(file->data));
+            g_ptr_array_add(dropped, (char *)g_file_peek_path(file->data));
+    g_autoptr(GPtrArray) paths = tarn_import_sort_out(dropped);
+    for (guint i = 0; i < paths->len; i++)
+        tarn_window_open(self, paths->pdata[i]);
     return TRUE;
 }
 
