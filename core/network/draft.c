@@ -1,19 +1,14 @@
 #include "core/network/draft.h"
 
-static void free_row(void *boxed)
-{
-    if (boxed)
-        g_variant_unref(boxed);
-}
-
+/* The network's own rows are only borrowed, so that an edit touches none but those it changes. */
 static GPtrArray *rows_of(Draft *draft, TarnNetworkTable table)
 {
     if (!draft->rows[table]) {
         guint count = tarn_network_count(*draft->network, table);
-        draft->rows[table] = g_ptr_array_new_full(count + 1, free_row);
+        draft->rows[table] = g_ptr_array_sized_new(count + 1);
+        g_ptr_array_set_size(draft->rows[table], (int)count);
         for (guint i = 0; i < count; i++)
-            g_ptr_array_add(draft->rows[table],
-                            g_variant_ref(tarn_network_row(*draft->network, table, i)->boxed));
+            draft->rows[table]->pdata[i] = tarn_network_row(*draft->network, table, i)->boxed;
     }
     return draft->rows[table];
 }
@@ -22,23 +17,33 @@ void draft_finish(Draft *draft)
 {
     TarnNetwork *old = *draft->network;
     GVariant *tables[2];
+    GVariant **boxes[2] = {NULL};
     for (TarnNetworkTable table = TARN_POINTS; table <= TARN_SEGMENTS; table++) {
-        g_autoptr(GPtrArray) rows = g_steal_pointer(&draft->rows[table]);
-        g_autofree GVariant **kept = rows ? g_new(GVariant *, rows->len + 1) : NULL;
+        GPtrArray *rows = g_steal_pointer(&draft->rows[table]);
         guint count = 0;
         for (guint i = 0; rows && i < rows->len; i++)
             if (rows->pdata[i])
-                kept[count++] = rows->pdata[i];
+                rows->pdata[count++] = rows->pdata[i];
+        boxes[table] = rows ? (GVariant **)g_ptr_array_free(rows, FALSE) : NULL;
         tables[table] =
-            rows ? g_variant_new_array(G_VARIANT_TYPE_VARIANT, kept, count) : old->tables[table];
+            rows ? tarn_table_new(boxes[table], count) : g_variant_ref(old->tables[table]);
     }
-    *draft->network = tarn_network_read(tables[TARN_POINTS], tables[TARN_SEGMENTS], old);
+    *draft->network = network_read_boxes(tables, boxes, old);
+    for (int table = 0; table < 2; table++) {
+        g_variant_unref(tables[table]);
+        g_free(boxes[table]);
+    }
+    g_clear_pointer(&draft->made, g_hash_table_unref);
     tarn_network_unref(old);
 }
 
-static GVariant *box(GVariant *cells)
+static GVariant *box(Draft *draft, GVariant *cells)
 {
-    return g_variant_ref_sink(g_variant_new_variant(cells));
+    if (!draft->made)
+        draft->made = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_variant_unref, NULL);
+    GVariant *boxed = g_variant_ref_sink(g_variant_new_variant(cells));
+    g_hash_table_add(draft->made, boxed);
+    return boxed;
 }
 
 /* Long enough that two people's hundreds of thousands will not collide. */
@@ -54,13 +59,15 @@ static GVariant *new_id(void)
 guint draft_add(Draft *draft, TarnNetworkTable table, GVariant *cells)
 {
     GPtrArray *rows = rows_of(draft, table);
-    g_ptr_array_add(rows, box(tarn_object_with(cells, "id", new_id())));
+    g_ptr_array_add(rows, box(draft, tarn_object_with(cells, "id", new_id())));
     return rows->len - 1;
 }
 
 void draft_remove(Draft *draft, TarnNetworkTable table, guint row)
 {
-    g_clear_pointer(&rows_of(draft, table)->pdata[row], free_row);
+    GVariant *boxed = g_steal_pointer(&rows_of(draft, table)->pdata[row]);
+    if (draft->made)
+        g_hash_table_remove(draft->made, boxed);
 }
 
 static GVariant *cells_of(Draft *draft, TarnNetworkTable table, guint row)
@@ -69,7 +76,8 @@ static GVariant *cells_of(Draft *draft, TarnNetworkTable table, guint row)
         return tarn_network_row(*draft->network, table, row)->cells;
     GVariant *boxed = draft->rows[table]->pdata[row];
     GVariant *cells = boxed ? g_variant_get_variant(boxed) : NULL;
-    free_row(cells); /* its box holds it */
+    if (cells)
+        g_variant_unref(cells); /* its box holds it */
     return cells;
 }
 
@@ -86,8 +94,8 @@ void draft_set(Draft *draft, TarnNetworkTable table, guint row, const char *key,
     GVariant *cells = cells_of(draft, table, row);
     if (!cells || tarn_value_equal(held ? held : usual, tarn_table_cell(column, cells)))
         return;
-    GVariant *boxed =
-        box(tarn_object_with(cells, key, held && !tarn_value_equal(held, usual) ? held : NULL));
+    GVariant *boxed = box(
+        draft, tarn_object_with(cells, key, held && !tarn_value_equal(held, usual) ? held : NULL));
     draft_remove(draft, table, row);
     draft->rows[table]->pdata[row] = boxed;
 }

@@ -6,7 +6,12 @@
 typedef struct {
     TarnNetwork **network; /* stays as it was until the draft is finished */
     GPtrArray *rows[2];    /* by table, once it is touched: each row, boxed; or NULL if removed */
+    GHashTable *made;      /* those that are new */
 } Draft;
+
+/* network.c: as tarn_network_read. Where a table's rows are given too, it need not be asked. */
+TarnNetwork *network_read_boxes(GVariant *const tables[2], GVariant **const boxes[2],
+                                const TarnNetwork *earlier);
 
 /* Replaces the network. */
 void draft_finish(Draft *draft);

@@ -1,5 +1,5 @@
 /* The two tables' columns, and reading their rows. */
-#include "core/network/network.h"
+#include "core/network/draft.h"
 
 #include <string.h>
 
@@ -173,7 +173,8 @@ static bool is_joined_alike(const TarnSegment *a, const TarnSegment *b)
 }
 
 /* Returns whether the rows are joined as earlier's were. */
-static bool read_table(TarnNetwork *network, TarnNetworkTable table, const TarnNetwork *earlier)
+static bool read_table(TarnNetwork *network, TarnNetworkTable table, GVariant *const *boxes,
+                       const TarnNetwork *earlier)
 {
     bool points = table == TARN_POINTS;
     Reader reader = {table, points ? tarn_point_columns : tarn_segment_columns};
@@ -184,7 +185,9 @@ static bool read_table(TarnNetwork *network, TarnNetworkTable table, const TarnN
     bool alike = earlier && known == count;
     guint old = 0; /* the row of earlier that is expected next */
     for (guint i = 0; i < count; i++, old++) {
-        g_autoptr(GVariant) boxed = g_variant_get_child_value(network->tables[table], i);
+        g_autoptr(GVariant) asked =
+            boxes ? NULL : g_variant_get_child_value(network->tables[table], i);
+        GVariant *boxed = boxes ? boxes[i] : asked;
         bool same = old < known && tarn_network_row(earlier, table, old)->boxed == boxed;
         if (points)
             network->points[i] = same ? earlier->points[old] : read_point(&reader, boxed);
@@ -200,11 +203,17 @@ static bool read_table(TarnNetwork *network, TarnNetworkTable table, const TarnN
     return alike;
 }
 
-TarnNetwork *tarn_network_read(GVariant *points, GVariant *segments, const TarnNetwork *earlier)
+static bool is_of(const TarnNetwork *network, GVariant *const tables[2])
 {
-    if (earlier && earlier->tables[TARN_POINTS] == points &&
-        earlier->tables[TARN_SEGMENTS] == segments)
-        return tarn_network_ref(earlier);
+    return network && network->tables[TARN_POINTS] == tables[TARN_POINTS] &&
+           network->tables[TARN_SEGMENTS] == tables[TARN_SEGMENTS];
+}
+
+static TarnNetwork *read_tables(GVariant *const tables[2], GVariant **const boxes[2],
+                                const TarnNetwork *earlier)
+{
+    GVariant *points = tables[TARN_POINTS];
+    GVariant *segments = tables[TARN_SEGMENTS];
     TarnNetwork *network = g_atomic_rc_box_new(TarnNetwork);
     *network = (TarnNetwork){{g_variant_ref_sink(points), g_variant_ref_sink(segments)},
                              (guint)tarn_value_length(points),
@@ -214,18 +223,48 @@ TarnNetwork *tarn_network_read(GVariant *points, GVariant *segments, const TarnN
         network->points = g_atomic_rc_box_acquire(earlier->points);
     } else {
         network->points = g_atomic_rc_box_alloc((network->point_count + 1) * sizeof(TarnPoint));
-        alike &= read_table(network, TARN_POINTS, earlier);
+        alike &= read_table(network, TARN_POINTS, boxes[TARN_POINTS], earlier);
     }
     if (earlier && earlier->tables[TARN_SEGMENTS] == segments) {
         network->segments = g_atomic_rc_box_acquire(earlier->segments);
     } else {
         network->segments =
             g_atomic_rc_box_alloc((network->segment_count + 1) * sizeof(TarnSegment));
-        alike &= read_table(network, TARN_SEGMENTS, earlier);
+        alike &= read_table(network, TARN_SEGMENTS, boxes[TARN_SEGMENTS], earlier);
     }
     network->joints =
         earlier && alike ? g_atomic_rc_box_acquire(earlier->joints) : tarn_joints_new(network);
     return network;
+}
+
+/* The latest large one is kept, so that the evaluator need not read what the editor has made. */
+TarnNetwork *network_read_boxes(GVariant *const tables[2], GVariant **const boxes[2],
+                                const TarnNetwork *earlier)
+{
+    enum { LEAST_KEPT_POINTS = 1000 };
+    static GMutex lock;
+    static TarnNetwork *latest;
+    if (is_of(earlier, tables))
+        return tarn_network_ref(earlier);
+    g_mutex_lock(&lock);
+    TarnNetwork *network = is_of(latest, tables) ? tarn_network_ref(latest) : NULL;
+    g_mutex_unlock(&lock);
+    if (network)
+        return network;
+    network = read_tables(tables, boxes, earlier);
+    if (network->point_count < LEAST_KEPT_POINTS)
+        return network;
+    g_mutex_lock(&lock);
+    G_GNUC_UNUSED g_autoptr(TarnNetwork) replaced = latest;
+    latest = tarn_network_ref(network);
+    g_mutex_unlock(&lock);
+    return network;
+}
+
+TarnNetwork *tarn_network_read(GVariant *points, GVariant *segments, const TarnNetwork *earlier)
+{
+    return network_read_boxes((GVariant *[]){points, segments}, (GVariant * *[]){NULL, NULL},
+                              earlier);
 }
 
 TarnNetwork *tarn_network_new(void)

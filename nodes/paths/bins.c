@@ -27,6 +27,7 @@ typedef struct {
     float step_m[2];
     Entry *entries;
     size_t count, room;
+    guint32 *starts;
     float *nearest_m; /* if only the nearest counts: no sample of the bin is farther from it */
 } Bins;
 
@@ -102,10 +103,10 @@ static bool counts(const Bins *bins, const Entry *entry)
 }
 
 /* A counting sort, which keeps the pieces' order. False if a bin is too full. */
-static bool upload_bins(TarnRun *run, const Bins *bins, TarnPass *pass)
+static bool upload_bins(TarnRun *run, Bins *bins, TarnPass *pass)
 {
     size_t count = (size_t)bins->layout.columns * (size_t)bins->rows;
-    g_autofree guint32 *starts = g_new0(guint32, count + 2);
+    guint32 *starts = bins->starts = g_new0(guint32, count + 2);
     for (size_t i = 0; i < bins->count; i++)
         starts[bins->entries[i].bin + 2] += counts(bins, &bins->entries[i]);
     for (size_t i = 2; i < count + 2; i++) {
@@ -122,6 +123,40 @@ static bool upload_bins(TarnRun *run, const Bins *bins, TarnPass *pass)
     pass->buffers[2] = tarn_run_upload(run, sorted, (total + 1) * sizeof *sorted);
     pass->cost = 2 + pass->cost * (float)total / (float)count;
     return true;
+}
+
+static bool holds_pieces(const Bins *bins, TarnRect block)
+{
+    const Layout *layout = &bins->layout;
+    int west = (block.x - layout->first[0]) >> layout->shift;
+    int east = (block.x + block.width - 1 - layout->first[0]) >> layout->shift;
+    int last_row = (block.y + block.height - 1 - layout->first[1]) >> layout->shift;
+    for (int row = (block.y - layout->first[1]) >> layout->shift; row <= last_row; row++) {
+        const guint32 *starts = bins->starts + (size_t)row * (size_t)layout->columns;
+        if (starts[east + 1] > starts[west])
+            return true;
+    }
+    return false;
+}
+
+/* Lavapipe goes once through a loop's body even where it has nothing to do, so on it an empty bin
+ * costs as much as one with a piece. */
+static void pass_where_needed(TarnRun *run, const Bins *bins, TarnPass pass)
+{
+    static const TarnGrid size = {32, 32};
+    TarnRect whole = pass.rect;
+    pass.rect = (TarnRect){0};
+    for (size_t i = 0; i < tarn_rect_tile_count(whole, size); i++) {
+        TarnRect block = tarn_rect_tile(whole, size, i);
+        bool needed = holds_pieces(bins, block);
+        if (needed)
+            pass.rect = tarn_rect_union(pass.rect, block);
+        if (needed && block.x + block.width < whole.x + whole.width)
+            continue;
+        if (!tarn_rect_is_empty(pass.rect))
+            tarn_run_pass(run, &pass);
+        pass.rect = (TarnRect){0};
+    }
 }
 
 /* False if the rectangle holds more than one pass can take. */
@@ -150,6 +185,7 @@ static bool try_pass(TarnRun *run, const TarnShapes *paths, const TarnPieceReach
     }
     bool fits = bins.count < most && upload_bins(run, &bins, &pass);
     g_free(bins.entries);
+    G_GNUC_UNUSED g_autofree guint32 *starts = bins.starts;
     if (!fits)
         return false;
 
@@ -159,7 +195,10 @@ static bool try_pass(TarnRun *run, const TarnShapes *paths, const TarnPieceReach
     memcpy(args + sizeof bins.layout, pass.args.data, pass.args.size);
     pass.args = (TarnBytes){args, sizeof bins.layout + pass.args.size};
     pass.buffers[0] = tarn_run_upload(run, pieces->data, (pieces->len + 1) * sizeof(TarnPiece));
-    tarn_run_pass(run, &pass);
+    if (reach->sparse && tarn_gpu_info(run->gpu)->software)
+        pass_where_needed(run, &bins, pass);
+    else
+        tarn_run_pass(run, &pass);
     return true;
 }
 

@@ -93,7 +93,10 @@ static void carve(TarnRun *run)
     const CarveArgs *args = run->args;
     Section section = section_of(args);
     TarnPieceReach reach = {args->settings.falloff_m, section.shoulder_m + section.reach_m,
-                            args->settings.pattern_length_m};
+                            args->settings.pattern_length_m,
+                            .sparse = tarn_rect_contains(run->inputs[1].rect, run->rect)};
+    if (reach.sparse) /* a constant is only one sample */
+        tarn_run_copy(run, run->inputs[1], run->outputs[0]);
     TarnPass pass = {"paths/carve",
                      run->rect,
                      {run->inputs[1], run->inputs[2], run->outputs[0]},
@@ -109,10 +112,18 @@ static double cell_m(const TarnWorld *world, TarnGrid grid)
     return MAX(tarn_world_step_m(world, grid, 0), tarn_world_step_m(world, grid, 1));
 }
 
+static void clear_outputs(TarnRun *run, float first, float second)
+{
+    tarn_image_clear(run->outputs[0].image, first);
+    tarn_image_clear(run->outputs[1].image, second);
+}
+
 static void mark_surface(TarnRun *run)
 {
     const float *shoulder_m = run->args;
-    TarnPieceReach reach = {.beyond_m = *shoulder_m + cell_m(run->world, run->grid)};
+    TarnPieceReach reach = {.beyond_m = *shoulder_m + cell_m(run->world, run->grid),
+                            .sparse = true};
+    clear_outputs(run, 0, 0);
     TarnPass pass = {"paths/surface",
                      run->rect,
                      {run->outputs[0], run->outputs[1]},
@@ -124,7 +135,8 @@ static void mark_surface(TarnRun *run)
 static void measure_distance(TarnRun *run)
 {
     const float *range_m = run->args;
-    TarnPieceReach reach = {.nearest_m = *range_m};
+    TarnPieceReach reach = {.nearest_m = *range_m, .sparse = true};
+    clear_outputs(run, *range_m, 0);
     TarnPass pass = {"paths/distance",
                      run->rect,
                      {run->outputs[0], run->outputs[1]},

@@ -8,6 +8,9 @@ static const TarnParam params[] = {TARN_NETWORK_PARAMS,
                                    STRUCTURES_PARAM_AT(TARN_BUILD_STRUCTURES),
                                    {0}};
 
+static const TarnPreset presets[] = {{"road", N_("Paved road"), JSON({"meshes": "all"})},
+                                      SECTION_PRESETS, {0}};
+
 /* The node's last result, from which the next takes all that an edit has not reached. Any earlier
  * one would serve, and no other stage sees it, so each run replaces it in place. */
 typedef struct {
@@ -123,7 +126,7 @@ const TarnNodeType tarn_network_type = {
                N_("These and the existing paths, for the next road to join."), TARN_DATA_PATHS},
               TERRAFORM_OUTPUTS, STRUCTURES_OUTPUT),
     .params = params,
-    .presets = tarn_section_presets,
+    .presets = presets,
     .expand = expand,
     .derive = derive,
 };

@@ -2,8 +2,8 @@
 
 #include "core/network/meeting.h"
 
-static const double longest_m = 100, shortest_m = 0.2;
-static const double apron_m = 1; /* how far the ground is shaped under the end of a bridge */
+static const double longest_m = 100, shortest_m = 0.2, most_apron_m = 6;
+
 static const float endless_m = 1e9f;
 
 /* Where a path ends. Those at one place form a ring. */
@@ -186,6 +186,8 @@ static void finish_path(const Cutter *cutter, guint first, const End *ends, guin
     double length_m = cutter->along_m;
     double repeats_per_m = MAX(round(length_m / MAX(cutter->reach->repeat_m, 0.1)), 1) / length_m;
     for (TarnPiece *piece = pieces; piece < pieces + count; piece++) {
+        /* The bed goes on a little, so that any grid that resolves it has samples past its end. */
+        double apron_m = MIN(piece->widest_m, most_apron_m);
         piece->on_ground = !ends[end].structure;
         piece->room_m[0] = portals[0] ? (float)(apron_m + piece->repeats[0]) : endless_m;
         piece->room_m[1] = portals[1] ? (float)(apron_m + length_m - piece->repeats[1]) : endless_m;
@@ -283,7 +285,8 @@ void tarn_pieces_cut(const TarnRun *run, const TarnShapes *paths, const TarnPiec
         tarn_box_grow((TarnBox){{0, 0}, {run->world->size_m[0], run->world->size_m[1]}}, reach_m),
         pieces};
     /* A portal changes the pieces that lie within reach of it. */
-    g_autoptr(GArray) found = find_paths(paths, reach, tarn_box_grow(box, 2 * reach_m + 1));
+    g_autoptr(GArray) found =
+        find_paths(paths, reach, tarn_box_grow(box, 2 * reach_m + most_apron_m));
     g_autofree End *ends = find_ends(paths, found);
     for (guint i = 0; i < found->len; i++) {
         const TarnFeature *path = tarn_shapes_feature(paths, g_array_index(found, guint, i));

@@ -33,6 +33,7 @@ typedef struct {
     double beyond_m;  /* how far a piece counts beyond its edge and its falloff */
     double repeat_m;  /* the length of a pattern */
     double nearest_m; /* if not 0, only the nearest piece within this counts, and bridges do too */
+    bool sparse;      /* the outputs are right already wherever no piece reaches */
 } TarnPieceReach;
 
 /* Appends the TarnPiece of all paths that can reach a rectangle of run's grid. */

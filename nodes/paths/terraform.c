@@ -10,6 +10,8 @@ static const TarnParam params[] = {
     {0},
 };
 
+static const TarnPreset presets[] = {{"road", N_("Roadbed"), "{}"}, SECTION_PRESETS, {0}};
+
 static void widen(TarnRun *run)
 {
     const float *scale_and_least = run->args;
@@ -63,7 +65,7 @@ const TarnNodeType tarn_terraform_type = {
                     PATTERN_INPUT),
     .outputs = PORTS(HEIGHT_OUTPUT, PATHS_OUTPUT, TERRAFORM_OUTPUTS),
     .params = params,
-    .presets = tarn_section_presets,
+    .presets = presets,
     .expand = expand,
     .derive = derive,
 };

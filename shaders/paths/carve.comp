@@ -107,14 +107,14 @@ void add_piece(inout Works works, Glance glance, float ground_m)
                    (args.at_bottom ? depth_m : 0) - tilt * clamp(foot.right_m, -half_m, half_m);
 
     // Past its end, a piece gives way to the one that goes on there.
-    float overlap_m = clamp(dot(foot.away, t < 0.5 ? onward.xy : onward.zw), 0, abs(foot.ahead_m));
-    float yielding = 1 - smoothstep(0, 0.5, overlap_m);
-    yielding += 1e-5;
+    vec2 next = t < 0.5 ? onward.xy : onward.zw;
+    float overlap_m = clamp(dot(foot.away, next), 0, abs(foot.ahead_m));
     float across_m = walled_distance_m(piece, foot);
     float level_m = half_m + args.shoulder_m + 1e-3, out_m = across_m - level_m;
 
     if (out_m < 0) {
         float u = across_m / level_m;
+        float yielding = 1 + 1e-5 - smoothstep(0, 0.5, overlap_m);
         float weight = yielding * (1 - u) * (1 - u) / (u * u + 0.005) + 1e-20;
         float bed_m = edge_m + grade * sign(foot.ahead_m) * overlap_m -
                       sunken_m(depth_m, across_m, half_m);
@@ -123,8 +123,10 @@ void add_piece(inout Works works, Glance glance, float ground_m)
         add_side(works, edge_m, overlap_m * (abs(grade) + abs(tilt) + 0.05), out_m, falloff_m);
     }
     if (args.pattern_side > 0 && out_m < falloff_m) {
-        float u = across_m / (level_m + falloff_m);
-        float weight = yielding * (1 - u) * (1 - u) / (u * u + 0.01) + 1e-20;
+        // A pattern gives way more gently, and to any side, or a branch's would show across a fork.
+        float past = next == vec2(0) ? 0 : foot.ahead_m / (0.1 * across_m + 0.5);
+        float u = across_m / (level_m + falloff_m), fade = (1 - u) / (1 + past * past);
+        float weight = fade * fade / (u * u + 0.01) + 1e-20;
         float repeats = mix(run.z, run.w, t + sign(foot.ahead_m) * overlap_m / foot.speed);
         float value = pattern_at(repeats, foot.right_m / (level_m + falloff_m));
         works.pattern += vec2(value * falloff_share(max(out_m, 0) / falloff_m), 1) * weight;
@@ -183,5 +185,5 @@ void compute(ivec2 at)
         change_m += args.pattern_gain * works.pattern.x / works.pattern.y;
     change_m = args.carve == CARVE_MIN ? min(change_m, 0)
              : args.carve == CARVE_MAX ? max(change_m, 0) : change_m;
-    put_height(at, ground_m + change_m);
+    put_height(at, change_m == 0 ? ground_m : ground_m + change_m); // even -0 stays
 }

@@ -1,6 +1,7 @@
 /* A drawn network: its curves, its edits, its conversion from paths and its waypoints. */
 #include "tests/support.h"
 
+#include "core/document/merge.h"
 #include "core/network/edit.h"
 #include "core/network/height_profile.h"
 #include "core/network/waypoints.h"
@@ -192,6 +193,13 @@ static double valley(double x, double y)
     return fabs(x - 500) / 5;
 }
 
+static TarnGraph *holding(const TarnGraph *graph, const TarnNetwork *network)
+{
+    TarnGraph *edited = tarn_graph_copy(graph);
+    assert_true(tarn_edit_set_network(edited, "net", network, NULL));
+    return tarn_graph_seal(edited);
+}
+
 static TarnGraph *on_valley(const TarnNetwork *network)
 {
     g_autoptr(TarnGraph) graph = test_graph(
@@ -199,9 +207,7 @@ static TarnGraph *on_valley(const TarnNetwork *network)
         JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
              {"id": "net", "type": "network", "params": {"grid": 101}, "inputs": {"in": "land"}}),
                test_surface(valley));
-    TarnGraph *edited = tarn_graph_copy(graph);
-    assert_true(tarn_edit_set_network(edited, "net", network, NULL));
-    return tarn_graph_seal(edited);
+    return holding(graph, network);
 }
 
 static void points_follow_the_ground_but_a_bridge_does_not(void **state)
@@ -385,6 +391,69 @@ static void found_paths_become_a_network_in_their_place(void **state)
     assert_near(stray_m(made->data, found->data), 0, 0.27);
 }
 
+static double slope(double x, double y)
+{
+    return 20 + x / 50 + fabs(y - 500) / 10;
+}
+
+static void an_editable_river_keeps_its_bed_and_its_water(void **state)
+{
+    g_autoptr(TarnGraph) graph = test_graph(
+        1000, 1000,
+        JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
+             {"id": "river", "type": "river", "inputs": {"in": "land"},
+              "params": {"grid": 65, "sources": [[950, 500], [800, 800]], "width_m": 16}},
+             {"id": "wet", "type": "output", "inputs": {"in": "river.water"},
+              "params": {"role": "mask"}}),
+                                      test_surface(slope));
+    g_autoptr(TarnResource) found = test_fetch(graph, "river.paths");
+    g_autoptr(TarnGraph) edited = tarn_graph_copy(graph);
+    assert_true(tarn_edit_make_editable(edited, "river", found->data, "network", NULL));
+    assert_int_equal(tarn_graph_count(tarn_graph_seal(edited)), 3);
+    test_set(&edited, "river.grid=33");
+    g_autoptr(TestField) before = test_evaluate(graph, "river", 201, 201);
+    g_autoptr(TestField) after = test_evaluate(edited, "river", 201, 201);
+    g_autoptr(TestField) change = test_difference(before, after);
+    assert_between(test_summary(change).deviation, 0, 0.05);
+    g_autoptr(TestField) wet_before = test_evaluate(graph, "wet", 201, 201);
+    g_autoptr(TestField) wet_after = test_evaluate(edited, "wet", 201, 201);
+    assert_between(test_correlation(wet_before, wet_after), 0.97, 1);
+
+    g_autoptr(TarnResource) made = test_fetch(edited, "river.paths");
+    const TarnShapes *paths = made->data;
+    for (guint i = 0; i < paths->features->len; i++) {
+        const TarnFeature *path = tarn_shapes_feature(paths, i);
+        g_autoptr(GArray) all = tarn_path_stations(tarn_path_knots(paths, path), path->count, 2);
+        for (guint k = 0; k < all->len; k++)
+            assert_true(g_array_index(all, TarnStation, k).tangent[2] < 1e-9);
+    }
+}
+
+static void two_peoples_edits_of_one_path_merge(void **state)
+{
+    g_autoptr(TarnNetwork) ours = DRAWN({0, 0}, {100, 60}, {200, 0}, {300, 50}, {400, 0});
+    g_autoptr(TarnNetwork) theirs = tarn_network_ref(ours);
+    g_autoptr(TarnGraph) base = on_valley(ours);
+    g_auto(TarnSelection) selection = {0};
+    choose(&selection, ours, 1, 1);
+    tarn_network_move(&ours, &selection, (double[]){0, 20, 0});
+    tarn_network_add(&ours, (double[]){200, 200}, 2);
+    tarn_network_insert(&theirs, 2, 0.5, NULL);
+    tarn_network_add(&theirs, (double[]){200, -200}, 2);
+    g_autoptr(TarnGraph) our_graph = holding(base, ours);
+    g_autoptr(TarnGraph) their_graph = holding(base, theirs);
+    g_autoptr(GPtrArray) conflicts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(TarnGraph) merged = tarn_merge(base, our_graph, their_graph, conflicts);
+    assert_int_equal(conflicts->len, 0);
+    g_autoptr(TarnNetwork) both = tarn_network_of_node(tarn_graph_find(merged, "net"), NULL);
+    assert_int_equal(both->segment_count, 7);
+    assert_int_equal(both->joints->loose_count, 0);
+    guint moved = tarn_network_find(both, TARN_POINTS, ours->points[1].row.id);
+    guint fork = tarn_network_find(both, TARN_POINTS, ours->points[2].row.id);
+    assert_near(both->points[moved].at[1], 80, 0);
+    assert_int_equal(tarn_point_degree(both, fork), 4);
+}
+
 static guint root_of(const guint *parents, guint node)
 {
     while (parents[node])
@@ -445,6 +514,8 @@ int main(void)
         cmocka_unit_test(moving_a_point_changes_only_its_row),
         cmocka_unit_test(a_segment_without_its_point_is_named),
         cmocka_unit_test(found_paths_become_a_network_in_their_place),
+        cmocka_unit_test(an_editable_river_keeps_its_bed_and_its_water),
+        cmocka_unit_test(two_peoples_edits_of_one_path_merge),
         cmocka_unit_test(waypoints_form_one_graph_along_the_curves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

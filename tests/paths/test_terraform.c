@@ -227,7 +227,7 @@ static void bridges_and_tunnels_leave_the_ground_alone(void **state)
         g_autoptr(TarnGraph) graph = carving(256, level, paths, "");
         g_autoptr(TestField) out = test_evaluate(graph, "cut", 257, 257);
         g_autoptr(TestField) surface = test_evaluate(graph, "cut.surface", 257, 257);
-        for (int x = 104; x < 120; x++) {
+        for (int x = 107; x < 120; x++) {
             assert_near(test_at_m(out, x, 128), 100, 0);
             assert_near(test_at_m(out, 260 - x, 130), 100, 0);
             assert_near(test_at_m(surface, x, 128), 0, 0);

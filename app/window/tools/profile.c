@@ -385,8 +385,9 @@ static GtkWidget *make_panel(Tool *tool, const TarnNode *node)
     renew(self);
     GtkWidget *content =
         tarn_column(4, self->chart, tarn_row(0, tarn_expanding(self->figures), large, NULL), NULL);
-    return g_object_new(GTK_TYPE_EXPANDER, "label", _("Height profile"), "expanded", TRUE, "child",
-                        content, NULL);
+    bool foremost = g_str_equal(paths_port(node), "paths"); /* unlike a town's streets */
+    return g_object_new(GTK_TYPE_EXPANDER, "label", _("Height profile"), "expanded", foremost,
+                        "child", content, NULL);
 }
 
 static void init(Tool *tool)

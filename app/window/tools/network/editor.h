@@ -1,6 +1,7 @@
 /* The editor of a drawn network. What each edit does is in core/network/edit.h. */
 #pragma once
 
+#include "app/window/commands.h"
 #include "app/window/tools/profile.h"
 #include "app/window/widgets.h"
 #include "core/network/edit.h"
@@ -84,7 +85,6 @@ void editor_draw(Tool *tool, const Pane *pane, cairo_t *cr);
 GtkWidget *editor_bar_new(Tool *tool, const TarnNode *node);
 void editor_bar_refresh(Editor *self);
 bool editor_key(Tool *tool, guint key, GdkModifierType modifiers);
-extern const TarnCommand *const tarn_network_commands;
 
 /* panel.c */
 GtkWidget *editor_panel_new(Tool *tool, const TarnNode *node);
