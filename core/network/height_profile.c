@@ -3,7 +3,7 @@
 #include "core/network/drape.h"
 #include "core/network/meeting.h"
 
-enum { ABOUT_STEPS = 1500, MOST_IN_A_WAY = 400 };
+enum { ABOUT_STEPS = 600, MOST_IN_A_WAY = 400 };
 
 static TarnStation end_of(const TarnShapes *paths, guint feature, bool last)
 {

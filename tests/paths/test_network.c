@@ -316,6 +316,29 @@ static void after_any_edit_a_patched_trace_equals_a_fresh_one(void **state)
     }
 }
 
+static void the_land_after_an_edit_equals_that_carved_afresh(void **state)
+{
+    static const char *const ports[] = {"net", "net.surface", "net.distance"};
+    g_autoptr(TarnNetwork) network = DRAWN({50, 900}, {300, 800}, {900, 850});
+    for (guint i = 0; i < 8; i++)
+        tarn_network_add(&network, (double[]){100 + 100.0 * i, 150 + 40.0 * (i % 3)},
+                         i ? i + 2 : TARN_NONE);
+    g_autoptr(TarnGraph) graph = on_valley(network);
+    g_auto(TarnSelection) selection = {0};
+    for (int round = 0; round < 3; round++) {
+        test_field_free(test_evaluate(graph, ports[round], 257, 257));
+        choose(&selection, network, 5, 6);
+        tarn_network_move(&network, &selection, (double[]){10, 25, 6});
+        set(&network, &selection, TARN_SEGMENTS, "structure", round == 1 ? "ground" : "bridge");
+        g_autoptr(TarnGraph) old = graph;
+        graph = holding(old, network);
+        g_autoptr(TestField) edited = test_evaluate(graph, ports[round], 257, 257);
+        tarn_engine_clear_cache(test_engine());
+        g_autoptr(TestField) fresh = test_evaluate(graph, ports[round], 257, 257);
+        assert_true(test_identical(edited, fresh));
+    }
+}
+
 static void moving_a_point_changes_only_its_row(void **state)
 {
     g_autoptr(TarnNetwork) network = DRAWN({0, 0}, {100, 60}, {150, -40});
@@ -511,6 +534,7 @@ int main(void)
         cmocka_unit_test(points_follow_the_ground_but_a_bridge_does_not),
         cmocka_unit_test(a_profile_measures_cut_and_fill),
         cmocka_unit_test(after_any_edit_a_patched_trace_equals_a_fresh_one),
+        cmocka_unit_test(the_land_after_an_edit_equals_that_carved_afresh),
         cmocka_unit_test(moving_a_point_changes_only_its_row),
         cmocka_unit_test(a_segment_without_its_point_is_named),
         cmocka_unit_test(found_paths_become_a_network_in_their_place),

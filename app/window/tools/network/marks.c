@@ -1,7 +1,8 @@
 /* What the editor draws over the viewport's own outline of the paths. */
 #include "app/window/tools/network/editor.h"
 
-enum { MOST_MARKED = 1500 };
+enum { MOST_MARKED = 1500, STAMP_HALF = 7 };
+enum { MOST_OUTLINED_CHAINS = 5000 }; /* the viewport's outline of more is too rough to edit by */
 static const uint32_t dark = 0x15171a;
 
 static void trace_segment(const Editor *self, const Pane *pane, cairo_t *cr, guint segment,
@@ -58,17 +59,21 @@ static void draw_segments(const Editor *self, const Pane *pane, cairo_t *cr, con
     tarn_stroke_clearly(cr, TARN_AMBER);
 }
 
-static void trace_dot(const Pane *pane, cairo_t *cr, const double place[3], double radius,
-                      bool square)
+static void trace_dot_at(cairo_t *cr, const double pixel[2], double radius, bool square)
 {
-    double pixel[2];
-    if (!pane_from_space(pane, place, pixel))
-        return;
     cairo_new_sub_path(cr);
     if (square)
         cairo_rectangle(cr, pixel[0] - radius, pixel[1] - radius, 2 * radius, 2 * radius);
     else
         cairo_arc(cr, pixel[0], pixel[1], radius, 0, 2 * G_PI);
+}
+
+static void trace_dot(const Pane *pane, cairo_t *cr, const double place[3], double radius,
+                      bool square)
+{
+    double pixel[2];
+    if (pane_from_space(pane, place, pixel))
+        trace_dot_at(cr, pixel, radius, square);
 }
 
 static void fill_dots(cairo_t *cr, uint32_t colour)
@@ -78,6 +83,20 @@ static void fill_dots(cairo_t *cr, uint32_t colour)
     cairo_stroke_preserve(cr);
     tarn_set_colour(cr, colour, 1);
     cairo_fill(cr);
+}
+
+/* Copying one picture of a dot is much quicker than drawing each. */
+static cairo_surface_t *make_stamp(const Pane *pane, double radius, bool square, uint32_t colour)
+{
+    int scale = gtk_widget_get_scale_factor(pane->area);
+    cairo_surface_t *stamp = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 2 * STAMP_HALF * scale,
+                                                        2 * STAMP_HALF * scale);
+    cairo_surface_set_device_scale(stamp, scale, scale);
+    cairo_t *own = cairo_create(stamp);
+    trace_dot_at(own, (double[]){STAMP_HALF, STAMP_HALF}, radius, square);
+    fill_dots(own, colour);
+    cairo_destroy(own);
+    return stamp;
 }
 
 /* Round ones follow the ground. Square ones have their own height, and a plumb line down to it. */
@@ -95,13 +114,34 @@ static void draw_points(const Editor *self, const Pane *pane, cairo_t *cr, const
     tarn_set_colour(cr, colour, 0.6);
     cairo_set_line_width(cr, 1);
     cairo_stroke(cr);
+    cairo_surface_t *stamps[] = {make_stamp(pane, radius, false, colour),
+                                 make_stamp(pane, 0.85 * radius, true, colour)};
     for (guint i = 0; i < points->len; i += stride) {
         guint point = g_array_index(points, guint, i);
-        bool own = self->network->points[point].own_height;
+        double pixel[2];
         editor_point_place(self, point, place);
-        trace_dot(pane, cr, place, radius * (own ? 0.85 : 1), own);
+        if (!pane_from_space(pane, place, pixel))
+            continue;
+        cairo_set_source_surface(cr, stamps[self->network->points[point].own_height],
+                                 round(pixel[0]) - STAMP_HALF, round(pixel[1]) - STAMP_HALF);
+        cairo_paint(cr);
     }
-    fill_dots(cr, colour);
+    cairo_surface_destroy(stamps[0]);
+    cairo_surface_destroy(stamps[1]);
+}
+
+static void draw_shown_segments(const Editor *self, const Pane *pane, cairo_t *cr,
+                                const GArray *shown)
+{
+    for (guint i = 0; i < shown->len; i++) {
+        guint point = g_array_index(shown, guint, i);
+        for (guint k = 0; k < tarn_point_degree(self->network, point); k++)
+            if (tarn_point_end(self->network, point, k) % 2 == 0)
+                trace_segment(self, pane, cr, tarn_point_end(self->network, point, k) / 2, 4);
+    }
+    tarn_set_colour(cr, 0xffffff, 0.8);
+    cairo_set_line_width(cr, 1);
+    cairo_stroke(cr);
 }
 
 static void draw_handles(const Editor *self, const Pane *pane, cairo_t *cr)
@@ -182,6 +222,8 @@ void editor_draw(Tool *tool, const Pane *pane, cairo_t *cr)
         return;
     g_autoptr(GArray) chosen = tarn_selection_rows(&self->selection, self->network, TARN_POINTS);
     const GArray *shown = editor_shown_points(self);
+    if (self->network->joints->chain_count > MOST_OUTLINED_CHAINS)
+        draw_shown_segments(self, pane, cr, shown);
     draw_segments(self, pane, cr, chosen);
     draw_pen(self, pane, cr);
     draw_points(self, pane, cr, shown, shown->len > 100 ? 2.2 : 3.5, 0xffffff);
