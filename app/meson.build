@@ -17,6 +17,7 @@ cli_sources = files(
   'cli/bench/library.c',
   'cli/bench/meshes.c',
   'cli/bench/paths.c',
+  'cli/bench/routes.c',
   'cli/bench/water.c',
   'cli/build.c',
   'cli/lists.c',
@@ -38,6 +39,7 @@ bench_suites = [
   'library',
   'meshes',
   'paths',
+  'routes',
   'water',
 ]
 node_tools = [

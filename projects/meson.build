@@ -4,6 +4,7 @@ sample_names = [
   'desert-canyon',
   'dune-sea',
   'golf-course',
+  'mountain-pass',
   'river-valley',
   'rolling-farmland',
   'volcanic-island',

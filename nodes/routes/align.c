@@ -28,6 +28,7 @@ typedef struct {
     Joint *joints;
     Row *rows;
     double stride_m; /* about the farthest that the land may push a point */
+    double trust;    /* the share of a step that is taken */
     double stretch;  /* how much length is worth, where it is needed for the climb */
 } Step;
 
@@ -125,8 +126,11 @@ static void add_land(Step *step, guint i, const TarnTraffic *own)
     }
     double push = (rates[1] - rates[0]) / (2 * off_m);
     double tilt = (spots[1].ground - spots[0].ground) / (2 * off_m);
-    double stiffness =
-        0.1 * land->rules.earthworks_cost * tilt * tilt + (fabs(push) + 0.02) / step->stride_m;
+    /* A move that is large beside a bend's radius is not the straight line that this takes it for.
+     */
+    double stiffness = tarn_land_turn_rate(land, joint->curvature) * pow(joint->curvature, 2) +
+                       0.1 * land->rules.earthworks_cost * tilt * tilt +
+                       (fabs(push) + 0.02) / step->stride_m;
     step->rows[i].band[0] += joint->run_m * stiffness / 2;
     step->rows[i].side -= joint->run_m * push / 2;
 }
@@ -169,9 +173,12 @@ static void move_sideways(Step step)
         memcpy(moves, rows, step.count * sizeof(Row));
         solve(moves, step.count, step.kept[0], step.count - step.kept[1]);
     } while (++round < LIMIT_ROUNDS && hold_bends(&step, moves));
+    double share = step.trust;
+    for (guint i = 1; i + 1 < step.count; i++)
+        share = MIN(share, 0.35 / (fabs(moves[i].side * joints[i].curvature) + 1e-9));
     for (guint i = 1; i + 1 < step.count; i++) {
-        tarn_line_at(step.line, i)->x += joints[i].normal[0] * moves[i].side;
-        tarn_line_at(step.line, i)->y += joints[i].normal[1] * moves[i].side;
+        tarn_line_at(step.line, i)->x += joints[i].normal[0] * moves[i].side * share;
+        tarn_line_at(step.line, i)->y += joints[i].normal[1] * moves[i].side * share;
     }
 }
 
@@ -196,18 +203,21 @@ GArray *tarn_align(const TarnLand *land, const GArray *line, TarnEnds ends)
     bool straight =
         tarn_line_length_m(line) < tarn_apart_m(tarn_line_at(line, 0), tarn_line_end(line)) + 1e-6;
     double best_cost = straight ? cost : INFINITY;
-    Step step = {land, ends.kept, .stride_m = MAX(3, 0.08 * land->rules.min_radius_m)};
+    Step step = {land, ends.kept, .stride_m = MAX(3, 0.08 * land->rules.min_radius_m), .trust = 1};
     for (int round = 0; round < ROUNDS && tarn_land_goes_on(land); round++) {
         g_autoptr(GArray) moved = tarn_line_respaced(current, ends.kept, land->spacing_m);
         step.line = moved;
         step.count = moved->len;
         move_sideways(step);
-        cost = tarn_fit_profile(land, moved, ends);
+        double moved_cost = tarn_fit_profile(land, moved, ends);
         step.stride_m *= 0.92;
-        if (isinf(cost)) {
+        if (isinf(moved_cost))
             step.stretch = 2 * step.stretch + 0.5;
+        if (moved_cost > 1.25 * cost) {
+            step.trust *= 0.6;
             continue;
         }
+        cost = moved_cost;
         g_array_unref(current);
         current = g_steal_pointer(&moved);
         if (cost < best_cost && keeps_plan(land, current)) {

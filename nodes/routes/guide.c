@@ -86,7 +86,7 @@ static void lay_grid(TarnGuide *guide)
     double cell_m = sqrt(size_m[0] * size_m[1] / MIN(land->rules.effort, 9)) / CELLS;
     if (cell_m > 120) /* a long leg gets more cells, so that they still show its valleys */
         cell_m = MAX(sqrt(120 * cell_m), cell_m / 2.2);
-    cell_m = MAX(cell_m, MAX(land->rules.min_radius_m / 3, MIN(land->heights->step_m[0] / 2, 12)));
+    cell_m = MAX(cell_m, MAX(land->rules.min_radius_m / 3, MIN(land->rules.bend_m / 2, 20)));
     guide->columns = (int)MAX(ceil(size_m[0] / cell_m), 3) + 1;
     guide->rows = (int)MAX(ceil(size_m[1] / cell_m), 3) + 1;
     guide->cells = guide->columns * guide->rows;
@@ -102,24 +102,31 @@ static void lay_grid(TarnGuide *guide)
  * slopes into which a hairpin would reach. */
 static void look_round(const TarnLand *land, TarnPoint at, double *depth_m, double *slope)
 {
-    static const double ways[][2] = {{1, 0}, {0.866, 0.5},  {0.5, 0.866},
-                                     {0, 1}, {-0.5, 0.866}, {-0.866, 0.5}};
     double reach_m = MAX(1.3 * land->rules.min_radius_m, 0.6 * land->bend_m);
     double z = tarn_ground_at(land->heights, at.x, at.y);
+    double ring[MOVES];
+    double bumps[MOVES]; /* halfway out */
+    for (int m = 0; m < MOVES; m++) {
+        double scale = reach_m / (m % 2 ? sqrt(5) : m % 4 ? G_SQRT2 : 1);
+        ring[m] =
+            tarn_ground_at(land->heights, at.x + scale * moves[m][0], at.y + scale * moves[m][1]) -
+            z;
+        bumps[m] = fabs(tarn_ground_at(land->heights, at.x + scale * moves[m][0] / 2,
+                                       at.y + scale * moves[m][1] / 2) -
+                        z - ring[m] / 2);
+    }
     double least_m = INFINITY;
     double steepest_m = 0;
-    for (guint i = 0; i < G_N_ELEMENTS(ways); i++) {
-        double a = tarn_ground_at(land->heights, at.x + reach_m * ways[i][0],
-                                  at.y + reach_m * ways[i][1]) -
-                   z;
-        double b = tarn_ground_at(land->heights, at.x - reach_m * ways[i][0],
-                                  at.y - reach_m * ways[i][1]) -
-                   z;
-        least_m = MIN(least_m, MAX(fabs(a), fabs(b)) + fabs(a + b));
-        steepest_m = MAX(steepest_m, fabs(a) + fabs(b));
+    for (int m = 0; m < MOVES; m++) {
+        for (int turn = 0; turn <= 2; turn++) {
+            int k = (m + MOVES / 2 + turn) % MOVES;
+            least_m = MIN(least_m, MAX(fabs(ring[m]), fabs(ring[k])) + fabs(ring[m] + ring[k]) / 2 +
+                                       bumps[m] + bumps[k]);
+        }
+        steepest_m = MAX(steepest_m, fabs(ring[m]) + fabs(ring[(m + MOVES / 2) % MOVES]));
     }
     *slope = steepest_m / (2 * reach_m);
-    *depth_m = 0.4 * MAX(least_m - reach_m * (land->search_grade + 0.15 * *slope), 0);
+    *depth_m = 0.5 * MAX(least_m - reach_m * (land->search_grade + 0.15 * *slope), 0);
 }
 
 /* A node stands for its cell, so its cost is the mean of a few places in that. */
@@ -193,10 +200,8 @@ static void offer(TarnGuide *guide, int from, int to, double cost, double z, dou
     Node *node = &guide->nodes[to];
     double owed = fabs(z - node->surface) * climb_price(guide, node);
     cost += owed;
-    if (from != NONE) {
-        cost = MAX(cost, guide->nodes[from].cost + 0.05 * length_m);
+    if (from != NONE)
         length_m += guide->nodes[from].length_m;
-    }
     if (cost >= node->cost || node->settled)
         return;
     node->cost = (float)cost;
@@ -216,15 +221,17 @@ static void step_to(TarnGuide *guide, int from, int to, int move, double rate)
     double run_m = guide->move_m[move];
     double rise_m = b->surface - a->z;
     double climbed_m = MIN(fabs(rise_m), land->search_grade * run_m);
-    double leeway_m = land->rules.slack_m + 0.4 * b->slope * guide->cell_m[0];
+    double leeway_m = land->rules.slack_m + 0.7 * b->slope * guide->cell_m[0];
     double more_m = MAX(fabs(rise_m) - climbed_m - leeway_m, 0) / land->search_grade;
     double cost = (rate + tarn_land_grade_rate(land, climbed_m / run_m)) * (run_m + more_m);
     double hairpin = b->hairpin;
     cost += more_m * hairpin / (60 + 9 * land->rules.min_radius_m);
     if (a->move != NONE) {
+        /* A turn by one move may only be the grid's way of going straight. */
         int turn = abs(move - a->move);
-        double share = MAX(MIN(turn, MOVES - turn) - 2, 0) / (MOVES / 2.0 - 2);
-        cost += hairpin * share * share;
+        double share = MAX(MIN(turn, MOVES - turn) - 1, 0) / (MOVES / 2.0 - 1);
+        cost += MAX(hairpin * share * share,
+                    MIN(run_m * tarn_land_turn_rate(land, G_PI * share / run_m), hairpin * share));
     }
     offer(guide, from, to, a->cost - a->owed + cost,
           a->z + copysign(climbed_m + more_m * land->search_grade, rise_m), run_m + more_m, move);
@@ -439,6 +446,11 @@ GArray *tarn_guide_way(const TarnGuide *guide)
         TarnGuideStep step = {place_of(guide, i), guide->nodes[i].cost, guide->nodes[i].length_m,
                               i >= guide->cells};
         g_array_append_val(way, step);
+    }
+    /* What a node owes is only an estimate, so the cost may waver on the way down. */
+    for (guint i = 1; i < way->len; i++) {
+        TarnGuideStep *step = &g_array_index(way, TarnGuideStep, i);
+        step->cost = MIN(step->cost, step[-1].cost);
     }
     return way;
 }

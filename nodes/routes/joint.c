@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { HEADINGS = 36, MOST_TRIES = 8 };
+enum { HEADINGS = 36, SPECIAL = 7, MOST_TRIES = 8 };
 
 /* What an arm has left from each of its points on. */
 typedef struct {
@@ -176,11 +176,18 @@ static int list_choices(const Side sides[2], Choice *choices)
     const TarnPoint *waypoint = tarn_line_at(on, 0);
     double arrival = tarn_bearing(tarn_line_at(back, 1), waypoint);
     double departure = tarn_bearing(waypoint, tarn_line_at(on, 1));
-    const double special[] = {circle_heading(tarn_line_end(back), waypoint, tarn_line_end(on)),
-                              arrival, departure};
+    /* The last four are for a waypoint on the world's edge. */
+    const double special[SPECIAL] = {
+        circle_heading(tarn_line_end(back), waypoint, tarn_line_end(on)),
+        arrival,
+        departure,
+        0,
+        G_PI / 2,
+        G_PI,
+        -G_PI / 2};
     double middle = arrival + remainder(departure - arrival, 2 * G_PI) / 2;
     int count = 0;
-    for (int i = 0; i < HEADINGS + 3; i++) {
+    for (int i = 0; i < HEADINGS + SPECIAL; i++) {
         double heading = i < HEADINGS ? middle + 2 * G_PI * i / HEADINGS : special[i - HEADINGS];
         Choice choice = {0, {best_turn(&sides[0], heading + G_PI), best_turn(&sides[1], heading)}};
         choice.cost = choice.turns[0].cost + choice.turns[1].cost;
@@ -196,7 +203,7 @@ static int list_choices(const Side sides[2], Choice *choices)
 bool tarn_join_arms(const TarnLand *land, const TarnArm arms[2], GArray *lines[2])
 {
     Side sides[2] = {side_of(land, &arms[0]), side_of(land, &arms[1])};
-    Choice choices[HEADINGS + 3];
+    Choice choices[HEADINGS + SPECIAL];
     int count = list_choices(sides, choices);
     lines[0] = lines[1] = NULL;
     for (int i = 0; i < MIN(count, MOST_TRIES) && !lines[1]; i++) {

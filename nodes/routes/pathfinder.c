@@ -80,6 +80,17 @@ static TarnGrid grid_of(const TarnExpansion *expansion)
     return tarn_world_grid(world, MAX(side, 17));
 }
 
+/* New slopes must not bury or undercut the paths that are there. */
+static void spare_beds(TarnExpansion *expansion, TarnPlane existing)
+{
+    TarnTerraform settings = tarn_terraform_settings(expansion->node);
+    TarnPlane beds =
+        tarn_expand_terraform(expansion, tarn_expand_input(expansion, "in", expansion->grid),
+                              existing, &settings)
+            .surface;
+    tarn_expand_coverage(expansion, tarn_expand_sum(expansion, beds, -1, beds, 0, 1));
+}
+
 void tarn_expand_pathfinder(TarnExpansion *expansion, void (*run)(TarnRun *))
 {
     const TarnNodeType *type = expansion->node->type;
@@ -108,6 +119,8 @@ void tarn_expand_pathfinder(TarnExpansion *expansion, void (*run)(TarnRun *))
     tarn_expand_output(expansion, "network", tarn_plane_sibling(paths, 1));
     tarn_expand_output(expansion, "meshes", tarn_expand_structures(expansion, paths, heights));
     tarn_expand_carving(expansion, paths);
+    if (tarn_expand_is_wired(expansion, "existing"))
+        spare_beds(expansion, existing);
 }
 
 static bool goes_on(void *run)

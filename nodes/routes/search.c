@@ -461,7 +461,7 @@ static Found search_from(const TarnLand *land, TarnPoint from, TarnPoint to, dou
     make_levels(&search, way, length_m < least_m ? least_m : 0);
     set_out(&search);
     /* A short leg can afford to look harder. */
-    double quota = QUOTA * land->rules.effort * CLAMP(400.0 / search.levels, 1, 3);
+    double quota = QUOTA * land->rules.effort * CLAMP(140.0 / search.levels, 1, 3);
     for (int i = 0; i < SWEEPS && (!i || isinf(search.best_cost)); i++)
         sweep(&search, (int)ceil(quota * (i + 1)));
     for (int i = 0; i < search.levels * BINS; i++)
@@ -491,7 +491,8 @@ GArray *tarn_search_leg(const TarnLand *land, TarnPoint from, TarnPoint to, GErr
     int start = to.z > from.z;
     g_autoptr(GError) reason = NULL;
     Found found = search_from(land, ends[start], ends[!start], longest_m, &reason);
-    if (found.cost > 2.2 * found.expected_cost + 1000 || land->rules.effort >= 2) {
+    double tolerance = land->rules.min_radius_m < 40 ? 2.6 : 1.35; /* wide bends vary more */
+    if (found.cost > tolerance * found.expected_cost + 1000 || land->rules.effort >= 2) {
         Found other = search_from(land, ends[!start], ends[start], longest_m, NULL);
         bool better = other.cost < found.cost;
         g_clear_pointer(better ? &found.line : &other.line, g_array_unref);

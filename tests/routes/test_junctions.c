@@ -10,7 +10,7 @@ static TarnGraph *two_routes(TestSurface land, const char *first_type, const cha
     return test_graph(2000, 2000,
                       "{\"id\": \"land\", \"type\": \"_surface\", \"params\": {\"which\": %d}},"
                       "{\"id\": \"first\", \"type\": \"%s\", \"inputs\": {\"in\": \"land\"},"
-                      " \"params\": {\"grid\": 257, \"waypoints\": [[50, 1000], [1950, 1000]]}},"
+                      " \"params\": {\"grid\": 257, \"waypoints\": [[0, 1000], [2000, 1000]]}},"
                       "{\"id\": \"it\", \"type\": \"%s\", \"params\": {\"grid\": 257, %s},"
                       " \"inputs\": {\"in\": \"first\", \"existing\": \"first.network\"}}",
                       test_surface(land), first_type, type, params);
@@ -138,6 +138,24 @@ static void a_road_crosses_a_railway_but_does_not_follow_it(void **state)
     assert_int_equal(topology_of(graph).parts, 2);
 }
 
+static double trench(double x, double y)
+{
+    return 100 + CLAMP(1.5 * (fabs(y - 1000) - 9), 0, 15);
+}
+
+static void a_new_road_leaves_the_old_bed_alone(void **state)
+{
+    g_autoptr(TarnGraph) graph =
+        two_routes(trench, "rail", "road",
+                   JSON("waypoints" : [ [ 900, 700 ], [ 1000, 1300 ] ], "falloff_m" : 60));
+    g_autoptr(Survey) rail = survey_road(graph, "first");
+    g_autoptr(Survey) road = survey_road(graph, "it");
+    assert_true(road->lengths_m[TARN_ON_BRIDGE] > 10);
+    g_autoptr(TestField) carved = test_evaluate(graph, "it", 801, 801);
+    for (const TarnPoint *p = tarn_line_at(rail->points, 0); p <= tarn_line_end(rail->points); p++)
+        assert_near(test_at_m(carved, p->x, p->y), p->z, 0.3);
+}
+
 static void a_branch_line_leaves_along_the_track(void **state)
 {
     g_autoptr(TarnGraph) graph =
@@ -181,6 +199,7 @@ int main(void)
         cmocka_unit_test(a_way_that_exists_is_not_built_again),
         cmocka_unit_test(roads_cross_at_a_junction),
         cmocka_unit_test(a_road_crosses_a_railway_but_does_not_follow_it),
+        cmocka_unit_test(a_new_road_leaves_the_old_bed_alone),
         cmocka_unit_test(a_branch_line_leaves_along_the_track),
         cmocka_unit_test(places_become_one_network),
     };
