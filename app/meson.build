@@ -18,6 +18,7 @@ cli_sources = files(
   'cli/bench/meshes.c',
   'cli/bench/paths.c',
   'cli/bench/routes.c',
+  'cli/bench/settlements.c',
   'cli/bench/water.c',
   'cli/build.c',
   'cli/lists.c',
@@ -40,6 +41,7 @@ bench_suites = [
   'meshes',
   'paths',
   'routes',
+  'settlements',
   'water',
 ]
 node_tools = [
@@ -51,6 +53,7 @@ node_tools = [
   'places',
   'profile',
   'route',
+  'settlement',
 ]
 lists = {}
 foreach macro, names : {'EACH_BENCH_SUITE(X)': bench_suites, 'EACH_NODE_TOOL(X)': node_tools}
@@ -152,6 +155,9 @@ window_sources = files(
   'window/tools/places.c',
   'window/tools/profile.c',
   'window/tools/route.c',
+  'window/tools/settlement/marks.c',
+  'window/tools/settlement/panel.c',
+  'window/tools/settlement/settlement.c',
   'window/tools/tool.c',
   'window/viewport/handles.c',
   'window/viewport/marks.c',

@@ -5,6 +5,7 @@ sample_names = [
   'dune-sea',
   'golf-course',
   'mountain-pass',
+  'market-towns',
   'river-valley',
   'rolling-farmland',
   'volcanic-island',

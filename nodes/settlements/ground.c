@@ -64,6 +64,36 @@ static size_t index_of(const Canvas *canvas, int column, int row)
     return (size_t)(row - rect.y) * (size_t)rect.width + (size_t)(column - rect.x);
 }
 
+/* A pad's rim gives way to the streets. */
+static void spare_streets(const Canvas *canvas, const TarnShapes *streets, float *shares)
+{
+    const TarnRun *run = canvas->run;
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
+    tarn_box_index_find(streets->index,
+                        tarn_box_grow(tarn_box_of_rect(run->world, run->grid, run->rect), apron_m),
+                        found);
+    for (guint i = 0; i < found->len; i++) {
+        const TarnFeature *street = tarn_shapes_feature(streets, g_array_index(found, guint, i));
+        for (guint k = 0; k + 1 < street->count && street->footing == TARN_ON_GROUND; k++) {
+            const TarnKnot *span = tarn_path_knots(streets, street) + k;
+            Xy from = {span[0].at[0], span[0].at[1]};
+            Xy to = {span[1].at[0], span[1].at[1]};
+            TarnRect rect = samples_under(canvas, xy_box(from, to, span->width_m / 2 + apron_m));
+            for (int row = rect.y; row < rect.y + rect.height; row++)
+                for (int column = rect.x; column < rect.x + rect.width; column++) {
+                    float *share = &shares[index_of(canvas, column, row)];
+                    Xy place = place_of(canvas, column, row);
+                    if (*share > 0 && *share <= 1)
+                        *share = fminf(
+                            *share,
+                            (float)town_ramp(0, apron_m,
+                                             xy_distance(place, xy_on_segment(place, from, to)) -
+                                                 span->width_m / 2));
+                }
+        }
+    }
+}
+
 /* Its outputs: the level of the nearby pads, and how much that counts: 2 under a building. */
 static void run_pads(TarnRun *run)
 {
@@ -95,6 +125,7 @@ static void run_pads(TarnRun *run)
                 shares[at] = MAX(shares[at], (float)share);
             }
     }
+    spare_streets(&canvas, tarn_run_shapes(run, 1), shares);
     write_samples(&canvas, 0, levels);
     write_samples(&canvas, 1, shares);
 }
@@ -247,15 +278,15 @@ void town_expand_ground(TarnExpansion *expansion, const TownProducts *products)
         expansion, &(TarnStageSpec){"settlements/pads",
                                     run_pads,
                                     expansion->grid,
-                                    {{products->buildings, .reach_m = apron_m + blend_m}},
+                                    {{products->buildings, .reach_m = apron_m + blend_m},
+                                     {products->streets, .reach_m = apron_m}},
                                     .outputs = 2,
                                     .args = TARN_ARGS(blend_m),
                                     .cost = 5,
                                     .generic = true});
-    TarnStageSpec level = {
-        "settlements/level", .grid = expansion->grid,
-        .inputs = {{carved.height}, {carved.surface}, {pads}, {tarn_plane_sibling(pads, 1)}},
-        .generic = true};
+    TarnStageSpec level = {"settlements/level", .grid = expansion->grid,
+                           .inputs = {{carved.height}, {pads}, {tarn_plane_sibling(pads, 1)}},
+                           .generic = true};
     tarn_expand_output(expansion, "out", tarn_expand_stage(expansion, &level));
 
     TarnPlane narrower =

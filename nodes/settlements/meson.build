@@ -1,7 +1,8 @@
-node_types += {'settlements': ['settlement']}
+node_types += {'settlements': ['settlement', 'settlement_sites']}
 node_sources += files(
   'blocks.c',
   'catalogue.c',
+  'edit.c',
   'fields.c',
   'grain.c',
   'ground.c',

@@ -6,20 +6,15 @@ typedef struct {
     TarnShapes *buildings, *plots;
 } Filling;
 
-static double to_mm(double metres)
-{
-    return round(metres * 1000) / 1000;
-}
-
 void town_add_building(TarnShapes *buildings, const char *id, const TownOblong *footprint,
                        const TownLabel *label)
 {
     GVariantBuilder attributes = TARN_OBJECT_BUILDER;
     tarn_object_add_text(&attributes, "kind", label->kind);
-    tarn_object_add_number(&attributes, "base_m", to_mm(label->base_m));
-    tarn_object_add_number(&attributes, "height_m", to_mm(label->height_m));
+    tarn_object_add_number(&attributes, "base_m", town_to_mm(label->base_m));
+    tarn_object_add_number(&attributes, "height_m", town_to_mm(label->height_m));
     tarn_object_add_number(&attributes, "facing_deg",
-                           to_mm(xy_bearing_deg(xy_scale(xy_left(footprint->along), -1))));
+                           town_to_mm(town_oblong_facing_deg(footprint)));
     tarn_object_add_text(&attributes, "district", label->district);
     if (label->pinned)
         tarn_object_add(&attributes, "pinned", g_variant_new_boolean(true));

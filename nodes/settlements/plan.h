@@ -37,7 +37,8 @@ typedef struct {
     double radius_m, grid_deg, block_size, max_grade, max_bridge_m, min_depth_m;
     TownPreset preset;
     TownPattern pattern;
-    uint32_t seed, unused; /* it is a stage's arguments, which have no padding */
+    uint32_t seed;
+    uint32_t site; /* from 1: the wired one that replaces the centre */
 } TownBrief;
 
 /* Something that buildings keep clear of. */

@@ -83,6 +83,11 @@ void town_oblong_corners(const TownOblong *oblong, Xy corners[4])
     }
 }
 
+double town_oblong_facing_deg(const TownOblong *oblong)
+{
+    return xy_bearing_deg(xy_scale(xy_left(oblong->along), -1));
+}
+
 TownOblong town_oblong_of(const Xy corners[4])
 {
     return (TownOblong){xy_mix(corners[0], corners[2], 0.5), xy_toward(corners[0], corners[1]),

@@ -110,6 +110,11 @@ static inline double town_mix(double a, double b, double t)
     return a + (b - a) * t;
 }
 
+static inline double town_to_mm(double metres)
+{
+    return round(metres * 1000) / 1000;
+}
+
 /* Lines are arrays of Xy. */
 static inline GArray *town_line_new(void)
 {
@@ -138,6 +143,7 @@ typedef struct {
 } TownOblong;
 
 void town_oblong_corners(const TownOblong *oblong, Xy corners[4]); /* anticlockwise, front first */
+double town_oblong_facing_deg(const TownOblong *oblong);
 TownOblong town_oblong_of(const Xy corners[4]);
 TarnBox town_oblong_box(const TownOblong *oblong, double margin_m);
 double town_oblong_distance_m(const TownOblong *oblong, Xy place); /* 0 inside */

@@ -10,6 +10,9 @@ static const TarnParam params[] = {
      .choices = town_presets, .initial = TOWN_TOWN},
     SEED_PARAM,
     CENTER_PARAM,
+    {"site", N_("Site"),
+     N_("Which of the wired sites it stands on, from 1. At 0 it stands on its centre."),
+     TARN_PARAM_INTEGER, .range = {0, 200}, .slider = {0, 10}},
     {"radius_m", N_("Radius"),
      N_("Its streets and buildings stay within this. Fields reach further."), .along_ground = true,
      .unit = "m", .initial = 600, .range = {40, 6000}, .slider = {100, 2500}, .logarithmic = true},
@@ -67,16 +70,26 @@ static TarnResource *yield_plan(TarnRun *run, TownPlan *plan)
 
 static void run_grow(TarnRun *run)
 {
-    enum { GROUND, ROADS, RIVERS, RAILWAYS, WATER };
+    enum { GROUND, SITES, ROADS, RIVERS, RAILWAYS, WATER };
+    TownBrief brief = *(const TownBrief *)run->args;
+    const TarnShapes *sites = tarn_run_shapes(run, SITES);
+    if (brief.site > sites->instances->len) {
+        tarn_run_fail(run, _("It is to stand on site %u, but %u are wired to its input “sites”."),
+                      brief.site, sites->instances->len);
+        return;
+    }
+    if (brief.site) {
+        const double *at = tarn_shapes_instance(sites, brief.site - 1)->at;
+        brief.centre = (Xy){at[0], at[1]};
+    }
     g_autoptr(TarnGround) depth = run->inputs[WATER].image ? tarn_run_ground(run, WATER) : NULL;
     TarnGround *ground = tarn_run_ground(run, GROUND);
     if (!ground)
         return;
     TownSurroundings surroundings = {depth, tarn_run_shapes(run, RIVERS),
-                                     tarn_run_shapes(run, RAILWAYS),
-                                     ((const TownBrief *)run->args)->min_depth_m};
+                                     tarn_run_shapes(run, RAILWAYS), brief.min_depth_m};
     g_autoptr(GError) error = NULL;
-    TownPlan *plan = town_plan_grow(run->args, run->world, ground, &surroundings,
+    TownPlan *plan = town_plan_grow(&brief, run->world, ground, &surroundings,
                                     tarn_run_shapes(run, ROADS), &error);
     if (plan)
         yield_plan(run, plan);
@@ -167,11 +180,13 @@ static TarnPlane expand_plan(TarnExpansion *expansion)
                        tarn_node_number(node, "min_depth_m"),
                        (TownPreset)tarn_node_choice(node, "preset"),
                        (TownPattern)tarn_node_choice(node, "pattern"),
-                       (uint32_t)tarn_node_number(node, "seed")};
+                       (uint32_t)tarn_node_number(node, "seed"),
+                       (uint32_t)tarn_node_number(node, "site")};
     TarnStageSpec grow = {
         "settlements/grow",
         run_grow,
         .inputs = {{input(expansion, "in")},
+                   {input(expansion, "sites")},
                    {input(expansion, "roads")},
                    {input(expansion, "rivers")},
                    {input(expansion, "railways")},
@@ -245,6 +260,8 @@ const TarnNodeType tarn_settlement_type = {
                "gardens and fields."),
     .role = TARN_ROLE_FILTER,
     .inputs = PORTS(
+        {"sites", N_("Sites"), N_("Places that the parameter Site chooses from."), TARN_DATA_POINTS,
+         .optional = true},
         {"roads", N_("Roads"), N_("Those that arrive become main streets."), TARN_DATA_PATHS,
          .optional = true},
         {"rivers", N_("Rivers"), N_("Streets bridge them, and buildings keep off them."),

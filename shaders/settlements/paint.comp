@@ -12,8 +12,8 @@ INPUT(5, crop)
 INPUT(6, carriageway)
 COLOUR_OUTPUT(7, colour)
 
-const vec3 crops[] = {vec3(0.33, 0.43, 0.19), vec3(0.44, 0.51, 0.23), vec3(0.53, 0.55, 0.28),
-                      vec3(0.71, 0.63, 0.37), vec3(0.62, 0.54, 0.31), vec3(0.45, 0.37, 0.26)};
+const vec3 crops[] = {vec3(0.28, 0.36, 0.17), vec3(0.36, 0.43, 0.21), vec3(0.45, 0.47, 0.25),
+                      vec3(0.61, 0.55, 0.33), vec3(0.53, 0.47, 0.28), vec3(0.4, 0.33, 0.24)};
 
 // paint is multiplied by its alpha.
 vec4 over(vec4 paint, vec3 colour, float share)
@@ -26,10 +26,10 @@ void compute(ivec2 at)
     float which = 5 * saturate(crop(at) / max(field(at), 1e-6));
     int first = min(int(which), 4);
     vec4 paint = over(vec4(0), mix(crops[first], crops[first + 1], which - first), field(at));
-    paint = over(paint, vec3(0.5, 0.47, 0.4), saturate(plot(at) - garden(at)));
-    paint = over(paint, vec3(0.35, 0.45, 0.21), garden(at));
-    paint = over(paint, vec3(0.69, 0.65, 0.57), street(at));
-    paint = over(paint, vec3(0.6, 0.56, 0.49), carriageway(at));
-    paint = over(paint, vec3(0.72, 0.69, 0.63), sidewalk(at));
+    paint = over(paint, vec3(0.43, 0.41, 0.35), saturate(plot(at) - garden(at)));
+    paint = over(paint, vec3(0.3, 0.38, 0.19), garden(at));
+    paint = over(paint, vec3(0.59, 0.56, 0.49), street(at));
+    paint = over(paint, vec3(0.52, 0.49, 0.43), carriageway(at));
+    paint = over(paint, vec3(0.62, 0.6, 0.55), sidewalk(at));
     put_colour(at, vec4(paint.rgb / max(paint.a, 1e-6), paint.a));
 }

@@ -1,1 +1,1 @@
-family_suites += []
+family_suites += ['settlements/test_settlements', 'settlements/test_town_edits']

@@ -1,0 +1,245 @@
+/* The settlement's bar over the viewport, and its panel: what is picked, and why it is there. */
+#include "app/window/tools/settlement/settlement.h"
+
+#include "app/window/widgets.h"
+#include "nodes/settlements/network.h"
+
+static const struct {
+    const char *label, *hint;
+} modes[MODES] = {
+    {N_("Buildings"),
+     N_("Click a building or a lot. Then drag it (Shift: freely); R turns, P pins.")},
+    {N_("Draw street"), N_("Click along its course. Enter or a double click ends it.")},
+    {N_("Move"), N_("Drag a street, a junction, or a point of a drawing.")},
+    {N_("Erase"), N_("Click a street, or a point of a drawing.")},
+    {N_("District"), N_("Click its corners. Enter or a double click ends it.")},
+    {N_("Keep out"), N_("Click its corners. Enter or a double click ends it.")},
+};
+
+static void show_mode(TownTool *self)
+{
+    gtk_label_set_text(GTK_LABEL(self->hint), _(modes[self->mode].hint));
+    gtk_widget_set_visible(self->classes, self->mode == MODE_DRAW);
+    gtk_widget_set_visible(self->patterns, self->mode == MODE_DISTRICT);
+}
+
+static void on_mode(TownTool *self, GtkToggleButton *button)
+{
+    if (!gtk_toggle_button_get_active(button))
+        return;
+    self->mode = (TownMode)GPOINTER_TO_INT(g_object_get_data(G_OBJECT(button), "mode"));
+    g_array_set_size(self->sketch, 0);
+    show_mode(self);
+    town_tool_pick(self, NULL);
+}
+
+static void on_choice(guint *choice, GParamSpec *property, GtkDropDown *drop_down)
+{
+    *choice = gtk_drop_down_get_selected(drop_down);
+}
+
+static GtkWidget *new_chooser(const TarnChoice *choices, const char *name, guint *choice)
+{
+    GtkWidget *drop_down = tarn_drop_down(choices, name);
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(drop_down), *choice);
+    on(drop_down, "notify::selected", on_choice, choice);
+    return drop_down;
+}
+
+GtkWidget *town_tool_bar(Tool *tool, const TarnNode *node)
+{
+    TownTool *self = (TownTool *)tool;
+    GtkWidget *row = tarn_row(2, NULL);
+    GtkWidget *first = NULL;
+    for (int mode = 0; mode < MODES; mode++) {
+        GtkWidget *button =
+            g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _(modes[mode].label), "group", first,
+                         "active", mode == (int)self->mode, "focus-on-click", FALSE, NULL);
+        g_object_set_data(G_OBJECT(button), "mode", GINT_TO_POINTER(mode));
+        on(button, "toggled", on_mode, self);
+        tarn_append(row, tarn_named(tarn_styled(button, "flat"), _(modes[mode].label)));
+        first = first ? first : button;
+    }
+    g_set_weak_pointer(&self->classes, new_chooser(town_ranks, _("Class"), &self->class));
+    g_set_weak_pointer(&self->patterns, new_chooser(town_patterns, _("Pattern"), &self->pattern));
+    g_set_weak_pointer(&self->hint, tarn_label("", "hint"));
+    tarn_append(row, self->classes);
+    tarn_append(row, self->patterns);
+    show_mode(self);
+    return tarn_column(0, row, self->hint, NULL);
+}
+
+static const TownCatalogue *catalogue_of(const TownTool *self)
+{
+    GHashTable *resources = self->tool.session->resources;
+    const TarnResource *resource = resources ? g_hash_table_lookup(resources, self->node) : NULL;
+    return resource ? resource->data : NULL;
+}
+
+static void choose_kind(void *data, const char *name)
+{
+    TownTool *self = data;
+    const TownCatalogue *catalogue = catalogue_of(self);
+    const TarnShapes *streets = tarn_tool_shapes(&self->tool, "streets");
+    int kind = catalogue ? town_catalogue_find(catalogue, name) : -1;
+    if (kind < 0 || !streets)
+        return;
+    TownBuilding building;
+    bool standing = town_tool_building(self, &building);
+    if (!standing)
+        building = (TownBuilding){
+            .footprint = {self->picked_at, {1, 0}, 0, catalogue->kinds[kind].depth_m}};
+    town_swap_kind(&building, &catalogue->kinds[kind]);
+    if (!standing)
+        town_face_street(streets, &building.footprint);
+    town_tool_place(self, standing ? _("Swap a building") : _("Place a building"), &building);
+}
+
+static GtkWidget *list_kinds(void *data)
+{
+    const TownCatalogue *catalogue = catalogue_of(data);
+    GtkWidget *menu = tarn_column(0, NULL);
+    for (int i = 0; catalogue && i < catalogue->kind_count; i++)
+        tarn_append(menu, tarn_menu_item(catalogue->kinds[i].name, choose_kind, data,
+                                         catalogue->kinds[i].name));
+    GtkWidget *scrolled = tarn_scrolled(menu);
+    g_object_set(scrolled, "propagate-natural-height", TRUE, "propagate-natural-width", TRUE,
+                 "max-content-height", 420, NULL);
+    return scrolled;
+}
+
+static void turn_clockwise(TownTool *self)
+{
+    town_tool_turn(self, 90);
+}
+
+static GtkWidget *new_button(const char *label, const char *name, void (*clicked)(TownTool *),
+                             TownTool *self)
+{
+    GtkWidget *button = tarn_styled(gtk_button_new_with_label(label), "flat");
+    on(button, "clicked", clicked, self);
+    return tarn_named(button, name);
+}
+
+static void add_building(TownTool *self, const TownBuilding *building, bool pinned)
+{
+    g_autofree char *size =
+        g_strdup_printf(_("%.1f × %.1f m, %.1f m high"), building->footprint.width_m,
+                        building->footprint.depth_m, building->height_m);
+    tarn_append(self->panel, tarn_row(8, tarn_label(building->kind, "heading"),
+                                      tarn_label(size, "dim-label caption"), NULL));
+    tarn_append(
+        self->panel,
+        tarn_row(
+            0, tarn_menu_button(NULL, _("Swap"), _("Swap it for another kind"), list_kinds, self),
+            new_button(_("Turn"), _("Turn it by a quarter"), turn_clockwise, self),
+            pinned ? new_button(_("Release"), _("Forget its edit (P)"), town_tool_toggle_pin, self)
+                   : new_button(_("Pin"), _("Keep it through later changes (P)"),
+                                town_tool_toggle_pin, self),
+            new_button(_("Delete"), _("Delete it (Delete)"), town_tool_delete, self), NULL));
+}
+
+static void add_lot(TownTool *self, const char *use, bool deleted)
+{
+    static const TarnChoice uses[] = {
+        {"square", N_("Square")}, {"green", N_("Green")}, {"field", N_("Field")}, {0}};
+    int index = use ? tarn_param_choice_index(&(TarnParam){.choices = uses}, use) : -1;
+    tarn_append(self->panel,
+                tarn_label(index < 0 ? _("Empty lot") : _(uses[index].label), "heading"));
+    tarn_append(
+        self->panel,
+        tarn_row(
+            0,
+            tarn_menu_button(NULL, _("Build here"), _("Place a building here"), list_kinds, self),
+            deleted ? new_button(_("Restore"), _("Forget its edit (P)"), town_tool_toggle_pin, self)
+                    : NULL,
+            NULL));
+}
+
+static void share_to(void *data, const char *path)
+{
+    TownTool *self = data;
+    if (!town_tool_node(self) || !g_str_equal(town_tool_node(self)->type_key, "settlement"))
+        return;
+    TarnEdit edit = tarn_session_edit(self->tool.session, _("Share the catalogue"));
+    town_edit_share_catalogue(edit.graph, self->node, path, &edit.error);
+    tarn_edit_finish(&edit);
+}
+
+static void share(TownTool *self)
+{
+    tarn_ask_file(self->tool.session->window, _("Share the catalogue"),
+                  GTK_FILE_CHOOSER_ACTION_SAVE, "*.json", "catalogue.json", share_to, self);
+}
+
+static void unshare_catalogue(TownTool *self)
+{
+    TarnEdit edit = tarn_session_edit(self->tool.session, _("Copy the catalogue"));
+    town_edit_own_catalogue(edit.graph, self->node, &edit.error);
+    tarn_edit_finish(&edit);
+}
+
+static void add_sharing(TownTool *self, bool shared)
+{
+    tarn_append(self->panel,
+                tarn_paragraph(_("Click a building or an empty lot to see which rules decided it."),
+                               "dim-label caption"));
+    tarn_append(
+        self->panel,
+        shared ? new_button(_("Copy the shared catalogue to edit it"),
+                            _("Its rows replace this node's own, and the file is let go"),
+                            unshare_catalogue, self)
+               : new_button(_("Share the catalogue…"),
+                            _("Save it and the rules to a file that other settlements can use"),
+                            share, self));
+}
+
+void town_tool_refresh(TownTool *self)
+{
+    const TarnNode *node = self->tool.session->document ? town_tool_node(self) : NULL;
+    if (!self->panel || !node || node->id != self->node)
+        return;
+    TownBuilding building = {0};
+    bool standing = town_tool_building(self, &building);
+    bool edited = self->picked && town_is_pinned(node, self->picked);
+    bool shared = *tarn_node_text(node, "catalogue_file");
+    const TarnFeature *plot =
+        town_find_feature(tarn_tool_shapes(&self->tool, "plots"), self->picked);
+    const char *use = plot ? tarn_object_text(plot->attributes, "use") : NULL;
+    const char *why = plot ? tarn_object_text(plot->attributes, "why") : NULL;
+    if (edited)
+        why = standing ? _("It was pinned by hand, and stays whatever the rules say.")
+                       : _("Its building was deleted by hand.");
+    else if (!standing && (g_strcmp0(use, "garden") == 0 || g_strcmp0(use, "yard") == 0))
+        why = _("Its building gave way to one that was placed by hand.");
+
+    double facts[] = {standing, edited, shared, round(100 * building.height_m)};
+    TarnKey key = tarn_key_add((TarnKey){(uintptr_t)self->picked, (uintptr_t)building.kind}, facts,
+                               sizeof facts);
+    key = tarn_key_add_text(tarn_key_add_text(key, why), use);
+    if (tarn_key_equal(&key, &self->shown))
+        return;
+    self->shown = key;
+    tarn_box_clear(self->panel);
+    if (standing)
+        add_building(self, &building, edited);
+    else if (plot || edited)
+        add_lot(self, use, edited);
+    else
+        add_sharing(self, shared);
+    if (why)
+        tarn_append(self->panel, tarn_paragraph(why, "caption"));
+}
+
+GtkWidget *town_tool_panel(Tool *tool, const TarnNode *node)
+{
+    TownTool *self = (TownTool *)tool;
+    GtkWidget *panel = tarn_styled(tarn_column(4, NULL), "table-row");
+    g_set_weak_pointer(&self->panel, panel);
+    self->shown = (TarnKey){0};
+    town_tool_follow(self);
+    tarn_session_listen_while(tool->session, "scene-changed", town_tool_refresh, self, panel);
+    tarn_session_listen_while(tool->session, "graph-changed", town_tool_refresh, self, panel);
+    town_tool_refresh(self);
+    return panel;
+}

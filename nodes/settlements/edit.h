@@ -1,0 +1,67 @@
+/* What the window does to a settlement, as edits of its tables. Each function takes a graph that is
+ * not sealed, and the settlement's id. */
+#pragma once
+
+#include "core/graph/edit.h"
+#include "nodes/settlements/catalogue.h"
+#include "nodes/settlements/plane.h"
+
+typedef struct {
+    const char *id, *kind; /* interned */
+    TownOblong footprint;
+    double base_m, height_m;
+} TownBuilding;
+
+/* From the node's output `buildings`. An edit that is newer than that output counts. */
+bool town_find_building(const TarnNode *node, const TarnShapes *buildings, const char *id,
+                        TownBuilding *building);
+bool town_is_pinned(const TarnNode *node, const char *building);
+
+/* The first building that a ray meets on its way down to a point of the ground; or NULL. */
+const TarnFeature *town_pick_building(const TarnShapes *buildings, const double ground[3],
+                                      const double direction[3]);
+
+/* Of the output `plots`: an empty lot before any other. Or NULL. */
+const TarnFeature *town_pick_plot(const TarnShapes *plots, Xy place);
+const TarnFeature *town_find_feature(const TarnShapes *shapes, const char *id); /* takes NULLs */
+
+/* Turns a footprint to the nearest street, if one is near, and pushes it off that street. */
+void town_face_street(const TarnShapes *streets, TownOblong *footprint);
+
+/* Gives it another kind's size, with its front where it was. */
+void town_swap_kind(TownBuilding *building, const TownKind *kind);
+
+/* Pins it as it is given. With no id, it is a new one, and gets one. */
+bool town_edit_place(TarnGraph *graph, const char *id, TownBuilding *building, GError **error);
+bool town_edit_delete(TarnGraph *graph, const char *id, const TownBuilding *building,
+                      GError **error);
+
+/* Sinks cells, an object, and returns the new row's id, interned; or NULL. */
+const char *town_edit_add_row(TarnGraph *graph, const char *id, const char *table, GVariant *cells,
+                              GError **error);
+bool town_edit_remove_row(TarnGraph *graph, const char *id, const char *table, const char *row,
+                          GError **error);
+
+const char *town_edit_street(TarnGraph *graph, const char *id, TownStreetAction action,
+                             const char *class, const GArray *points, GError **error);
+
+/* A district with this pattern, or without one a keep-out area. */
+const char *town_edit_area(TarnGraph *graph, const char *id, const char *pattern,
+                           const GArray *outline, GError **error);
+
+/* A point of a district, a keep-out area or a street edit. */
+typedef struct {
+    const char *table, *row; /* interned */
+    guint number;
+    Xy at;
+    bool closed; /* it is an area's */
+} TownGrip;
+
+GArray *town_grips(const TarnNode *node); /* of areas and drawn streets, row by row */
+bool town_edit_move_grip(TarnGraph *graph, const char *id, const TownGrip *grip, GError **error);
+
+/* Writes the catalogue and its rules to a file that other settlements can share, and uses it. */
+bool town_edit_share_catalogue(TarnGraph *graph, const char *id, const char *path, GError **error);
+
+/* Copies the shared file's rows into the node's own tables, and stops using it. */
+bool town_edit_own_catalogue(TarnGraph *graph, const char *id, GError **error);
