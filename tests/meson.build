@@ -37,6 +37,7 @@ endforeach
 window_suites = [
   'library',
   'paths',
+  'settlements',
   'window',
 ]
 if not adwaita.found()

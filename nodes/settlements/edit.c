@@ -58,29 +58,41 @@ bool town_find_building(const TarnNode *node, const TarnShapes *buildings, const
     return town_row_choice(row, "action") == BUILDING_PLACE;
 }
 
+enum { RAY_M = 300 };
+
+double town_ray_meets_m(const TownBuilding *building, const double ground[3],
+                        const double direction[3])
+{
+    for (int step = 2 * RAY_M; step >= 0; step--) {
+        double back_m = step / 2.0;
+        Xy place = {ground[0] - back_m * direction[0], ground[1] - back_m * direction[1]};
+        if ((step == 0 ||
+             ground[2] - back_m * direction[2] < building->base_m + building->height_m) &&
+            town_oblong_distance_m(&building->footprint, place) == 0)
+            return back_m;
+    }
+    return -1;
+}
+
 const TarnFeature *town_pick_building(const TarnShapes *buildings, const double ground[3],
                                       const double direction[3])
 {
-    enum { STEPS = 600 };
-    static const double step_m = 0.5;
     Xy foot = {ground[0], ground[1]};
-    Xy back = {-direction[0] * step_m, -direction[1] * step_m};
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
-    tarn_box_index_find(buildings->index, xy_box(foot, xy_step(foot, back, STEPS), 0), found);
+    tarn_box_index_find(buildings->index,
+                        xy_box(foot, xy_step(foot, (Xy){direction[0], direction[1]}, -RAY_M), 0),
+                        found);
     const TarnFeature *picked = NULL;
-    int farthest = -1;
+    double farthest_m = -1;
     for (guint i = 0; i < found->len; i++) {
-        const TarnFeature *building =
-            tarn_shapes_feature(buildings, g_array_index(found, guint, i));
-        TownOblong footprint = town_building_footprint(buildings, building);
-        TownLabel label = town_building_label(building);
-        double top_m = label.base_m + 0.85 * label.height_m; /* roofs slope */
-        for (int step = farthest + 1; step < STEPS; step++)
-            if ((step == 0 || ground[2] - step * step_m * direction[2] < top_m) &&
-                town_oblong_distance_m(&footprint, xy_step(foot, back, step)) == 0) {
-                farthest = step;
-                picked = building;
-            }
+        const TarnFeature *feature = tarn_shapes_feature(buildings, g_array_index(found, guint, i));
+        TownLabel label = town_building_label(feature);
+        TownBuilding building = {.footprint = town_building_footprint(buildings, feature),
+                                 label.base_m,
+                                 0.85 * label.height_m}; /* roofs slope */
+        double back_m = town_ray_meets_m(&building, ground, direction);
+        picked = back_m > farthest_m ? feature : picked;
+        farthest_m = MAX(farthest_m, back_m);
     }
     return picked;
 }

@@ -17,7 +17,11 @@ bool town_find_building(const TarnNode *node, const TarnShapes *buildings, const
                         TownBuilding *building);
 bool town_is_pinned(const TarnNode *node, const char *building);
 
-/* The first building that a ray meets on its way down to a point of the ground; or NULL. */
+/* How far before a point of the ground a ray to it enters a building's box; negative if never. */
+double town_ray_meets_m(const TownBuilding *building, const double ground[3],
+                        const double direction[3]);
+
+/* The first building that such a ray meets; or NULL. */
 const TarnFeature *town_pick_building(const TarnShapes *buildings, const double ground[3],
                                       const double direction[3]);
 

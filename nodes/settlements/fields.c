@@ -185,8 +185,9 @@ static void divide(Farmer *farmer, const GArray *outline, Xy furrow, double stri
     bool narrow = width_m < strip_m;
     if (narrow) {
         double share = arable_share(farmer->plan, outline, middle);
-        double reach = 1.08 + 0.14 * town_noise(brief->seed + 5, middle, 0.5 * brief->radius_m);
-        if (share < 0.15 || xy_distance(middle, brief->centre) > reach * brief->radius_m)
+        double reach = 0.55 + 0.3 * town_noise(brief->seed + 5, middle, 300);
+        if (share < 0.15 ||
+            xy_distance(middle, brief->centre) > brief->radius_m + reach * town_hinterland_m(brief))
             return;
         if (share == 1 && length_m < 90 + 90 * town_chance(name, 3)) {
             if (town_chance(name, 4) < 0.93)

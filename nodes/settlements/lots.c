@@ -145,7 +145,7 @@ static bool build(Walk *walk)
             continue;
         }
         GString *why = g_string_sized_new(512);
-        g_string_printf(why, _("It was drawn for this lot with a chance of %ld %%."),
+        g_string_printf(why, _("It was drawn for this lot with a chance of %ld%%."),
                         lround(100 * walk->entrants[kind].chance / total_chance(walk)));
         town_explain_kind(walk->packer, kind, &building.site, why);
         explain_losers(walk, false, why);

@@ -46,7 +46,8 @@ static void lay_road(TownPlan *plan, const TarnShapes *roads, guint feature, GAr
             g_array_set_size(line, 0);
             g_array_set_size(heights, 0);
         }
-        if ((last || i == 0) && !inside && is_within(plan, place, TOWN_FIELD_REACH) &&
+        if ((last || i == 0) && !inside &&
+            is_within(plan, place, 1 + town_hinterland_m(&plan->brief) / plan->brief.radius_m) &&
             ends_alone(roads, feature, station->at))
             town_line_add(loose_ends, place);
     }

@@ -123,7 +123,7 @@ TownPlan *town_plan_grow(const TownBrief *brief, const TarnWorld *world, TarnGro
     if (brief->pattern != PATTERN_USUAL)
         plan->character.pattern = brief->pattern;
     town_land_init(&plan->land, world, ground,
-                   xy_box(centre, centre, TOWN_FIELD_REACH * brief->radius_m + 16),
+                   xy_box(centre, centre, brief->radius_m + town_hinterland_m(brief)),
                    brief->radius_m > 2500 ? 12 : 8, surroundings);
     town_network_init(&plan->network, plan->land.bounds);
     if (!check_centre(plan, error))

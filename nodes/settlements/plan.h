@@ -19,7 +19,6 @@ typedef enum { TOWN_VILLAGE, TOWN_TOWN, TOWN_CITY, TOWN_HILL_TOWN, TOWN_HARBOUR 
 
 /* Density runs from 1 in the heart of a city, through this where the houses end, to 0. */
 #define TOWN_EDGE_DENSITY 0.2
-#define TOWN_FIELD_REACH 1.3 /* of the radius */
 
 typedef struct {
     TownPattern pattern;
@@ -40,6 +39,12 @@ typedef struct {
     uint32_t seed;
     uint32_t site; /* from 1: the wired one that replaces the centre */
 } TownBrief;
+
+/* How far beyond its radius a settlement knows the land. Most of that is farmed. */
+static inline double town_hinterland_m(const TownBrief *brief)
+{
+    return CLAMP(brief->radius_m, 150, 420);
+}
 
 /* Something that buildings keep clear of. */
 typedef struct {

@@ -225,11 +225,20 @@ int town_judge_for_others(const TownPacker *packer, int kind, const TownSite *si
 static void explain_value(const TownRule *rule, double value, GString *why)
 {
     TownMeasure measure = rule->measure;
-    g_string_append(g_string_append(why, _(town_measures[measure].label)), " ");
-    if (measure == MEASURE_DISTRICT || measure == MEASURE_FRONTS || measure == MEASURE_CORNER)
-        g_string_append(why, value > 0 ? _("(yes)") : _("(no)"));
+    bool yes_or_no =
+        measure == MEASURE_DISTRICT || measure == MEASURE_FRONTS || measure == MEASURE_CORNER;
+    bool has_object =
+        rule->ranks || rule->targets || measure == MEASURE_DISTRICT || measure == MEASURE_MASK;
+    g_string_append(why, _(town_measures[measure].label));
+    for (char **word = rule->of; has_object && *word; word++)
+        g_string_append(
+            g_string_append(g_string_append(why, word == rule->of ? " (" : ", "), *word),
+            word[1] ? "" : ")");
+    g_string_append(why, yes_or_no ? "? " : " ");
+    if (yes_or_no)
+        g_string_append(why, value > 0 ? _("Yes") : _("No"));
     else if (value >= TOWN_FAR_M - 1)
-        g_string_append(why, _("(far)"));
+        g_string_append(why, _("far"));
     else if (measure == MEASURE_SUN || measure == MEASURE_DENSITY || measure == MEASURE_MASK)
         g_string_append_printf(why, "%.2f", value);
     else

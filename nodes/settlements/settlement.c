@@ -52,7 +52,7 @@ static const TarnParam params[] = {
      N_("Streets that were drawn, moved or erased, in that order of rows."), TARN_PARAM_TABLE,
      .columns = town_street_edit_columns, .group = N_("By hand")},
     {"edits", N_("Building edits"), N_("Buildings that were pinned, moved, swapped or deleted."),
-     TARN_PARAM_TABLE, .columns = town_edit_columns, .group = N_("By hand")},
+     TARN_PARAM_TABLE, .columns = town_edit_columns, .own_editor = true, .group = N_("By hand")},
     GRID_PARAM(1025, N_("The samples on which the land is read, whatever size is asked for.")),
     {0},
 };
@@ -185,7 +185,7 @@ static TarnPlane expand_plan(TarnExpansion *expansion)
     TarnStageSpec grow = {
         "settlements/grow",
         run_grow,
-        .inputs = {{input(expansion, "in")},
+        .inputs = {{input(expansion, tarn_expand_is_wired(expansion, "land") ? "land" : "in")},
                    {input(expansion, "sites")},
                    {input(expansion, "roads")},
                    {input(expansion, "rivers")},
@@ -260,6 +260,10 @@ const TarnNodeType tarn_settlement_type = {
                "gardens and fields."),
     .role = TARN_ROLE_FILTER,
     .inputs = PORTS(
+        {"land", N_("Land"),
+         N_("The terrain to plan on, instead of what lies beneath. Changes to the layers between "
+            "then leave the plan alone."),
+         .optional = true},
         {"sites", N_("Sites"), N_("Places that the parameter Site chooses from."), TARN_DATA_POINTS,
          .optional = true},
         {"roads", N_("Roads"), N_("Those that arrive become main streets."), TARN_DATA_PATHS,

@@ -108,6 +108,22 @@ static void draw_drawings(const TownTool *self, const Pane *pane, cairo_t *cr)
     }
 }
 
+static void draw_pins(const TarnNode *node, const Pane *pane, cairo_t *cr)
+{
+    GVariant *edits = tarn_node_value(node, "edits");
+    for (size_t i = 0; i < tarn_value_length(edits); i++) {
+        TownRow row = town_row(town_edit_columns, edits, i);
+        double at[2];
+        double pixel[2];
+        if (!tarn_value_as_numbers(town_row_value(row, "position"), at, 2) ||
+            !pane_from_ground(pane, at, pixel))
+            continue;
+        cairo_rectangle(cr, pixel[0] - 1.5, pixel[1] - 1.5, 3, 3);
+        tarn_stroke_clearly(cr, town_row_choice(row, "action") == BUILDING_DELETE ? TARN_ALARM
+                                                                                  : TARN_INK);
+    }
+}
+
 static void draw_building(const Pane *pane, cairo_t *cr, const TownBuilding *building)
 {
     Xy corners[4];
@@ -150,6 +166,7 @@ void town_tool_draw(Tool *tool, const Pane *pane, cairo_t *cr)
     if (pane->flat)
         draw_footprints(pane, cr, tarn_tool_shapes(tool, "buildings"));
     draw_drawings(self, pane, cr);
+    draw_pins(town_tool_node(self), pane, cr);
     draw_picked(self, pane, cr);
 
     g_autoptr(GArray) line = g_array_copy(self->sketch);

@@ -116,7 +116,7 @@ static void turn_clockwise(TownTool *self)
 static GtkWidget *new_button(const char *label, const char *name, void (*clicked)(TownTool *),
                              TownTool *self)
 {
-    GtkWidget *button = tarn_styled(gtk_button_new_with_label(label), "flat");
+    GtkWidget *button = gtk_button_new_with_label(label);
     on(button, "clicked", clicked, self);
     return tarn_named(button, name);
 }
@@ -179,7 +179,14 @@ static void unshare_catalogue(TownTool *self)
     tarn_edit_finish(&edit);
 }
 
-static void add_sharing(TownTool *self, bool shared)
+static void forget_edits(TownTool *self)
+{
+    TarnEdit edit = tarn_session_edit(self->tool.session, _("Forget the building edits"));
+    tarn_edit_set_param(edit.graph, self->node, "edits", NULL, &edit.error);
+    tarn_edit_finish(&edit);
+}
+
+static void add_overview(TownTool *self, bool shared, gulong edits)
 {
     tarn_append(self->panel,
                 tarn_paragraph(_("Click a building or an empty lot to see which rules decided it."),
@@ -192,6 +199,14 @@ static void add_sharing(TownTool *self, bool shared)
                : new_button(_("Share the catalogue…"),
                             _("Save it and the rules to a file that other settlements can use"),
                             share, self));
+    g_autofree char *forget =
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "Forget %lu building edit",
+                                    "Forget %lu building edits", edits),
+                        edits);
+    if (edits)
+        tarn_append(self->panel,
+                    new_button(forget, _("Every building goes back to how it was packed"),
+                               forget_edits, self));
 }
 
 void town_tool_refresh(TownTool *self)
@@ -213,7 +228,8 @@ void town_tool_refresh(TownTool *self)
     else if (!standing && (g_strcmp0(use, "garden") == 0 || g_strcmp0(use, "yard") == 0))
         why = _("Its building gave way to one that was placed by hand.");
 
-    double facts[] = {standing, edited, shared, round(100 * building.height_m)};
+    size_t edits = tarn_value_length(tarn_node_value(node, "edits"));
+    double facts[] = {standing, edited, shared, (double)edits, round(100 * building.height_m)};
     TarnKey key = tarn_key_add((TarnKey){(uintptr_t)self->picked, (uintptr_t)building.kind}, facts,
                                sizeof facts);
     key = tarn_key_add_text(tarn_key_add_text(key, why), use);
@@ -226,7 +242,7 @@ void town_tool_refresh(TownTool *self)
     else if (plot || edited)
         add_lot(self, use, edited);
     else
-        add_sharing(self, shared);
+        add_overview(self, shared, edits);
     if (why)
         tarn_append(self->panel, tarn_paragraph(why, "caption"));
 }

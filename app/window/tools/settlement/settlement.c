@@ -111,15 +111,21 @@ static bool is_over(const ToolPointer *pointer, Xy place)
            hypot(pixel[0] - pointer->pixel[0], pixel[1] - pointer->pixel[1]) < grip_pixels;
 }
 
-static const TarnFeature *building_under(const TownTool *self, const ToolPointer *pointer)
+static void find_ray(const ToolPointer *pointer, double direction[3])
 {
-    const TarnShapes *buildings = tarn_tool_shapes(&self->tool, "buildings");
     vec3 ray = {0, 0, -1};
     if (!pointer->pane->flat)
         pane_ray(pointer->pane, pointer->pixel[0], pointer->pixel[1], ray);
-    return buildings
-               ? town_pick_building(buildings, pointer->ground, (double[]){ray[0], ray[1], ray[2]})
-               : NULL;
+    for (int axis = 0; axis < 3; axis++)
+        direction[axis] = ray[axis];
+}
+
+static const TarnFeature *building_under(const TownTool *self, const ToolPointer *pointer)
+{
+    const TarnShapes *buildings = tarn_tool_shapes(&self->tool, "buildings");
+    double ray[3];
+    find_ray(pointer, ray);
+    return buildings ? town_pick_building(buildings, pointer->ground, ray) : NULL;
 }
 
 static bool street_under(const TownTool *self, const ToolPointer *pointer, Xy *place)
@@ -149,9 +155,10 @@ static bool grip_under(TownTool *self, const ToolPointer *pointer)
 static TownHold take_hold(TownTool *self, const ToolPointer *pointer)
 {
     if (self->mode == MODE_BUILDINGS && town_tool_building(self, &self->held)) {
-        const TarnFeature *under = building_under(self, pointer);
+        double ray[3];
+        find_ray(pointer, ray);
         self->moved = self->held;
-        if (under && g_str_equal(under->id, self->picked))
+        if (town_ray_meets_m(&self->held, pointer->ground, ray) >= 0)
             return HOLD_BUILDING;
         return is_over(pointer, town_turn_grip(&self->held)) ? HOLD_TURN : HOLD_NOTHING;
     }
@@ -222,6 +229,8 @@ static void edit_street(TownTool *self, const char *label, TownStreetAction acti
 static void release(Tool *tool, const ToolPointer *pointer)
 {
     TownTool *self = (TownTool *)tool;
+    if (self->hold == HOLD_BUILDING && !self->dragged) /* another may stand in front of it */
+        pane_offer_click(pointer->pane, pointer->pixel[0], pointer->pixel[1], pointer->modifiers);
     if (self->hold == HOLD_STREET && self->dragged)
         edit_street(self, _("Move a street"), STREET_MOVE, (Xy[]){self->grip.at, place_of(pointer)},
                     2);
