@@ -2,7 +2,7 @@
 
 #include "core/base/new_file.h"
 #include "core/geometry/bezier.h"
-#include "nodes/settlements/packer.h"
+#include "nodes/settlements/buildings.h"
 
 #include <string.h>
 

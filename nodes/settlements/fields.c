@@ -5,24 +5,87 @@
 #include "nodes/settlements/packer.h"
 
 static const double furlong_m = 200;
+static const double least_m2 = 450;
 static const double hedge_m = 1.5; /* on each side of a border */
 
+/* Something that is cut out of the fields. */
 typedef struct {
+    const TarnShapes *shapes;
+    const TarnFeature *feature;
+    guint first, count; /* of the farmer's points: its line, or its corners */
+    double margin_m;
+    const GEOSGeometry *geometry; /* once it is needed */
+} Cut;
+
+typedef struct {
+    TarnRun *run;
     const TownPlan *plan;
-    TarnShapes *plots;
-    TarnGeos *lasting, *geos; /* for what is cut out, and for one field */
-    GPtrArray *cuts;          /* GEOSGeometry */
-    GArray *boxes;            /* theirs */
-    TownBins *bins;
-    GArray *plot_numbers; /* for each cut, the plot that it is made from when needed; or -1 */
+    TarnShapes *fields;
+    TarnGeos *lasting, *geos; /* for the cuts, and for one field */
+    GArray *cuts, *points;
+    TownBins *bins; /* of the cuts */
 } Farmer;
 
-static void add_cut(Farmer *farmer, const GEOSGeometry *cut, TarnBox box, int plot)
+static void add_cuts(Farmer *farmer, const TarnShapes *shapes)
 {
-    town_bins_add(farmer->bins, box, (int)farmer->cuts->len);
-    g_ptr_array_add(farmer->cuts, (void *)cut);
-    g_array_append_val(farmer->boxes, box);
-    g_array_append_val(farmer->plot_numbers, plot);
+    for (guint i = 0; i < shapes->features->len; i++) {
+        const TarnFeature *feature = tarn_shapes_feature(shapes, i);
+        Cut cut = {shapes, feature, farmer->points->len};
+        if (feature->footing == TARN_IN_TUNNEL ||
+            !tarn_box_touches(feature->bounds, farmer->plan->land.bounds) ||
+            g_strcmp0(tarn_object_text(feature->attributes, "use"), "empty") == 0)
+            continue;
+        if (shapes->type == TARN_DATA_PATHS) {
+            const TarnKnot *knots = tarn_path_knots(shapes, feature);
+            g_autoptr(GArray) stations = tarn_path_stations(knots, feature->count, 2 * TOWN_STEP_M);
+            for (guint k = 0; k < stations->len; k++) {
+                const double *at = g_array_index(stations, TarnStation, k).at;
+                town_line_add(farmer->points, (Xy){at[0], at[1]});
+            }
+            cut.margin_m = knots->width_m / 2 + 2;
+        }
+        for (guint r = 0; shapes->type == TARN_DATA_AREAS && r < feature->count; r++) {
+            const TarnRing *ring = &tarn_area_rings(shapes, feature)[r];
+            g_array_append_vals(farmer->points, tarn_ring_corners(shapes, ring), ring->count);
+        }
+        cut.count = farmer->points->len - cut.first;
+        town_bins_add(farmer->bins, tarn_box_grow(feature->bounds, 2), (int)farmer->cuts->len);
+        g_array_append_val(farmer->cuts, cut);
+    }
+}
+
+/* False if it lies wholly beyond one side of a convex, anticlockwise outline. */
+static bool may_touch(const Farmer *farmer, const Cut *cut, const GArray *outline)
+{
+    const Xy *points = town_points(farmer->points) + cut->first;
+    for (guint side = 0; side < outline->len; side++) {
+        Xy from = town_points(outline)[side];
+        Xy to = town_points(outline)[(side + 1) % outline->len];
+        Xy along = xy_toward(from, to);
+        guint beyond = 0;
+        while (beyond < cut->count &&
+               xy_cross(along, xy_sub(points[beyond], from)) < -1.5 * cut->margin_m)
+            beyond++;
+        if (beyond == cut->count && xy_distance(from, to) > 0.01)
+            return false;
+    }
+    return true;
+}
+
+static GPtrArray *cuts_near(const Farmer *farmer, const GArray *outline)
+{
+    TarnBox box = TARN_NO_BOX;
+    for (guint i = 0; i < outline->len; i++)
+        box = tarn_box_union(box, xy_box(town_points(outline)[i], town_points(outline)[i], 2));
+    GPtrArray *near = g_ptr_array_new();
+    TOWN_EACH(walk, farmer->bins, box)
+    {
+        Cut *cut = &g_array_index(farmer->cuts, Cut, walk.item);
+        if (tarn_box_touches(box, cut->feature->bounds) && may_touch(farmer, cut, outline) &&
+            !g_ptr_array_find(near, cut, NULL))
+            g_ptr_array_add(near, cut);
+    }
+    return near;
 }
 
 static const GEOSGeometry *widened(TarnGeos *geos, const GEOSGeometry *shape, double by_m)
@@ -31,115 +94,81 @@ static const GEOSGeometry *widened(TarnGeos *geos, const GEOSGeometry *shape, do
                                                       GEOSBUF_CAP_SQUARE, GEOSBUF_JOIN_MITRE, 2));
 }
 
-static bool is_rural(const TownPlan *plan, Xy place)
+static const GEOSGeometry *cut_field(const Farmer *farmer, const GArray *outline,
+                                     const GPtrArray *near)
 {
-    return town_land_at(&plan->land, LAND_DENSITY, place) < 0.34;
-}
-
-static void cut_out_paths(Farmer *farmer, const TarnShapes *paths)
-{
-    for (guint i = 0; i < paths->features->len; i++) {
-        const TarnFeature *path = tarn_shapes_feature(paths, i);
-        const TarnKnot *knots = tarn_path_knots(paths, path);
-        if (path->footing == TARN_IN_TUNNEL ||
-            !tarn_box_touches(path->bounds, farmer->plan->land.bounds))
-            continue;
-        g_autoptr(GArray) stations = tarn_path_stations(knots, path->count, 2 * TOWN_STEP_M);
-        g_autoptr(GArray) line = town_line_new();
-        bool rural = false;
-        for (guint k = 0; k < stations->len; k++) {
-            const double *at = g_array_index(stations, TarnStation, k).at;
-            town_line_add(line, (Xy){at[0], at[1]});
-            rural |= is_rural(farmer->plan, (Xy){at[0], at[1]});
-        }
-        if (rural)
-            add_cut(farmer,
-                    widened(farmer->lasting,
-                            tarn_geos_line(farmer->lasting, town_points(line), line->len),
-                            knots->width_m / 2 + 2),
-                    tarn_box_grow(path->bounds, 2), -1);
-    }
-}
-
-static void list_cuts(Farmer *farmer, const TarnShapes *const *paths)
-{
-    for (; *paths; paths++)
-        cut_out_paths(farmer, *paths);
-    const TarnShapes *keep_out = farmer->plan->keep_out;
-    for (guint i = 0; i < keep_out->features->len; i++) {
-        const TarnFeature *area = tarn_shapes_feature(keep_out, i);
-        add_cut(farmer, tarn_geos_area(farmer->lasting, keep_out, area), area->bounds, -1);
-    }
-    for (guint i = 0; i < farmer->plots->features->len; i++) {
-        const TarnFeature *plot = tarn_shapes_feature(farmer->plots, i);
-        if (!g_str_equal(tarn_object_text(plot->attributes, "use"), "empty"))
-            add_cut(farmer, NULL, plot->bounds, (int)i);
-    }
-}
-
-/* What is left of an outline; NULL if it lies among too many houses to be a field. */
-static const GEOSGeometry *cut_field(Farmer *farmer, const GArray *outline)
-{
-    enum { MOST_PLOTS = 24 };
-    TarnBox box = TARN_NO_BOX;
-    for (guint i = 0; i < outline->len; i++)
-        box = tarn_box_union(box, xy_box(town_points(outline)[i], town_points(outline)[i], 0));
-    g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(int));
-    int plots = 0;
-    TOWN_EACH(walk, farmer->bins, box)
-    {
-        bool fresh = tarn_box_touches(box, g_array_index(farmer->boxes, TarnBox, walk.item));
-        for (guint i = 0; fresh && i < near->len; i++)
-            fresh = g_array_index(near, int, i) != walk.item;
-        if (fresh) {
-            g_array_append_val(near, walk.item);
-            plots += g_array_index(farmer->plot_numbers, int, walk.item) >= 0;
-        }
-    }
-    if (plots > MOST_PLOTS)
-        return NULL;
     TarnGeos *geos = farmer->geos;
+    TarnGeos *lasting = farmer->lasting;
     const GEOSGeometry *field = tarn_geos_polygon(geos, town_points(outline), outline->len);
+    bool ragged = false;
     for (guint i = 0; i < near->len; i++) {
-        int cut = g_array_index(near, int, i);
-        if (!farmer->cuts->pdata[cut])
-            farmer->cuts->pdata[cut] = (void *)tarn_geos_area(
-                farmer->lasting, farmer->plots,
-                tarn_shapes_feature(farmer->plots,
-                                    (guint)g_array_index(farmer->plot_numbers, int, cut)));
-        field =
-            tarn_geos_keep(geos, GEOSDifference_r(geos->handle, field, farmer->cuts->pdata[cut]));
+        Cut *cut = near->pdata[i];
+        bool area = cut->shapes->type == TARN_DATA_AREAS;
+        if (!cut->geometry)
+            cut->geometry =
+                area ? tarn_geos_area(lasting, cut->shapes, cut->feature)
+                     : widened(lasting,
+                               tarn_geos_line(lasting, town_points(farmer->points) + cut->first,
+                                              cut->count),
+                               cut->margin_m);
+        field = tarn_geos_keep(geos, GEOSDifference_r(geos->handle, field, cut->geometry));
+        ragged |= area;
     }
     /* No plough gets into the slivers between plots. */
-    return plots ? tarn_geos_keep(geos,
-                                  GEOSIntersection_r(geos->handle, field,
-                                                     widened(geos, widened(geos, field, -6), 5)))
-                 : field;
+    return ragged ? tarn_geos_keep(geos,
+                                   GEOSIntersection_r(geos->handle, field,
+                                                      widened(geos, widened(geos, field, -6), 5)))
+                  : field;
 }
 
-static void add_field(Farmer *farmer, const GArray *outline, uint32_t name)
+static TarnShapes *parts_of(TarnGeos *geos, const GEOSGeometry *field, uint32_t name)
 {
-    GEOSContextHandle_t handle = farmer->geos->handle;
-    const GEOSGeometry *field = cut_field(farmer, outline);
-    for (int i = 0; field && i < GEOSGetNumGeometries_r(handle, field); i++) {
-        const GEOSGeometry *part = GEOSGetGeometryN_r(handle, field, i);
+    TarnShapes *parts = tarn_shapes_new(TARN_DATA_AREAS);
+    for (int i = 0; i < GEOSGetNumGeometries_r(geos->handle, field); i++) {
+        const GEOSGeometry *part = GEOSGetGeometryN_r(geos->handle, field, i);
         double area_m2 = 0;
-        if (!GEOSArea_r(handle, part, &area_m2) || area_m2 < 450)
+        if (!GEOSArea_r(geos->handle, part, &area_m2) || area_m2 < least_m2)
             continue;
         g_autofree char *id = g_strdup_printf("f%08x-%d", name, i);
         GVariantBuilder attributes = TARN_OBJECT_BUILDER;
         tarn_object_add_text(&attributes, "use", "field");
         tarn_object_add_number(&attributes, "crop",
                                round(1 + 99 * town_chance(name, 9 + (uint32_t)i)) / 100);
-        tarn_geos_add_area(farmer->geos, farmer->plots, id, g_variant_builder_end(&attributes),
-                           part);
+        tarn_geos_add_area(geos, parts, id, g_variant_builder_end(&attributes), part);
     }
-    tarn_geos_forget(farmer->geos);
+    return parts;
+}
+
+/* Like a block, each field is kept for later runs. */
+static void add_field(Farmer *farmer, const GArray *outline, uint32_t name)
+{
+    enum { MOST_CUTS = 24, USUAL_BYTES = 1500 };
+    g_autoptr(GPtrArray) near = cuts_near(farmer, outline);
+    if (near->len > MOST_CUTS) /* it lies among houses */
+        return;
+    TarnKey digest = tarn_key_add(tarn_key_add_text((TarnKey){name}, "field"), outline->data,
+                                  outline->len * sizeof(Xy));
+    for (guint i = 0; i < near->len; i++) {
+        const Cut *cut = near->pdata[i];
+        digest =
+            tarn_key_add(digest, town_points(farmer->points) + cut->first, cut->count * sizeof(Xy));
+        digest = tarn_key_add(digest, &cut->margin_m, sizeof cut->margin_m);
+    }
+    g_autoptr(TarnResource) field = tarn_run_recall(farmer->run, digest);
+    if (!field) {
+        field = tarn_resource_new(digest,
+                                  parts_of(farmer->geos, cut_field(farmer, outline, near), name),
+                                  USUAL_BYTES, (GDestroyNotify)tarn_shapes_free);
+        tarn_run_remember(farmer->run, field);
+        tarn_geos_forget(farmer->geos);
+    }
+    tarn_shapes_append(farmer->fields, field->data);
 }
 
 static bool is_arable(const TownPlan *plan, Xy place)
 {
-    return town_land_holds(&plan->land, place, -1) && is_rural(plan, place) &&
+    return town_land_holds(&plan->land, place, -1) &&
+           town_land_at(&plan->land, LAND_DENSITY, place) < 0.34 &&
            town_land_at(&plan->land, LAND_SHORE, place) > 6 &&
            town_land_slope(&plan->land, place) < 0.36;
 }
@@ -171,7 +200,7 @@ static void extent_along(const GArray *outline, Xy direction, double extent[2])
 static void divide(Farmer *farmer, const GArray *outline, Xy furrow, double strip_m, uint32_t name)
 {
     const TownBrief *brief = &farmer->plan->brief;
-    if (outline->len < 3 || tarn_ring_area_m2(town_points(outline), outline->len) < 450)
+    if (outline->len < 3 || tarn_ring_area_m2(town_points(outline), outline->len) < least_m2)
         return;
     double along[2];
     double across[2];
@@ -236,16 +265,18 @@ static void add_furlong(Farmer *farmer, Xy cell)
     divide(farmer, outline, xy_turn((Xy){1, 0}, angle), 45 + 50 * town_chance(name, 1), name);
 }
 
-void town_add_fields(const TownPlan *plan, const TarnShapes *const *paths, TarnShapes *plots)
+void town_add_fields(TarnRun *run, const TownPlan *plan, const TarnShapes *const *cuts,
+                     TarnShapes *fields)
 {
     g_autoptr(TarnGeos) lasting = tarn_geos_new();
     g_autoptr(TarnGeos) geos = tarn_geos_new();
-    g_autoptr(GPtrArray) cuts = g_ptr_array_new();
-    g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(TarnBox));
-    g_autoptr(GArray) plot_numbers = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Cut));
+    g_autoptr(GArray) points = town_line_new();
     g_autoptr(TownBins) bins = town_bins_new(plan->land.bounds, 64);
-    Farmer farmer = {plan, plots, lasting, geos, cuts, boxes, bins, plot_numbers};
-    list_cuts(&farmer, paths);
+    Farmer farmer = {run, plan, fields, lasting, geos, list, points, bins};
+    add_cuts(&farmer, plan->keep_out);
+    for (; *cuts; cuts++)
+        add_cuts(&farmer, *cuts);
     TarnBox box = plan->land.bounds;
     for (int row = (int)(box.low[1] / furlong_m) - 1; row * furlong_m < box.high[1] + furlong_m;
          row++)

@@ -1,7 +1,7 @@
 /* A settlement's mark on the land: levelling, masks and colour. Footprints and plots are small and
  * many, so the processor draws each into the few samples that it touches. */
 #include "nodes/paths/terraform.h"
-#include "nodes/settlements/packer.h"
+#include "nodes/settlements/buildings.h"
 #include "nodes/settlements/results.h"
 
 static const double apron_m = 1.2; /* the level strip round a building */
@@ -101,6 +101,7 @@ static void run_pads(TarnRun *run)
     const TarnShapes *buildings = tarn_run_shapes(run, 0);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
     Canvas canvas = canvas_for(run, found, apron_m + blend_m);
+    g_autofree TownLabel *labels = town_building_labels(run, buildings);
     g_autofree float *levels = samples_new(&canvas);
     g_autofree float *shares = samples_new(&canvas);
     g_autofree float *weights = samples_new(&canvas);
@@ -108,7 +109,7 @@ static void run_pads(TarnRun *run)
         const TarnFeature *building =
             tarn_shapes_feature(buildings, g_array_index(found, guint, i));
         TownOblong footprint = town_building_footprint(buildings, building);
-        float base_m = (float)town_building_label(building).base_m;
+        float base_m = (float)labels[g_array_index(found, guint, i)].base_m;
         TarnRect rect = samples_under(&canvas, tarn_box_grow(building->bounds, apron_m + blend_m));
         for (int row = rect.y; row < rect.y + rect.height; row++)
             for (int column = rect.x; column < rect.x + rect.width; column++) {

@@ -11,6 +11,7 @@ typedef struct {
     const TownPlan *plan;
     const TownCatalogue *catalogue;
     const TarnShapes *packed;
+    const TownLabel *labels;
     GArray *pinned;
     bool *dropped; /* by packed building */
     GArray *found;
@@ -32,9 +33,7 @@ static TownOblong packed_footprint(const Editor *editor, guint number)
 
 static int packed_kind(const Editor *editor, guint number)
 {
-    return town_catalogue_find(
-        editor->catalogue,
-        tarn_object_text(tarn_shapes_feature(editor->packed, number)->attributes, "kind"));
+    return town_catalogue_find(editor->catalogue, editor->labels[number].kind);
 }
 
 static bool has_room(const Editor *editor, const TownOblong *footprint)
@@ -92,8 +91,7 @@ static void clear_the_way(const Editor *editor, Pinned *building)
         editor->dropped[number] |=
             town_oblong_gap_m(&building->footprint, &other, NULL) < touching_m;
         if (xy_distance(other.centre, building->footprint.centre) < 0.01) /* it was only pinned */
-            building->base_m =
-                town_building_label(tarn_shapes_feature(editor->packed, number)).base_m;
+            building->base_m = editor->labels[number].base_m;
     }
     Xy centre = building->footprint.centre;
     for (const TownRule *rule = catalogue->rules; rule < catalogue->rules + catalogue->rule_count;
@@ -180,14 +178,15 @@ static void keep_counts(const Editor *editor)
     }
 }
 
-TarnShapes *town_apply_edits(const TownPlan *plan, const TownCatalogue *catalogue,
+TarnShapes *town_apply_edits(TarnRun *run, const TownPlan *plan, const TownCatalogue *catalogue,
                              const TarnShapes *packed, GVariant *edits, GPtrArray *warnings)
 {
     g_autoptr(GArray) pinned = g_array_new(FALSE, FALSE, sizeof(Pinned));
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autofree bool *dropped = g_new0(bool, packed->features->len + 1);
     g_autoptr(GHashTable) edited = g_hash_table_new(g_str_hash, g_str_equal);
-    Editor editor = {plan, catalogue, packed, pinned, dropped, found, warnings};
+    g_autofree TownLabel *labels = town_building_labels(run, packed);
+    Editor editor = {plan, catalogue, packed, labels, pinned, dropped, found, warnings};
     for (size_t i = 0; i < tarn_value_length(edits); i++) {
         TownRow row = town_row(town_edit_columns, edits, i);
         double at[2] = {0};

@@ -5,5 +5,5 @@
 #include "nodes/settlements/packer.h"
 
 /* Appends a new string to warnings for each edit that could not be followed exactly. */
-TarnShapes *town_apply_edits(const TownPlan *plan, const TownCatalogue *catalogue,
+TarnShapes *town_apply_edits(TarnRun *run, const TownPlan *plan, const TownCatalogue *catalogue,
                              const TarnShapes *packed, GVariant *edits, GPtrArray *warnings);

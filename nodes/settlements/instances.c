@@ -1,6 +1,6 @@
 /* Buildings and bridges as points with meshes. */
+#include "nodes/settlements/buildings.h"
 #include "nodes/settlements/houses.h"
-#include "nodes/settlements/packer.h"
 #include "nodes/settlements/results.h"
 
 /* The kind of point that stands for one variant of a kind of building, and its mesh's extent. */
@@ -74,10 +74,11 @@ static void add_buildings(TarnRun *run, const TarnShapes *buildings, TarnShapes 
                                   .wall_colour = {0.8F, 0.8F, 0.8F},
                                   .roof_colour = {0.5F, 0.5F, 0.5F}};
     const TownCatalogue *catalogue = run->resource->data;
+    g_autofree TownLabel *labels = town_building_labels(run, buildings);
     g_autofree Model *models = g_new0(Model, (size_t)(catalogue->kind_count + 1) * TOWN_VARIANTS);
     for (guint i = 0; i < buildings->features->len; i++) {
         const TarnFeature *building = tarn_shapes_feature(buildings, i);
-        TownLabel label = town_building_label(building);
+        TownLabel label = labels[i];
         int number = town_catalogue_find(catalogue, label.kind);
         const TownKind *kind = number < 0 ? &lost : &catalogue->kinds[number];
         uint32_t id = town_hash(0, g_str_hash(building->id));

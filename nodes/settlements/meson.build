@@ -1,6 +1,7 @@
 node_types += {'settlements': ['settlement', 'settlement_sites']}
 node_sources += files(
   'blocks.c',
+  'buildings.c',
   'catalogue.c',
   'edit.c',
   'fields.c',

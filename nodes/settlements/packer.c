@@ -6,41 +6,6 @@ typedef struct {
     TarnShapes *buildings, *plots;
 } Filling;
 
-void town_add_building(TarnShapes *buildings, const char *id, const TownOblong *footprint,
-                       const TownLabel *label)
-{
-    GVariantBuilder attributes = TARN_OBJECT_BUILDER;
-    tarn_object_add_text(&attributes, "kind", label->kind);
-    tarn_object_add_number(&attributes, "base_m", town_to_mm(label->base_m));
-    tarn_object_add_number(&attributes, "height_m", town_to_mm(label->height_m));
-    tarn_object_add_number(&attributes, "facing_deg",
-                           town_to_mm(town_oblong_facing_deg(footprint)));
-    tarn_object_add_text(&attributes, "district", label->district);
-    if (label->pinned)
-        tarn_object_add(&attributes, "pinned", g_variant_new_boolean(true));
-    Xy corners[4];
-    town_oblong_corners(footprint, corners);
-    tarn_shapes_add_area(buildings, id, g_variant_builder_end(&attributes));
-    tarn_shapes_add_ring(buildings, corners, 4, false);
-}
-
-static double number_of(const TarnFeature *feature, const char *key)
-{
-    GVariant *value = tarn_object_get(feature->attributes, key);
-    return tarn_value_is_number(value) ? tarn_value_as_number(value) : 0;
-}
-
-TownLabel town_building_label(const TarnFeature *building)
-{
-    return (TownLabel){tarn_object_text(building->attributes, "kind"), NULL,
-                       number_of(building, "base_m"), number_of(building, "height_m")};
-}
-
-TownOblong town_building_footprint(const TarnShapes *buildings, const TarnFeature *building)
-{
-    return town_oblong_of(tarn_ring_corners(buildings, tarn_area_rings(buildings, building)));
-}
-
 void town_draw_size(const TownKind *kind, uint32_t name, double size_m[3])
 {
     const double usual_m[] = {kind->width_m, kind->depth_m, kind->height_m};

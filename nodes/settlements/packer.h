@@ -2,8 +2,8 @@
  * the rest lot by lot. A block's result is kept under a digest of all that it depends on. */
 #pragma once
 
-#include "core/eval/stage.h"
 #include "nodes/settlements/blocks.h"
+#include "nodes/settlements/buildings.h"
 #include "nodes/settlements/catalogue.h"
 
 typedef struct {
@@ -21,20 +21,9 @@ typedef struct {
 
 TownPacked town_pack(const TownOrder *order);
 
-/* Adds fields round the town to its plots, clear of these sealed paths (up to the first NULL). */
-void town_add_fields(const TownPlan *plan, const TarnShapes *const *paths, TarnShapes *plots);
-
-/* A building's attributes, which the later stages read. */
-typedef struct {
-    const char *kind, *district;
-    double base_m, height_m;
-    bool pinned;
-} TownLabel;
-
-void town_add_building(TarnShapes *buildings, const char *id, const TownOblong *footprint,
-                       const TownLabel *label);
-TownLabel town_building_label(const TarnFeature *building); /* without district and pinned */
-TownOblong town_building_footprint(const TarnShapes *buildings, const TarnFeature *building);
+/* Adds fields round the town, clear of these paths and areas (up to the first NULL). */
+void town_add_fields(TarnRun *run, const TownPlan *plan, const TarnShapes *const *cuts,
+                     TarnShapes *fields);
 
 /* The rest is for the packer's own files. */
 

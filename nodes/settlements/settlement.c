@@ -144,9 +144,9 @@ static void run_fields(TarnRun *run)
 {
     TarnShapes *plots = tarn_shapes_new(TARN_DATA_AREAS);
     tarn_shapes_append(plots, tarn_run_shapes(run, 1));
-    const TarnShapes *paths[] = {tarn_run_shapes(run, 2), tarn_run_shapes(run, 3),
-                                 tarn_run_shapes(run, 4), NULL};
-    town_add_fields(run->inputs[0].product->data, paths, plots);
+    const TarnShapes *cuts[] = {tarn_run_shapes(run, 1), tarn_run_shapes(run, 2),
+                                tarn_run_shapes(run, 3), tarn_run_shapes(run, 4), NULL};
+    town_add_fields(run, run->inputs[0].product->data, cuts, plots);
     tarn_run_yield_shapes(run, 0, plots);
 }
 
@@ -154,8 +154,8 @@ static void run_edits(TarnRun *run)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     TarnShapes *buildings =
-        town_apply_edits(run->inputs[0].product->data, run->resource->data, tarn_run_shapes(run, 1),
-                         tarn_node_value(run->node, "edits"), warnings);
+        town_apply_edits(run, run->inputs[0].product->data, run->resource->data,
+                         tarn_run_shapes(run, 1), tarn_node_value(run->node, "edits"), warnings);
     pass_on_warnings(tarn_run_yield_shapes(run, 0, buildings), warnings);
 }
 

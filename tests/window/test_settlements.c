@@ -101,6 +101,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_building_is_picked_moved_turned_and_deleted),
         cmocka_unit_test(streets_and_areas_are_drawn_and_erased)};
+    test_init();
     driver_start();
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     driver_stop();

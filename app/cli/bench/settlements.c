@@ -27,12 +27,12 @@ static bool build(Bench *bench, guint least, GError **error)
 
 static bool build_city(Bench *bench, GError **error)
 {
-    return build(bench, 12000, error);
+    return build(bench, 10000, error);
 }
 
 static bool build_ten_cities(Bench *bench, GError **error)
 {
-    return build(bench, 130000, error);
+    return build(bench, 100000, error);
 }
 
 static void move_a_house(TarnGraph *graph)

@@ -8,7 +8,7 @@ static const struct {
     const char *label, *hint;
 } modes[MODES] = {
     {N_("Buildings"),
-     N_("Click a building or a lot. Then drag it (Shift: freely); R turns, P pins.")},
+     N_("Click a building or a lot. Then drag it (Shift: freely); R turns, K pins.")},
     {N_("Draw street"), N_("Click along its course. Enter or a double click ends it.")},
     {N_("Move"), N_("Drag a street, a junction, or a point of a drawing.")},
     {N_("Erase"), N_("Click a street, or a point of a drawing.")},
@@ -133,8 +133,8 @@ static void add_building(TownTool *self, const TownBuilding *building, bool pinn
         tarn_row(
             0, tarn_menu_button(NULL, _("Swap"), _("Swap it for another kind"), list_kinds, self),
             new_button(_("Turn"), _("Turn it by a quarter"), turn_clockwise, self),
-            pinned ? new_button(_("Release"), _("Forget its edit (P)"), town_tool_toggle_pin, self)
-                   : new_button(_("Pin"), _("Keep it through later changes (P)"),
+            pinned ? new_button(_("Release"), _("Forget its edit (K)"), town_tool_toggle_pin, self)
+                   : new_button(_("Pin"), _("Keep it through later changes (K)"),
                                 town_tool_toggle_pin, self),
             new_button(_("Delete"), _("Delete it (Delete)"), town_tool_delete, self), NULL));
 }
@@ -151,7 +151,7 @@ static void add_lot(TownTool *self, const char *use, bool deleted)
         tarn_row(
             0,
             tarn_menu_button(NULL, _("Build here"), _("Place a building here"), list_kinds, self),
-            deleted ? new_button(_("Restore"), _("Forget its edit (P)"), town_tool_toggle_pin, self)
+            deleted ? new_button(_("Restore"), _("Forget its edit (K)"), town_tool_toggle_pin, self)
                     : NULL,
             NULL));
 }

@@ -323,7 +323,7 @@ static bool press_key(Tool *tool, guint key, GdkModifierType modifiers)
     key = gdk_keyval_to_lower(key);
     if (key == GDK_KEY_r)
         town_tool_turn(self, modifiers ? -15 : 15);
-    else if (key == GDK_KEY_p)
+    else if (key == GDK_KEY_k)
         town_tool_toggle_pin(self);
     else if (key == GDK_KEY_Delete || key == GDK_KEY_BackSpace)
         town_tool_delete(self);
