@@ -194,12 +194,13 @@ static char *pattern_of(const GPtrArray *paths)
         if (!tarn_tile_numbers(name, (int[2]){0}, &(bool){false}) &&
             !tarn_path_has_ending(name, ".hgt"))
             return NULL;
-        size_t own = strlen(path);
-        while (head > own || strncmp(first, path, head) != 0)
+        while (strncmp(first, path, head) != 0)
             head--;
-        while (head + tail > MIN(own, length) || !g_str_has_suffix(path, first + length - tail))
-            tail--;
     }
+    for (guint i = 0; i < paths->len; i++)
+        while (head + tail > MIN(strlen(paths->pdata[i]), length) ||
+               !g_str_has_suffix(paths->pdata[i], first + length - tail))
+            tail--;
     g_autofree char *pattern = g_strdup_printf("%.*s*%s", (int)head, first, first + length - tail);
     g_autoptr(GPtrArray) matches = tarn_tiles_list(pattern, false);
     return matches->len == paths->len && !tarn_path_names_drawing(first) ? g_steal_pointer(&pattern)

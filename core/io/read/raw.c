@@ -101,12 +101,32 @@ static bool is_pairs_of_bytes(const Excerpt *excerpt)
 {
     const uint8_t *bytes = excerpt->pieces->pdata[0];
     double within = 0;
-    double between = 0;
-    for (size_t i = 0; i + 2 < excerpt->piece_bytes; i += 2) {
+    double between[2] = {0};
+    for (size_t i = 0; i + 3 < excerpt->piece_bytes; i += 2) {
         within += abs(bytes[i] - bytes[i + 1]);
-        between += abs(bytes[i] - bytes[i + 2]);
+        for (size_t k = 0; k < 2; k++)
+            between[k] += abs(bytes[i + k] - bytes[i + k + 2]);
     }
-    return within > 0 && within < between * 0.9;
+    return within > 0 && within < MIN(between[0], between[1]) * 0.9;
+}
+
+/* Heights in metres on both sides of the sea, or with SRTM's voids. Taken as unsigned they would be
+ * black and white, with no grey between. */
+static bool is_signed(const Excerpt *excerpt, TarnByteOrder order)
+{
+    enum { VOID = -32767, DEEPEST = -11000, HIGHEST = 9000 };
+    TarnRawLayout layout = {TARN_RAW_INT16, order};
+    bool below = false;
+    bool above = false;
+    for (guint piece = 0; piece < excerpt->pieces->len; piece++)
+        for (size_t i = 0; i + 1 < excerpt->piece_bytes; i += 2) {
+            float value = value_at((const uint8_t *)excerpt->pieces->pdata[piece] + i, &layout);
+            if (value > HIGHEST || (value < DEEPEST && value > VOID))
+                return false;
+            below |= value < -1;
+            above |= value > 0;
+        }
+    return below && above;
 }
 
 typedef struct {
@@ -144,19 +164,23 @@ static void try_widths(Guess *self, TarnRawLayout layout, double handicap)
 
 static void try_layouts(Guess *self)
 {
-    bool paired = self->any_size && !self->given.type && is_pairs_of_bytes(&self->excerpt);
+    bool guessed = !self->given.type;
+    bool paired = self->any_size && guessed && is_pairs_of_bytes(&self->excerpt);
     for (TarnRawType type = TARN_RAW_UINT8; type <= TARN_RAW_FLOAT32; type++) {
-        bool allowed = self->given.type ? type == self->given.type
-                                        : self->any_size || sizes[type] == sizes[self->usual];
+        bool allowed = guessed ? type != TARN_RAW_INT16 &&
+                                     (self->any_size || sizes[type] == sizes[self->usual])
+                               : type == self->given.type;
         if (!allowed || self->excerpt.length % sizes[type])
             continue;
-        double handicap = type == self->usual ? 1 : sizes[type] == sizes[self->usual] ? 4 : 1.2;
-        handicap *= type == TARN_RAW_UINT32 && self->usual != TARN_RAW_FLOAT32 ? 4 : 1;
-        handicap *= paired && type != TARN_RAW_UINT8 ? 100 : 1;
-        for (TarnByteOrder order = TARN_LITTLE_ENDIAN; order <= TARN_BIG_ENDIAN; order++)
+        double handicap = type == self->usual ? 1 : type == TARN_RAW_UINT32 ? 8 : 1.2;
+        handicap *= paired && type != TARN_RAW_UINT8 && type != TARN_RAW_FLOAT32 ? 100 : 1;
+        for (TarnByteOrder order = TARN_LITTLE_ENDIAN; order <= TARN_BIG_ENDIAN; order++) {
+            TarnRawLayout layout = {type, order, 0, self->given.header_bytes};
+            if (guessed && type == TARN_RAW_UINT16 && is_signed(&self->excerpt, order))
+                layout.type = TARN_RAW_INT16;
             if (!self->given.order || order == self->given.order)
-                try_widths(self, (TarnRawLayout){type, order, 0, self->given.header_bytes},
-                           handicap * (order == TARN_BIG_ENDIAN ? 2 : 1));
+                try_widths(self, layout, handicap * (order == TARN_BIG_ENDIAN ? 2 : 1));
+        }
     }
 }
 
