@@ -3,6 +3,7 @@
 
 #include "core/base/new_file.h"
 #include "core/io/tiles.h"
+#include "core/mesh/load.h"
 
 #include <string.h>
 
@@ -75,10 +76,23 @@ static bool pack_side_files(TarnGraph *graph, const char *path, GError **error)
     return true;
 }
 
+static bool pack_textures(TarnGraph *graph, const char *path, GError **error)
+{
+    g_autofree char *absolute = tarn_graph_resolve_path(graph, path);
+    g_autoptr(GPtrArray) textures = tarn_mesh_texture_files(absolute);
+    for (guint i = 0; i < textures->len; i++) {
+        g_autofree char *relative = tarn_path_relative_to(textures->pdata[i], graph->folder);
+        if (!pack(graph, g_path_is_absolute(path) ? textures->pdata[i] : relative, error))
+            return false;
+    }
+    return true;
+}
+
 static bool pack_with_side_files(TarnGraph *graph, const char *path, GError **error)
 {
     return g_hash_table_contains(graph->files, g_intern_string(path)) ||
-           (pack(graph, path, error) && pack_side_files(graph, path, error));
+           (pack(graph, path, error) && pack_side_files(graph, path, error) &&
+            pack_textures(graph, path, error));
 }
 
 /* A node that can join a file with its neighbours has a toggle `mosaic`. */
