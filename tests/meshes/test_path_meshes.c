@@ -4,6 +4,8 @@
 #include "core/geometry/bezier.h"
 #include "core/io/raster.h"
 
+#include <stdio.h>
+
 static void add_line(TarnShapes *paths, const char *type, TarnFooting footing, Vector from,
                      Vector to)
 {
@@ -212,6 +214,34 @@ static void a_missing_file_is_named(void **state)
     test_assert_contains(error->message, "gone.glb");
 }
 
+static void write_roof(void)
+{
+    g_autoptr(TarnMesh) painted = tarn_mesh_new(); /* red above, and blue below */
+    uint8_t texels[8][4] = {0};
+    for (int i = 0; i < 8; i++)
+        texels[i][i < 4 ? 0 : 2] = texels[i][3] = 255;
+    tarn_mesh_use_picture(painted, texels[0], 1, 8);
+    GBytes *png = tarn_mesh_part(painted, 0)->texture.file;
+    assert_true(
+        tarn_file_replace("tiles.png", g_bytes_get_data(png, NULL), g_bytes_get_size(png), NULL));
+    test_write_file("roof.mtl", "newmtl a\nKd 1 1 1\nmap_Kd tiles.png\n");
+    test_write_file("roof.obj", "mtllib roof.mtl\nusemtl a\nv -10 30 10\nv 10 30 10\nv 10 30 -10\n"
+                                "v -10 30 -10\nvt 0 0\nvt 0 1\nf 1/1 2/1 3/2 4/2\n");
+}
+
+static void a_packed_mesh_keeps_its_texture(void **state)
+{
+    write_roof();
+    g_autoptr(TarnGraph) linked =
+        graph_of(one_line(20), JSON({"rules": [{"id": "a", "mesh": "file", "file": "roof.obj"}]}));
+    g_autoptr(TarnGraph) packed = tarn_graph_copy(linked);
+    assert_true(tarn_edit_pack_files(packed, NULL));
+    assert_int_equal(remove("roof.obj") | remove("roof.mtl") | remove("tiles.png"), 0);
+    g_autoptr(TarnResource) points = test_fetch(tarn_graph_seal(packed), "m");
+    assert_int_equal(
+        tarn_mesh_part(tarn_shapes_kind(points->data, 0)->mesh->data, 0)->texture.height, 8);
+}
+
 /* Looks straight down on a plain, at a metre a pixel, with the sun 45° up in the west. */
 static TarnRaster *render(const char *mesh, bool gles)
 {
@@ -246,17 +276,7 @@ static double seen(const TarnRaster *picture, int channel, int east_m, int north
 
 static void the_viewport_draws_a_texture_and_its_shadow(void **state)
 {
-    g_autoptr(TarnMesh) painted = tarn_mesh_new(); /* red above, and blue below */
-    uint8_t texels[8][4] = {0};
-    for (int i = 0; i < 8; i++)
-        texels[i][i < 4 ? 0 : 2] = texels[i][3] = 255;
-    tarn_mesh_use_picture(painted, texels[0], 1, 8);
-    GBytes *png = tarn_mesh_part(painted, 0)->texture.file;
-    assert_true(
-        tarn_file_replace("roof.png", g_bytes_get_data(png, NULL), g_bytes_get_size(png), NULL));
-    test_write_file("roof.mtl", "newmtl a\nKd 1 1 1\nmap_Kd roof.png\n");
-    test_write_file("roof.obj", "mtllib roof.mtl\nusemtl a\nv -10 30 10\nv 10 30 10\nv 10 30 -10\n"
-                                "v -10 30 -10\nvt 0 0\nvt 0 1\nf 1/1 2/1 3/2 4/2\n");
+    write_roof();
     g_autoptr(TarnRaster) bare = render("nothing", false);
     for (int gles = 0; gles < 2; gles++) {
         g_autoptr(TarnRaster) picture = render("file", gles);
@@ -280,6 +300,7 @@ int main(void)
         cmocka_unit_test(a_side_road_gets_an_opening_and_yields),
         cmocka_unit_test(bridges_stand_on_the_ground_and_tunnels_have_two_portals),
         cmocka_unit_test(a_missing_file_is_named),
+        cmocka_unit_test(a_packed_mesh_keeps_its_texture),
         cmocka_unit_test(the_viewport_draws_a_texture_and_its_shadow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
