@@ -168,16 +168,30 @@ static void aim_end(Builder *builder, guint end, guint point, const double tange
     draft_aim(&builder->draft, end, tarn_bearing_deg(tangent) + (end % 2 ? 180 : 0), direction_deg);
 }
 
-/* Tags are a list of words, or already one text. */
+static void add_tag(GString *tags, const char *key, GVariant *value)
+{
+    if (!tarn_value_is_text(value))
+        return;
+    g_autofree char *tag =
+        g_strconcat(key, *key ? "=" : "", g_variant_get_string(value, NULL), NULL);
+    g_string_append_printf(tags, "%s%s", tags->len ? ", " : "",
+                           *key ? g_strdelimit(tag, ",", ';') : tag);
+}
+
+/* Its own, and KEY=VALUE for each other text that an import brought, such as a name. */
 static char *tags_of(const TarnFeature *path)
 {
-    GVariant *tags = tarn_object_get(path->attributes, "tags");
-    GString *text = g_string_new(tarn_object_text(path->attributes, "tags"));
-    for (size_t i = 0; tarn_value_is_list(tags) && i < tarn_value_length(tags); i++)
-        if (tarn_value_is_text(tarn_list_get(tags, i)))
-            g_string_append_printf(text, "%s%s", text->len ? ", " : "",
-                                   g_variant_get_string(tarn_list_get(tags, i), NULL));
-    return g_string_free(text, FALSE);
+    GString *tags = g_string_new(NULL);
+    for (size_t i = 0; i < tarn_value_length(path->attributes); i++) {
+        const char *key = NULL;
+        GVariant *value = tarn_object_entry(path->attributes, i, &key);
+        bool own = g_str_equal(key, "tags");
+        for (size_t k = 0; own && tarn_value_is_list(value) && k < tarn_value_length(value); k++)
+            add_tag(tags, "", tarn_list_get(value, k));
+        if (own || !tarn_network_column(TARN_SEGMENTS, key))
+            add_tag(tags, own ? "" : key, value);
+    }
+    return g_string_free(tags, FALSE);
 }
 
 static guint add_segment(Draft *draft, const Line *line)

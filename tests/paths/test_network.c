@@ -414,6 +414,34 @@ static void found_paths_become_a_network_in_their_place(void **state)
     assert_near(stray_m(made->data, found->data), 0, 0.27);
 }
 
+static void imported_lines_keep_their_corners_names_and_readers(void **state)
+{
+    test_write_file(
+        "lines.geojson",
+        JSON({"type": "FeatureCollection", "units": "world metres", "features": [
+        {"type": "Feature", "properties": {"name": "Ring, old"}, "geometry": {"type": "LineString",
+         "coordinates": [[100, 100], [300, 100], [500, 100], [500, 400], [100, 400], [100, 100]]}},
+        {"type": "Feature", "properties": {}, "geometry": {"type": "Polygon",
+         "coordinates": [[[0, 0], [9, 0], [9, 9], [0, 0]]]}}]}));
+    g_autoptr(TarnGraph) graph = test_graph(
+        1000, 1000,
+        JSON(
+        {"id": "file", "type": "import_vector", "params": {"path": "lines.geojson"}},
+        {"id": "lines", "type": "output", "inputs": {"in": "file"}, "params": {"role": "shapes"}},
+        {"id": "plots", "type": "output", "inputs": {"in": "file.areas"}, "params": {"role": "shapes"}}));
+    g_autoptr(TarnResource) found = test_fetch(graph, "lines");
+    g_autoptr(TarnGraph) edited = tarn_graph_copy(graph);
+    assert_true(tarn_edit_make_editable(edited, "file", found->data, "network", NULL));
+    g_autoptr(TarnResource) made = test_fetch(tarn_graph_seal(edited), "lines");
+    g_autoptr(TarnResource) plots = test_fetch(edited, "plots");
+    const TarnFeature *ring = tarn_shapes_feature(made->data, 0);
+    assert_true(ring->draped && ring->count == 5);
+    assert_near(stray_m(found->data, made->data), 0, 1e-3);
+    g_autofree char *tags = tarn_json_print(tarn_object_get(ring->attributes, "tags"));
+    assert_string_equal(tags, JSON(["name=Ring; old"]));
+    assert_int_equal(((TarnShapes *)plots->data)->features->len, 1);
+}
+
 static double slope(double x, double y)
 {
     return 20 + x / 50 + fabs(y - 500) / 10;
@@ -538,6 +566,7 @@ int main(void)
         cmocka_unit_test(moving_a_point_changes_only_its_row),
         cmocka_unit_test(a_segment_without_its_point_is_named),
         cmocka_unit_test(found_paths_become_a_network_in_their_place),
+        cmocka_unit_test(imported_lines_keep_their_corners_names_and_readers),
         cmocka_unit_test(an_editable_river_keeps_its_bed_and_its_water),
         cmocka_unit_test(two_peoples_edits_of_one_path_merge),
         cmocka_unit_test(waypoints_form_one_graph_along_the_curves),

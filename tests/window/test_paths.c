@@ -117,6 +117,11 @@ static void a_path_is_drawn_branched_and_moved_in_3d(void **state)
     WAIT_FOR(network()->points[2].z_m > 15 && !editor()->start);
     xdo("key ctrl+z ctrl+z");
     WAIT_FOR(network()->points[2].at[1] < 1600);
+
+    xdo("keydown ctrl");
+    click(point(3));
+    xdo("keyup ctrl key j");
+    assert_counts(5, 5);
 }
 
 static void handles_runs_and_joins_work_on_the_map(void **state)
@@ -153,7 +158,16 @@ static void handles_runs_and_joins_work_on_the_map(void **state)
     assert_counts(4, 3);
     drag(point(2), point(0));
     assert_counts(3, 3);
-    xdo("key ctrl+a Delete");
+    xdo("key Escape keydown ctrl");
+    drag(at(600, 1200), at(3400, 2600));
+    xdo("keyup ctrl key r");
+    WAIT_FOR(selected(TARN_SEGMENTS) == 3 && editor()->mode == MODE_ROTATE);
+    double middle[2];
+    tarn_network_middle(network(), &editor()->selection, middle);
+    double west_m = middle[0] - network()->points[0].at[0];
+    drag(at(middle[0], middle[1] + 900), at(middle[0] + 900, middle[1]));
+    WAIT_FOR(fabs(network()->points[0].at[1] - middle[1] - west_m) < 40 && !editor()->start);
+    xdo("key Delete");
     assert_counts(0, 0);
     assert_non_null(tarn_graph_find(graph(), "net"));
 }

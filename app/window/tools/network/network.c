@@ -13,6 +13,7 @@ static void forget(Editor *self)
     self->node = NULL;
     self->hovered = (Grip){0};
     self->pointer.pane = NULL;
+    self->dragged = self->boxing = false;
     tarn_selection_empty(&self->selection);
     g_clear_pointer(&self->anchor, g_free);
     g_clear_pointer(&self->shown, g_array_unref);
@@ -25,6 +26,7 @@ static void adopt(Editor *self, TarnNetwork *network)
     if (self->network && network->joints != self->network->joints) {
         g_clear_pointer(&self->shown, g_array_unref);
         self->hovered = (Grip){0};
+        self->dragged = false; /* an undo may have taken away what is held */
     }
     g_clear_pointer(&self->network, tarn_network_unref);
     self->network = network;
