@@ -85,7 +85,7 @@ static void describe_section(const Cutter *cutter, const Part *part, TarnPiece *
         float t = (float)part->t[i];
         float bank_deg = span[0].bank_deg + (span[1].bank_deg - span[0].bank_deg) * t;
         piece->half_m[i] = MAX(span[0].width_m + (span[1].width_m - span[0].width_m) * t, 0) / 2;
-        piece->tilt[i] = bank_deg ? tanf(CLAMP(bank_deg, -80, 80) * (float)G_PI / 180) : 0;
+        piece->tilt[i] = bank_deg != 0 ? tanf(CLAMP(bank_deg, -80, 80) * (float)G_PI / 180) : 0;
         piece->falloff_m[i] = falloffs[0] + (falloffs[1] - falloffs[0]) * t;
     }
     piece->widest_m = MAX(piece->half_m[0], piece->half_m[1]);
@@ -199,7 +199,7 @@ static void finish_path(const Cutter *cutter, guint first, const End *ends, guin
 /* Two for each of the features. */
 static End *find_ends(const TarnShapes *paths, const GArray *features)
 {
-    End *ends = g_new(End, 2 * (size_t)features->len);
+    End *ends = g_new0(End, 2 * (size_t)features->len);
     g_autoptr(GHashTable) places = g_hash_table_new(tarn_place_hash, g_int64_equal);
     for (guint i = 0; i < 2 * features->len; i++) {
         const TarnFeature *path = tarn_shapes_feature(paths, g_array_index(features, guint, i / 2));

@@ -57,10 +57,12 @@ static Point handle(GripKind kind, guint row)
 {
     g_autoptr(GArray) handles = editor_handles(editor(), pane());
     double pixel[2];
-    for (const Grip *grip = (Grip *)(void *)handles->data; handles->len; grip++)
+    for (guint i = 0; i < handles->len; i++) {
+        const Grip *grip = &g_array_index(handles, Grip, i);
         if (grip->kind == kind && grip->row == row && pane_from_space(pane(), grip->place, pixel))
-            break;
-    return on_screen(pixel);
+            return on_screen(pixel);
+    }
+    test_fail("That handle is not shown.");
 }
 
 static void select_net(const char *nodes)
