@@ -14,6 +14,7 @@ cli_sources = files(
   'cli/bench/bench.c',
   'cli/bench/erosion.c',
   'cli/bench/evaluator.c',
+  'cli/bench/import.c',
   'cli/bench/library.c',
   'cli/bench/meshes.c',
   'cli/bench/paths.c',
@@ -37,6 +38,7 @@ cli_sources = files(
 bench_suites = [
   'erosion',
   'evaluator',
+  'import',
   'library',
   'meshes',
   'paths',

@@ -35,6 +35,7 @@ foreach path : family_suites
 endforeach
 
 window_suites = [
+  'import',
   'library',
   'paths',
   'settlements',

@@ -2,6 +2,7 @@
 #include "core/graph/edit.h"
 
 #include "core/base/new_file.h"
+#include "core/io/read/one_file.h"
 #include "core/io/tiles.h"
 #include "core/mesh/load.h"
 
@@ -59,18 +60,13 @@ static bool pack(TarnGraph *graph, const char *path, GError **error)
 
 static bool pack_side_files(TarnGraph *graph, const char *path, GError **error)
 {
-    static const char *const endings[] = {".hdr", ".prj", ".tfw", ".wld", ".blw", ".pgw", ".jgw",
-                                          ".shx", ".dbf", ".cpg", ".bin", ".mtl", ".json"};
-    const char *dot = strrchr(path, '.');
-    int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
-    for (size_t i = 0; i <= 2 * G_N_ELEMENTS(endings); i++) {
-        g_autofree char *side = i < 2 * G_N_ELEMENTS(endings)
-                                    ? g_strdup_printf("%.*s%s", stem, path, endings[i / 2])
-                                    : g_strconcat(path, ".aux.xml", NULL);
-        for (char *letter = side + stem; i % 2 && *letter; letter++)
-            *letter = g_ascii_toupper(*letter);
-        g_autofree char *absolute = tarn_graph_resolve_path(graph, side);
-        if (g_file_test(absolute, G_FILE_TEST_IS_REGULAR) && !pack(graph, side, error))
+    g_autofree char *absolute = tarn_graph_resolve_path(graph, path);
+    g_autoptr(GPtrArray) sides = tarn_side_files(absolute);
+    const char *slash = strrchr(path, '/');
+    for (guint i = 0; i < sides->len; i++) { /* with the folder spelled as in the link */
+        g_autofree char *side = g_strdup_printf("%.*s%s", slash ? (int)(slash - path) + 1 : 0, path,
+                                                strrchr(sides->pdata[i], '/') + 1);
+        if (!pack(graph, side, error))
             return false;
     }
     return true;

@@ -25,7 +25,7 @@
     CROP_PARAM("crop_north_pct", N_("North"), N_("How much of the file is cut off its north."))
 
 #define CRS_PARAM \
-    {"crs", N_("Coordinate system"), \
+    {"crs", N_("Coordinates"), \
      N_("Overrules the file's own, or supplies one: EPSG:NUMBER or WKT. EPSG:4326 is longitude " \
         "and latitude, and “none” makes the coordinates plain metres."), \
      TARN_PARAM_TEXT, .group = N_("File format")}

@@ -1,6 +1,6 @@
 #include "nodes/files/drawing_place.h"
 
-#include "core/io/module.h"
+#include "core/io/read/one_file.h"
 
 typedef struct {
     const TarnWorld *world;
@@ -350,6 +350,9 @@ TarnResource *tarn_drawing_load(TarnLoading *loading, GError **error)
     TarnKey key =
         tarn_key_add_text(tarn_key_add((TarnKey){0}, numbers, sizeof numbers), place->crs);
     key = tarn_key_add_text(key, tarn_node_text(loading->node, "crs"));
+    g_autofree char *path =
+        tarn_graph_resolve_path(loading->graph, tarn_node_text(loading->node, "path"));
+    key = tarn_key_add_side_files(key, path);
     if (!tarn_check_local(tarn_node_text(loading->node, "path"), error) ||
         !tarn_adjustment_check(loading->node, error))
         return NULL;

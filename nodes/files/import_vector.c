@@ -22,7 +22,7 @@ static const TarnParam params[] = {
              {"ground", N_("On the ground")})},
     {"width_m", N_("Width"), N_("The width of a path that has none of its own."), .unit = "m",
      .initial = 6, .range = {0, 1e4}, .slider = {0, 50}},
-    {"width_attribute", N_("Width attribute"),
+    {"width_attribute", N_("Width from"),
      N_("The attribute that gives a path's own width in metres. In an SVG, the stroke gives it. "
         "Leave this empty to make all paths as wide."),
      TARN_PARAM_TEXT, .initial_json = "\"width_m\""},
@@ -39,6 +39,7 @@ typedef struct {
     TarnBox crop;  /* before the adjustment moves it */
     TarnBox world; /* after */
     bool draped;
+    bool groundless; /* some points need a terrain, and have none */
     TarnShapes *shapes;
     guint outside;
 } Import;
@@ -70,6 +71,10 @@ static void finish(TarnRun *run, Import *self)
 {
     bool none = !self->shapes->features->len && !self->shapes->instances->len;
     TarnResource *product = tarn_run_yield_shapes(run, 0, self->shapes);
+    if (self->groundless)
+        tarn_resource_note(
+            product, false,
+            _("Points without heights lie at 0 m. Wire Terrain to set them on the ground."));
     if (self->outside && none) {
         tarn_resource_note(product, true, _("The shapes of %s lie outside the world."),
                            tarn_node_text(self->node, "path"));
@@ -290,8 +295,10 @@ static void make_points(TarnRun *run)
             continue;
         tarn_adjustment_apply(&self.adjustment, point.at);
         turn_instance(&point, tarn_node_number(run->node, "turn_deg"));
-        if (self.draped || isnan(point.at[2]))
+        if (self.draped || isnan(point.at[2])) {
             point.at[2] = ground ? tarn_ground_at(ground, point.at[0], point.at[1]) : 0;
+            self.groundless = !ground;
+        }
         if (tarn_box_touches(self.world, tarn_box_around(point.at[0], point.at[1], 0)))
             tarn_shapes_add_instance(self.shapes, &point);
         else

@@ -172,8 +172,7 @@ const char *tarn_import_add_file(TarnGraph *graph, const char *path, GError **er
                          : add_layer(graph, "import", TARN_RASTER_HEIGHT, error);
     if (!id || !link_file(graph, id, path, error))
         return NULL;
-    if (shapes)
-        tarn_layers_find_terrain(graph, id);
+
     if (content == HEIGHTS_FROM_0_TO_1)
         give_range(graph, id);
     g_autofree char *name = tarn_path_stem(path);

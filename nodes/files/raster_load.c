@@ -95,7 +95,7 @@ static TarnKey key_of(const Request *request)
     g_autofree char *path = tarn_graph_resolve_path(request->loading.graph,
                                                     tarn_node_text(request->loading.node, "path"));
     if (!tarn_path_names_tiles(path, o->with_neighbours))
-        return key;
+        return tarn_key_add_side_files(key, path);
     g_autofree char *folder = tarn_tiles_folder(path, o->with_neighbours);
     g_autoptr(GPtrArray) names = tarn_tiles_list(path, o->with_neighbours);
     for (guint i = 0; i < names->len; i++) {

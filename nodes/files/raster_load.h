@@ -10,7 +10,7 @@ typedef enum { TARN_PLACE_AUTO, TARN_PLACE_STRETCHED, TARN_PLACE_SIZED } TarnRas
 
 /* clang-format off */
 #define MOSAIC_PARAM \
-    {"mosaic", N_("With its neighbours"), \
+    {"mosaic", N_("Join tiles"), \
      N_("Joins the file with all whose names differ only in their tile numbers. A folder, or a " \
         "name with * in it, is a mosaic too."), TARN_PARAM_TOGGLE}
 

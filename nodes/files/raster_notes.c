@@ -20,7 +20,7 @@ static void note_file(TarnResource *resource, const char *name)
         tarn_resource_note(resource, true, "%s: %s", name, info->remark);
     else if (info->remark)
         tarn_resource_note(resource, false, "%s", info->remark);
-    if (info->raw.type && info->doubtful && info->grid.width != info->grid.height &&
+    if (info->raw.type && info->doubtful && !placed->header->source->options.raw.width &&
         !placed->header->source->tiles)
         tarn_resource_offer_cure(
             resource, N_("That is its size"),

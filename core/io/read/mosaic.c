@@ -62,13 +62,24 @@ static void clear_numbered(void *data)
         g_free(((Numbered *)data)->edges[k / 2][k % 2]);
 }
 
+/* Heights that are coded as colours hardly show in red alone. A grey tile has its value in both. */
+static float *read_line(const TarnSheet *red, const TarnSheet *green, TarnRect line)
+{
+    float *values = tarn_sheet_get(red, line);
+    g_autofree float *lesser = tarn_sheet_get(green, line);
+    for (size_t i = 0; i < tarn_rect_count(line); i++)
+        values[i] = values[i] * 256 + lesser[i];
+    return values;
+}
+
 static bool probe(const char *folder, const TarnTile *tile, const TarnReadOptions *options,
                   Numbered *numbered, GError **error)
 {
     TarnGrid grid = tile->info.grid;
     g_autofree char *path = g_build_filename(folder, tile->name, NULL);
-    g_autoptr(TarnSheet) sheet = tarn_sheet_new(grid, error);
-    if (!sheet || !tarn_file_paint(path, options, &tile->info, &(TarnCanvas){{sheet}}, error))
+    g_autoptr(TarnSheet) red = tarn_sheet_new(grid, error);
+    g_autoptr(TarnSheet) green = red ? tarn_sheet_new(grid, error) : NULL;
+    if (!green || !tarn_file_paint(path, options, &tile->info, &(TarnCanvas){{red, green}}, error))
         return false;
     numbered->level = true;
     for (int axis = 0; axis < 2; axis++) {
@@ -76,8 +87,9 @@ static bool probe(const char *folder, const TarnTile *tile, const TarnReadOption
         float *lines[3];
         for (int k = 0; k < 3; k++) {
             int at = k ? MAX(last + 1 - k, 0) : 0;
-            lines[k] = tarn_sheet_get(sheet, axis ? (TarnRect){0, at, grid.width, 1}
-                                                  : (TarnRect){at, 0, 1, grid.height});
+            lines[k] = read_line(red, green,
+                                 axis ? (TarnRect){0, at, grid.width, 1}
+                                      : (TarnRect){at, 0, 1, grid.height});
         }
         size_t bytes = (size_t)tarn_grid_side(grid, !axis) * sizeof(float);
         numbered->level &= memcmp(lines[1], lines[2], bytes) == 0;

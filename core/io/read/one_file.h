@@ -1,12 +1,17 @@
 /* One raster file of any format. Errors name it. */
 #pragma once
 
+#include "core/base/key.h"
 #include "core/io/codec.h"
 #include "core/io/samples/sheet.h"
 
 enum { TARN_ALPHA_SLOT = 3 };
 
 bool tarn_path_names_raw(const char *path);
+
+/* The files beside it that are read with it, such as a .prj; and their state, for a key. */
+GPtrArray *tarn_side_files(const char *path);
+TarnKey tarn_key_add_side_files(TarnKey key, const char *path);
 
 bool tarn_file_describe(const char *path, const TarnReadOptions *options, TarnRasterInfo *info,
                         GError **error);

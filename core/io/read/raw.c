@@ -141,6 +141,7 @@ typedef struct {
     TarnRawType usual;
     bool any_size; /* the ending does not say how many bytes a sample has */
     GArray *candidates;
+    bool unclear; /* a square was taken, though other layouts are smoother */
 } Guess;
 
 /* The unusual must be clearly smoother to win. */
@@ -199,10 +200,18 @@ static const Candidate *choose(Guess *self)
     const Candidate *all = (const Candidate *)(void *)self->candidates->data;
     guint count = self->candidates->len;
     bool clear = count && all->roughness < noise;
-    for (guint i = 1; clear && !all->square && i < count; i++)
-        clear = all[i].layout.width == all->layout.width || all[i].score > 1.15 * all->score;
+    guint rivals = 0;
+    const Candidate *best = all;
+    for (; clear && !all->square && rivals < count && all[rivals].score < 1.15 * all->score;
+         rivals++)
+        best = all[rivals].layout.width < best->layout.width ? &all[rivals] : best;
+    /* Two rows taken as one are nearly as smooth as the true ones. */
+    for (guint i = 0; i < rivals; i++)
+        clear = clear && all[i].layout.width % best->layout.width == 0 &&
+                all[i].layout.type == best->layout.type;
     if (clear)
-        return all;
+        return best;
+    self->unclear = rivals > 0;
     for (guint i = 0; i < count; i++)
         if (all[i].square && (self->given.type || all[i].layout.type == self->usual) &&
             (self->given.order || all[i].layout.order == TARN_LITTLE_ENDIAN))
@@ -245,7 +254,7 @@ static bool fail_to_guess(const Guess *guess, GError **error)
                      (double)guess->excerpt.length, bits);
 }
 
-static void remark_on(TarnRasterInfo *info, const Candidate *chosen, const TarnRawLayout *given,
+static void remark_on(TarnRasterInfo *info, const Candidate *chosen, const Guess *guess,
                       bool south_first)
 {
     static const char *const names[] = {[TARN_RAW_UINT8] = N_("8-bit"),
@@ -258,9 +267,9 @@ static void remark_on(TarnRasterInfo *info, const Candidate *chosen, const TarnR
                 info->grid.width, info->grid.height, _(names[chosen->layout.type]),
                 chosen->layout.order == TARN_BIG_ENDIAN ? _("big-endian") : _("little-endian"),
                 south_first ? _("south row first") : _("north row first"));
-    if (!chosen->square)
+    if (!chosen->square || guess->unclear)
         tarn_remark(info, true, _("To confirm or change that size, set “raw_width”."));
-    else if (chosen->roughness >= noise && chosen->roughness != 1 && !given->width)
+    else if (chosen->roughness >= noise && chosen->roughness != 1 && !guess->given.width)
         tarn_remark(info, true, _("That looks like noise. Check “raw_width” and “raw_type”."));
 }
 
@@ -297,7 +306,7 @@ static bool describe_raw(const char *path, const TarnReadOptions *options, TarnR
         .bits = layout.type == TARN_RAW_FLOAT32 ? 0 : 8 * (int)size,
         .unitless = layout.type != TARN_RAW_FLOAT32 && layout.type != TARN_RAW_INT16,
         .raw = layout};
-    remark_on(info, chosen, &guess.given, options->south_first);
+    remark_on(info, chosen, &guess, options->south_first);
     return true;
 }
 

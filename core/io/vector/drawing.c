@@ -1,7 +1,7 @@
 #include "core/io/vector/drawing.h"
 
 #include "core/base/new_file.h"
-#include "core/io/module.h"
+#include "core/io/read/one_file.h"
 #include "core/io/vector/features.h"
 
 #include <string.h>
@@ -24,10 +24,12 @@ bool tarn_path_names_drawing(const char *path)
 {
     static const char *const endings[] = {".geojson", ".geojsonl", ".svg", ".shp",
                                           ".shz",     ".shp.zip",  ".gpx", ".kml",
-                                          ".kmz",     ".fgb",      ".dxf", ".gpkg"};
+                                          ".kmz",     ".fgb",      ".dxf"};
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
         if (tarn_path_has_ending(path, endings[i]))
             return true;
+    if (tarn_path_has_ending(path, ".gpkg")) /* which can hold rasters instead */
+        return !tarn_file_describe(path, &(TarnReadOptions){0}, &(TarnRasterInfo){0}, NULL);
     char start[4096] = {0};
     return is_json(path) && !tarn_path_has_ending(path, ".tarn.json") &&
            tarn_file_peek(path, start, sizeof start - 1, NULL) && !strstr(start, "\"tarn\"") &&

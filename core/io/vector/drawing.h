@@ -27,7 +27,7 @@ TarnDrawing *tarn_drawing_read(const char *path, GError **error);
 void tarn_drawing_free(TarnDrawing *drawing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnDrawing, tarn_drawing_free)
 
-bool tarn_path_names_drawing(const char *path); /* by its ending, or for .json by its start */
+bool tarn_path_names_drawing(const char *path); /* by its ending, or if need be by its start */
 
 /* Every place in it, with the ends of the Bezier handles, as double[2]; and the way back. */
 GArray *tarn_drawing_places(const TarnDrawing *drawing);

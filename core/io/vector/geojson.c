@@ -34,7 +34,8 @@ static bool read_position(const Feature *feature, GVariant *json, double at[3], 
         at[axis] = tarn_value_is_number(number) ? tarn_value_as_number(number) : NAN;
     }
     return (fabs(at[0]) < 1e12 && fabs(at[1]) < 1e12 && !(fabs(at[2]) > 1e12)) ||
-           tarn_fail(error, _("feature %s has a position that is not [x, y] or [x, y, z]"),
+           tarn_fail(error,
+                     _("feature %s has a position that is not [x, y] or [x, y, z] in numbers"),
                      feature->id);
 }
 

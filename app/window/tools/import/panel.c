@@ -93,7 +93,7 @@ GtkWidget *import_panel_new(Tool *tool, const TarnNode *node)
         return NULL;
     Panel *self = g_new(Panel, 1);
     *self = (Panel){tool, tarn_column(4, NULL), .fit = gtk_button_new_with_label("")};
-    const char *labels[] = {_("West to east, m"), _("South to north, m")};
+    const char *labels[] = {_("Width in m"), _("Length in m")};
     for (int axis = 0; axis < 2; axis++) {
         self->sides[axis] = tarn_number_entry(labels[axis], 1, 0.1, 1e8, 1);
         gtk_spin_button_set_increments(GTK_SPIN_BUTTON(self->sides[axis]), 100, 1000);

@@ -1,0 +1,94 @@
+/* Choosing files in the window, and the handles round an import. */
+#include "tests/files/fixtures.h"
+#include "tests/window/driver.h"
+
+#include "app/window/tools/tool.h"
+
+static TarnViewport *viewport(void)
+{
+    g_autoptr(GPtrArray) tools = tarn_active_tools(ui->session);
+    return ((Tool *)tools->pdata[0])->viewport;
+}
+
+static Point on_map(double x_m, double y_m)
+{
+    const Pane *map = &viewport()->map;
+    double pixel[2];
+    assert_true(pane_from_ground(map, (double[]){x_m, y_m}, pixel));
+    return point_in(map->area, pixel[0] / gtk_widget_get_width(map->area),
+                    pixel[1] / gtk_widget_get_height(map->area));
+}
+
+static GtkWidget *find_button(GtkWidget *within, const char *label)
+{
+    bool is_it =
+        GTK_IS_BUTTON(within) && g_strcmp0(gtk_button_get_label(GTK_BUTTON(within)), label) == 0;
+    GtkWidget *found = is_it ? within : NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(within); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = find_button(child, label);
+    return found;
+}
+
+static double dem_number(const char *key)
+{
+    return tarn_node_number(tarn_graph_find(graph(), "dem"), key);
+}
+
+static void import_file(const char *name)
+{
+    g_autofree char *path = g_canonicalize_filename(name, NULL);
+    xdo("key ctrl+i");
+    answer(path, "Return");
+    settle();
+}
+
+static void handles_crop_move_and_turn(void **state)
+{
+    uint8_t samples[65][65];
+    for (int row = 0; row < 65; row++)
+        for (int column = 0; column < 65; column++)
+            samples[row][column] = (uint8_t)(land(column, row) / 11);
+    write_bytes("hills.r8", samples, sizeof samples);
+    driver_open(NULL);
+    import_file("hills.r8");
+    assert_string_equal(active_id(), "dem");
+    WAIT_FOR(find_button(ui->pages, "Smooth the steps"));
+    pump(200);
+    click(point_in(find_button(ui->pages, "Smooth the steps"), 0.5, 0.5));
+    WAIT_FOR(dem_number("smooth_steps"));
+    move_to(point_in(viewport()->solid.area, 0.5, 0.9));
+    xdo("key m");
+    WAIT_FOR(viewport()->show == SHOW_MAP);
+    settle();
+
+    drag(on_map(0, 4096), on_map(2048, 4096));
+    assert_near(dem_number("crop_west_pct"), 25, 1);
+    drag(on_map(5120, 4096), on_map(4096, 3596));
+    assert_near(dem_number("shift_east_m"), -1024, 60);
+    assert_near(dem_number("shift_north_m"), -500, 60);
+    drag(on_map(4096, 3596 + 0.55 * 4096), on_map(6000, 3596));
+    assert_near(dem_number("turn_deg"), 90, 3);
+    /* Its middle has stayed, so its north edge's grip now lies due east of that. */
+    drag(on_map(8192, 3596), on_map(8192 - 819, 3596));
+    assert_near(dem_number("crop_north_pct"), 10, 1);
+    xdo("key ctrl+z");
+    WAIT_FOR(dem_number("crop_north_pct") == 0);
+    assert_near(dem_number("turn_deg"), 90, 3);
+
+    test_write_file("lake.json", JSON({"type": "Polygon", "coordinates": [[[900, 900], [3000, 900], [900, 3000]]]}));
+    import_file("lake.json");
+    assert_string_equal(tarn_session_active(ui->session)->type_key, "import_vector");
+    assert_null(tarn_session_problem(ui->session, active_id()));
+    driver_close();
+}
+
+int main(void)
+{
+    test_init();
+    driver_start();
+    const struct CMUnitTest tests[] = {cmocka_unit_test(handles_crop_move_and_turn)};
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    driver_stop();
+    return failures;
+}
