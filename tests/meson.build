@@ -37,6 +37,7 @@ endforeach
 window_suites = [
   'import',
   'library',
+  'panels',
   'paths',
   'settlements',
   'window',

@@ -169,35 +169,77 @@ static bool may_refuse(const TarnNodeType *type, const char *what, const GError 
            g_str_has_prefix(error->message, "Node it: ");
 }
 
-static TestField *evaluate(const TarnGraph *graph, int output, TarnGrid grid, TarnRequest request,
-                           GError **error)
+/* A TestField for each plane or product of all the outputs. */
+static GPtrArray *evaluate(const TarnGraph *graph, TarnGrid grid, int tile, GError **error)
 {
     const TarnNodeType *type = tarn_graph_find(graph, "it")->type;
-    g_autofree char *port = g_strconcat("it.", type->outputs[output].key, NULL);
-    if (tarn_data_type_is_vector(tarn_graph_output_type(graph, "it", type->outputs[output].key))) {
-        g_autoptr(TarnResource) product = test_try_fetch(graph, port, error);
-        return product ? numbers_of(product->data) : NULL;
+    g_autofree TarnPortName *ports = g_new(TarnPortName, (size_t)type->output_count);
+    for (int i = 0; i < type->output_count; i++)
+        ports[i] = (TarnPortName){"it", type->outputs[i].key};
+    g_autoptr(TarnShelf) shelf = tarn_shelf_new();
+    g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(graph, shelf);
+    g_autoptr(TarnRecipe) recipe =
+        tarn_recipe_new(snapshot, ports, type->output_count, grid, error);
+    if (!recipe)
+        return NULL;
+    guint count = recipe->targets->len;
+    g_autoptr(GPtrArray) fields = g_ptr_array_new_with_free_func((GDestroyNotify)test_field_free);
+    g_autofree float **planes = g_new(float *, count);
+    g_autofree TarnResource **products = g_new0(TarnResource *, count);
+    for (guint i = 0; i < count; i++) {
+        TestField field = {grid, .planes = 1,
+                           .samples = planes[i] = g_new0(float, tarn_grid_count(grid))};
+        g_ptr_array_add(fields, g_memdup2(&field, sizeof field));
     }
-    return test_try_evaluate(test_engine(), graph, port, grid, request, error);
+    TarnRequest request = {.results = planes, .products = products, .tile = tile};
+    bool done = tarn_engine_run(test_engine(), recipe, &request, error);
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(TarnResource) product = products[i];
+        if (product) {
+            test_field_free(fields->pdata[i]);
+            fields->pdata[i] = numbers_of(product->data);
+        }
+    }
+    return done ? g_steal_pointer(&fields) : NULL;
+}
+
+static const char *output_of_plane(const TarnGraph *graph, guint plane)
+{
+    const TarnPort *port = tarn_graph_find(graph, "it")->type->outputs;
+    for (int left = (int)plane;
+         (left -= tarn_data_type_planes(tarn_graph_output_type(graph, "it", port->key))) >= 0;)
+        port++;
+    return port->key;
 }
 
 static void assert_finite(const TarnGraph *graph, TarnGrid grid, const char *what)
 {
     const TarnNodeType *type = tarn_graph_find(graph, "it")->type;
-    for (int output = 0; output < type->output_count; output++) {
-        g_autoptr(GError) error = NULL;
-        g_autoptr(TestField) field = evaluate(graph, output, grid, (TarnRequest){0}, &error);
-
-        if (!field && may_refuse(type, what, error))
-            return;
-        if (!field)
-            test_fail("%s with %s: %s", type->key, what, error->message);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) fields = evaluate(graph, grid, 0, &error);
+    if (!fields && !may_refuse(type, what, error))
+        test_fail("%s with %s: %s", type->key, what, error->message);
+    for (guint k = 0; fields && k < fields->len; k++) {
+        const TestField *field = fields->pdata[k];
         for (size_t i = 0; i < test_count(field); i++)
             if (!isfinite(field->samples[i]))
                 test_fail("%s.%s is %g at sample %zu of %d × %d, with %s", type->key,
-                          type->outputs[output].key, field->samples[i], i, grid.width, grid.height,
+                          output_of_plane(graph, k), field->samples[i], i, grid.width, grid.height,
                           what);
     }
+}
+
+static void assert_same_when_fresh(const TarnGraph *graph, const GPtrArray *expected, int tile,
+                                   const char *how, const char *what)
+{
+    tarn_engine_clear_cache(test_engine());
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) fields = evaluate(graph, odd_size, tile, &error);
+    assert_no_error(error);
+    for (guint k = 0; k < fields->len; k++)
+        if (!test_identical(fields->pdata[k], expected->pdata[k]))
+            test_fail("%s.%s differs %s, with %s", tarn_graph_find(graph, "it")->type_key,
+                      output_of_plane(graph, k), how, what);
 }
 
 /* The values at the ends of a parameter's range; for other kinds, each choice or another value. */
@@ -262,28 +304,15 @@ static void is_finite_at_the_ends(const TarnNodeType *type)
     }
 }
 
+/* The tiles are a second run, so they show too that two runs are equal. */
 static void assert_tiles_equal_the_whole(const TarnGraph *graph, const char *what)
 {
-    const TarnNodeType *type = tarn_graph_find(graph, "it")->type;
-    g_autoptr(GPtrArray) wholes = g_ptr_array_new_with_free_func((GDestroyNotify)test_field_free);
-    /* The second run is whole again, and shows that two runs are equal. */
-    static const int tiles[] = {0, 0, 37};
-    for (size_t run = 0; run < G_N_ELEMENTS(tiles); run++) {
-        tarn_engine_clear_cache(test_engine());
-        for (int output = 0; output < type->output_count; output++) {
-            g_autoptr(GError) error = NULL;
-            g_autoptr(TestField) field =
-                evaluate(graph, output, odd_size, (TarnRequest){.tile = tiles[run]}, &error);
-            if (!field && may_refuse(type, what, error))
-                return;
-            assert_no_error(error);
-            if (run == 0)
-                g_ptr_array_add(wholes, g_steal_pointer(&field));
-            else if (!test_identical(field, wholes->pdata[output]))
-                test_fail("%s.%s differs %s, with %s", type->key, type->outputs[output].key,
-                          tiles[run] ? "in tiles" : "between runs", what);
-        }
-    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) whole = evaluate(graph, odd_size, 0, &error);
+    if (!whole && may_refuse(tarn_graph_find(graph, "it")->type, what, error))
+        return;
+    assert_no_error(error);
+    assert_same_when_fresh(graph, whole, 37, "in tiles", what);
 }
 
 static void is_repeatable_and_tiles(const TarnNodeType *type)
@@ -325,25 +354,15 @@ static void patches_as_it_evaluates(const TarnNodeType *type)
         }
     }
     tarn_graph_seal(graph);
-    g_autoptr(GPtrArray) patched = g_ptr_array_new_with_free_func((GDestroyNotify)test_field_free);
-    for (int round = 0; round < 3; round++) {
-        if (round == 1)
-            test_set(&graph, "on_land.center=[1700, 1350]");
-        if (round == 1 && tarn_graph_find(graph, "on_patches"))
-            test_set(&graph, "on_patches.center=[3100, 2150]");
-        if (round != 1)
-            tarn_engine_clear_cache(test_engine());
-        for (int output = 0; output < type->output_count; output++) {
-            g_autoptr(GError) error = NULL;
-            g_autoptr(TestField) field =
-                evaluate(graph, output, odd_size, (TarnRequest){0}, &error);
-            assert_no_error(error);
-            if (round == 1)
-                g_ptr_array_add(patched, g_steal_pointer(&field));
-            else if (round == 2 && !test_identical(field, patched->pdata[output]))
-                test_fail("%s.%s differs when it is patched", type->key, type->outputs[output].key);
-        }
-    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) before = evaluate(graph, odd_size, 0, &error);
+    assert_no_error(error);
+    test_set(&graph, "on_land.center=[1700, 1350]");
+    if (tarn_graph_find(graph, "on_patches"))
+        test_set(&graph, "on_patches.center=[3100, 2150]");
+    g_autoptr(GPtrArray) patched = evaluate(graph, odd_size, 0, &error);
+    assert_no_error(error);
+    assert_same_when_fresh(graph, patched, 0, "when patched", "defaults");
 }
 
 /* Of all its outputs together. Zero if it cannot be evaluated. */

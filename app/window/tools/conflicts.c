@@ -34,6 +34,7 @@ static GtkWidget *make_choice(Tool *tool, const char *words, const char *number)
     for (GtkWidget *one = gtk_widget_get_first_child(buttons); one;
          one = gtk_widget_get_next_sibling(one))
         gtk_widget_remove_css_class(one, "flat");
+    gtk_widget_set_name(gtk_widget_get_last_child(buttons), "take-other");
     return tarn_styled(tarn_column(6, tarn_paragraph(words, "caption"), buttons, NULL),
                        "note caution");
 }
