@@ -165,8 +165,8 @@ static bool may_refuse(const TarnNodeType *type, const char *what, const GError 
     bool searches = false;
     for (const TarnPort *port = type->outputs; port->key; port++)
         searches |= tarn_data_type_is_vector(port->type);
-    return (type->load || searches) && !g_str_equal(what, "defaults") &&
-           g_str_has_prefix(error->message, "Node it: ");
+    return (type->load || searches || type->role == TARN_ROLE_RASTER) &&
+           !g_str_equal(what, "defaults") && g_str_has_prefix(error->message, "Node it: ");
 }
 
 /* A TestField for each plane or product of all the outputs. */

@@ -24,7 +24,10 @@ static void assert_builds(const TarnGraph *graph)
     g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(graph, shelf);
     for (int i = 0; i < tarn_graph_count(graph); i++)
         assert_null(snapshot->states[i].problem);
-    g_autoptr(TarnBuild) build = tarn_build_new(snapshot, "built", (TarnGrid){129, 129}, &error);
+    g_autoptr(TarnGraph) small = tarn_graph_copy(graph);
+    small->world.samples = tarn_world_grid(&graph->world, 129);
+    g_autoptr(TarnBuild) build = tarn_build_begin(tarn_graph_seal(small), shelf,
+                                                  &(TarnBuildOrder){.folder = "built"}, &error);
     while (!error && !tarn_build_manifest(build))
         tarn_build_step(build, test_engine(), &(TarnRequest){0}, &error);
     assert_no_error(error);

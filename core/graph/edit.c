@@ -302,7 +302,11 @@ bool tarn_edit_set_world(TarnGraph *graph, const TarnWorld *world, GError **erro
 
 static GVariant *scaled_value(const TarnParam *param, GVariant *value, const double factors[2])
 {
-    double xy[2];
+    double xy[3];
+    if (param->along_ground && tarn_value_as_numbers(value, xy, 3))
+        return tarn_value_numbers((double[]){round(xy[0] * factors[0] * 100) / 100,
+                                             round(xy[1] * factors[1] * 100) / 100, xy[2]},
+                                  3);
     if (param->along_ground) {
         double length = tarn_value_as_number(value) * sqrt(factors[0] * factors[1]);
         return tarn_value_number(

@@ -12,6 +12,9 @@ static void add_links(GArray *files, TarnLinkedFile link, const TarnParam *param
 {
     if (param->type == TARN_PARAM_FILE && *g_variant_get_string(value, NULL)) {
         link.path = g_intern_string(g_variant_get_string(value, NULL));
+        for (guint i = files->len; i-- > 0;) /* thousands of rows may share a few files */
+            if (memcmp(&g_array_index(files, TarnLinkedFile, i), &link, sizeof link) == 0)
+                return;
         g_array_append_val(files, link);
     }
     for (size_t row = 0; param->type == TARN_PARAM_TABLE && row < tarn_value_length(value); row++)

@@ -126,6 +126,17 @@ static bool is_position(GVariant *value)
     return tarn_value_as_numbers(value, xy, 2) && fabs(xy[0]) <= 1e9 && fabs(xy[1]) <= 1e9;
 }
 
+/* A position has a height if its default has one. */
+static char *describe_legal_position(const TarnParam *param, GVariant *value)
+{
+    double at[3];
+    if (!param->initial_json || tarn_value_length(tarn_param_default(param)) != 3)
+        return is_position(value) ? NULL : g_strdup(_("a position in metres, as [x, y]"));
+    bool legal = tarn_value_as_numbers(value, at, 3) && fabs(at[0]) <= 1e9 && fabs(at[1]) <= 1e9 &&
+                 fabs(at[2]) <= 1e9;
+    return legal ? NULL : g_strdup(_("a position in metres, as [x, y, z]"));
+}
+
 static bool are_positions(GVariant *value)
 {
     if (!tarn_value_is_list(value))
@@ -190,7 +201,7 @@ static char *describe_legal(const TarnParam *param, GVariant *value)
                    ? NULL
                    : list_choices(param);
     case TARN_PARAM_POSITION:
-        return is_position(value) ? NULL : g_strdup(_("a position in metres, as [x, y]"));
+        return describe_legal_position(param, value);
     case TARN_PARAM_POSITIONS:
         return are_positions(value) ? NULL : g_strdup(_("positions in metres, as [[x, y], ...]"));
     case TARN_PARAM_COLOUR:

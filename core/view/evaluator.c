@@ -221,6 +221,7 @@ static void *work(void *data)
 TarnEvaluator *tarn_evaluator_new(const TarnGpuOptions *options, TarnEventHandler handler,
                                   void *data)
 {
+    tarn_keep_pictures_in_heap();
     static GSourceFuncs when_woken = {.dispatch = deliver_events};
     TarnEvaluator *self = g_new(TarnEvaluator, 1);
     *self = (TarnEvaluator){g_strdup(options->device),

@@ -10,11 +10,11 @@ static void expand(TarnExpansion *expansion)
     TarnPlane ground = tarn_expand_input(expansion, "terrain", grid);
     TarnStageSpec spec = {"view/sunlight", .grid = grid,
                           .inputs = {{ground, tarn_footprint_global()}}, .cost = 50};
-    tarn_expand_output_channel(expansion, "out", 0, tarn_expand_stage(expansion, &spec));
+    tarn_expand_output(expansion, "sun", tarn_expand_stage(expansion, &spec));
     spec.name = "view/skylight";
     spec.cost = 24;
     spec.generic = true; /* it outlasts a move of the sun */
-    tarn_expand_output_channel(expansion, "out", 1, tarn_expand_stage(expansion, &spec));
+    tarn_expand_output(expansion, "sky", tarn_expand_stage(expansion, &spec));
 }
 
 static const TarnNodeType light_type = {
@@ -22,7 +22,7 @@ static const TarnNodeType light_type = {
     .label = N_("Light"),
     .role = TARN_ROLE_PLAIN,
     .inputs = (const TarnPort[]){{"terrain", .optional = true}, {0}},
-    .outputs = (const TarnPort[]){{"out", .type = TARN_DATA_COLOUR}, {0}},
+    .outputs = (const TarnPort[]){{"sun"}, {"sky"}, {0}},
     .params = (const TarnParam[]){{"azimuth_deg", .range = {-720, 720}},
                                   {"elevation_deg", .range = {-90, 90}},
                                   {0}},

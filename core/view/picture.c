@@ -1,6 +1,17 @@
 #include "core/view/picture.h"
 
+#include <malloc.h>
 #include <math.h>
+#include <string.h>
+
+void tarn_keep_pictures_in_heap(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_TOP_PAD, 64 << 20);
+#endif
+}
 
 TarnPicture *tarn_picture_new(TarnKey key, TarnGrid grid, TarnRect rect)
 {
@@ -31,19 +42,40 @@ bool tarn_picture_equal(const TarnPicture *a, const TarnPicture *b)
     return a == b || (a && b && tarn_key_equal(&a->key, &b->key));
 }
 
+/* These two run over every sample of every frame of a drag, so they work on lanes of four. */
+typedef float Floats __attribute__((vector_size(16), aligned(4)));
+typedef int32_t Words __attribute__((vector_size(16), aligned(4)));
+typedef uint32_t Pixels __attribute__((vector_size(16)));
+
+static Floats load_lanes(const float *values, size_t left)
+{
+    return left >= 4 ? *(const Floats *)values
+                     : (Floats){values[0], values[left > 1], values[left - 1], values[left - 1]};
+}
+
+static Floats choose_lanes(Words where, Floats then, Floats otherwise)
+{
+    return (Floats)((where & (Words)then) | (~where & (Words)otherwise));
+}
+
 void tarn_picture_take_values(TarnPicture *picture, float *values)
 {
-    float low = INFINITY;
-    float high = -INFINITY;
-    for (size_t i = 0; i < tarn_rect_count(picture->rect); i++) {
-        if (!(fabsf(values[i]) < 1e30f))
-            values[i] = 0;
-        low = MIN(low, values[i]);
-        high = MAX(high, values[i]);
+    size_t count = tarn_rect_count(picture->rect);
+    Floats low = {INFINITY, INFINITY, INFINITY, INFINITY};
+    Floats high = -low;
+    for (size_t i = 0; i < count; i += 4) {
+        Floats lanes = load_lanes(values + i, count - i);
+        lanes = choose_lanes((lanes < 1e30f) & (lanes > -1e30f), lanes, (Floats){0});
+        if (count - i >= 4)
+            *(Floats *)(values + i) = lanes;
+        else
+            memcpy(values + i, &lanes, (count - i) * sizeof(float));
+        low = choose_lanes(lanes < low, lanes, low);
+        high = choose_lanes(lanes > high, lanes, high);
     }
     picture->values = values;
-    picture->low = low;
-    picture->high = high;
+    picture->low = MIN(MIN(low[0], low[1]), MIN(low[2], low[3]));
+    picture->high = MAX(MAX(high[0], high[1]), MAX(high[2], high[3]));
 }
 
 static uint8_t to_byte(float share)
@@ -53,10 +85,19 @@ static uint8_t to_byte(float share)
 
 void tarn_picture_pack(TarnPicture *picture, float *const *planes, int count)
 {
-    picture->rgba = g_malloc(4 * tarn_rect_count(picture->rect));
-    for (size_t i = 0; i < tarn_rect_count(picture->rect); i++)
-        for (int c = 0; c < 4; c++)
-            picture->rgba[4 * i + (size_t)c] = c < count ? to_byte(planes[c][i]) : 255;
+    static const Floats ones = {1, 1, 1, 1};
+    size_t samples = tarn_rect_count(picture->rect);
+    picture->rgba = g_malloc(4 * (samples + 3));
+    for (size_t i = 0; i < samples; i += 4) {
+        Pixels pixels = {0};
+        for (int c = 0; c < 4; c++) {
+            Floats share = c < count ? load_lanes(planes[c] + i, samples - i) : ones;
+            share = choose_lanes(share > 0, choose_lanes(share < 1, share, ones), (Floats){0});
+            Words bytes = (__builtin_convertvector(share * 510, Words) + 1) >> 1;
+            pixels |= (Pixels)bytes << 8 * (G_BYTE_ORDER == G_LITTLE_ENDIAN ? c : 3 - c);
+        }
+        memcpy(picture->rgba + 4 * i, &pixels, sizeof pixels);
+    }
 }
 
 /* From a value to 0 to 1. A measure with a long tail, such as flow, is spread by its logarithm. */

@@ -12,6 +12,9 @@ typedef struct {
     float low, high; /* of the values */
 } TarnPicture;
 
+/* Makes the process reuse the memory of freed pictures, which saves a fault for every page. */
+void tarn_keep_pictures_in_heap(void);
+
 TarnPicture *tarn_picture_new(TarnKey key, TarnGrid grid, TarnRect rect);
 TarnPicture *tarn_picture_ref(TarnPicture *picture); /* takes NULL */
 void tarn_picture_unref(TarnPicture *picture);

@@ -2,6 +2,7 @@
 
 #include "core/graph/analysis.h"
 #include "core/graph/edit.h"
+#include "core/network/network.h"
 #include "core/view/materials.h"
 
 #include <math.h>
@@ -152,6 +153,13 @@ static TarnPortName find_own_colour(const TarnGraph *graph, const char *id)
     return (TarnPortName){0};
 }
 
+/* Drawn paths with no ground wired only feed other nodes, so they are edited on the terrain. */
+static bool is_bare_paths(const TarnNode *node, TarnPortName port)
+{
+    return tarn_node_holds_network(node) && !tarn_node_link(node, "in") &&
+           tarn_type_output_index(node->type, port.port) <= 1;
+}
+
 static void choose_ports(TarnStaging *self, const TarnLayers *layers)
 {
     const TarnGraph *graph = layers->graph;
@@ -160,7 +168,7 @@ static void choose_ports(TarnStaging *self, const TarnLayers *layers)
     const TarnLink *beneath = node && self->view.before ? tarn_node_link(node, "in") : NULL;
     if (beneath && (node = tarn_graph_find(graph, beneath->from)))
         port = (TarnPortName){beneath->from, beneath->from_port};
-    if (!node || (node->type && !node->type->output_count) ||
+    if (!node || (node->type && !node->type->output_count) || is_bare_paths(node, port) ||
         tarn_node_is_raster(node, TARN_RASTER_HEIGHT)) {
         self->ports[HEIGHT][0] =
             node && tarn_node_link(node, "in") ? port : raster_port(graph, TARN_RASTER_HEIGHT);
@@ -245,7 +253,8 @@ TarnStaging *tarn_staging_new(const TarnLayers *layers, const TarnView *view, Ta
     tarn_node_put_param(node, "elevation_deg",
                         tarn_value_number(CLAMP(view->sun_elevation_deg, -90, 90)));
     tarn_node_put_link(node, "terrain", self->ports[HEIGHT][0].node, self->ports[HEIGHT][0].port);
-    self->ports[LIGHT][0].node = light;
+    self->ports[LIGHT][0] = (TarnPortName){light, "sun"};
+    self->ports[LIGHT][1] = (TarnPortName){light, "sky"};
     self->snapshot = tarn_snapshot_new(tarn_graph_seal(graph), shelf);
     if (view->forgiving)
         pass_over_unloaded(self->snapshot);
@@ -371,7 +380,7 @@ static void fill_picture(const TarnStaging *self, int part, TarnPicture *picture
         tarn_material_view_paint(self->materials, planes, picture);
         return;
     }
-    if (count == 4)
+    if (count > 1)
         tarn_picture_pack(picture, planes, count);
     else
         tarn_picture_take_values(picture, g_steal_pointer(&planes[0]));

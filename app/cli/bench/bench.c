@@ -189,6 +189,7 @@ static bool run_bench(char **operands, GError **error)
     if (!engine)
         return false;
     const TarnGpuInfo *info = tarn_gpu_info(tarn_engine_gpu(engine));
+    tarn_keep_pictures_in_heap(); /* as the window does */
     g_autoptr(GError) no_gl = NULL;
     g_autoptr(TarnOffscreen) offscreen = tarn_offscreen_new(&no_gl);
     if (no_gl)

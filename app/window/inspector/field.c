@@ -108,10 +108,20 @@ static void on_north(void *field, double number)
     set_coordinate(field, 1, number);
 }
 
+static void on_up(void *field, double number)
+{
+    set_coordinate(field, 2, number);
+}
+
 static void show_position(TarnParamField *field, GVariant *value)
 {
-    for (size_t axis = 0; axis < 2; axis++) {
-        tarn_slider_set_span(field->controls[axis], 0, field->session->graph->world.size_m[axis]);
+    const double *slider = field->param->slider;
+    for (size_t axis = 0; axis < tarn_value_length(value); axis++) {
+        if (slider[0] < slider[1] && (axis == 2 || !field->param->along_ground))
+            tarn_slider_set_span(field->controls[axis], slider[0], slider[1]);
+        else if (axis < 2)
+            tarn_slider_set_span(field->controls[axis], 0,
+                                 field->session->graph->world.size_m[axis]);
         tarn_slider_set_value(field->controls[axis],
                               tarn_value_as_number(tarn_list_get(value, axis)));
     }
@@ -126,7 +136,11 @@ static GtkWidget *make_position(TarnParamField *field)
     for (int axis = 0; axis < 2; axis++)
         field->controls[axis] = tarn_expanding(tarn_slider_new(
             field->session, &tarn_position_axes[axis], axis ? on_north : on_east, field));
-    return tarn_row(3, field->controls[0], field->controls[1], NULL);
+    static const TarnParam up = {"z", N_("Up"), .unit = "m", .range = {-1e9, 1e9},
+                                 .slider = {0, 2000}};
+    if (tarn_value_length(tarn_param_default(field->param)) == 3)
+        field->controls[2] = tarn_expanding(tarn_slider_new(field->session, &up, on_up, field));
+    return tarn_row(3, field->controls[0], field->controls[1], field->controls[2], NULL);
 }
 
 static void on_toggled(TarnParamField *field)

@@ -11,7 +11,7 @@ struct TarnParamField {
     const TarnParam *param;
     const TarnParam *table; /* if param is one of its columns, */
     size_t row;             /* in this row */
-    GtkWidget *widget, *label, *controls[2];
+    GtkWidget *widget, *label, *controls[3];
     void (*show)(TarnParamField *, GVariant *value);
     bool showing; /* the widgets are being set, not edited */
     int stop;     /* the chosen point of a curve or a gradient */

@@ -31,7 +31,7 @@ static void apply_saved(void *session, const char *name)
     for (int i = 0; model && i < type->own_param_count && !edit.error; i++) {
         const TarnParam *param = &type->params[i];
         if (param->type != TARN_PARAM_FILE && param->type != TARN_PARAM_POSITION &&
-            param->type != TARN_PARAM_POSITIONS)
+            param->type != TARN_PARAM_POSITIONS && !(param->columns && param->own_editor))
             tarn_edit_set_param(edit.graph, node->id, param->key,
                                 tarn_object_get(model->params, param->key), &edit.error);
     }
