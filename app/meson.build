@@ -12,6 +12,7 @@ render_sources = files(
 
 cli_sources = files(
   'cli/bench/bench.c',
+  'cli/bench/build.c',
   'cli/bench/erosion.c',
   'cli/bench/evaluator.c',
   'cli/bench/import.c',
@@ -36,6 +37,7 @@ cli_sources = files(
 
 # cli/bench/NAME.c defines bench_NAME_cases, and window/tools/NAME.c tarn_NAME_tool.
 bench_suites = [
+  'build',
   'erosion',
   'evaluator',
   'import',
@@ -108,6 +110,7 @@ window_sources = files(
   'window/build/map.c',
   'window/build/numbers.c',
   'window/build/outlook.c',
+  'window/build/size.c',
   'window/commands.c',
   'window/drawing.c',
   'window/graph/canvas.c',

@@ -38,6 +38,7 @@ window_suites = [
   'import',
   'library',
   'panels',
+  'builds',
   'paths',
   'settlements',
   'window',

@@ -6,10 +6,11 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/resource.h>
 
 char *cli_build_folder;
 static char *shard;
-static gboolean prepares, estimates;
+static gboolean prepares, estimates, gives_stats;
 
 const GPtrArray *cli_build_words(void)
 {
@@ -195,8 +196,19 @@ static bool print_estimate(const CliSession *session, const TarnNode *profile, G
     return true;
 }
 
+static void print_stats(const CliSession *session, double started_ms)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    cli_print(_("%.2f s, with at most %.0f MiB of GPU memory and %ld MiB of RAM.\n"),
+              (tarn_now_ms() - started_ms) / 1000,
+              (double)(tarn_gpu_peak_bytes(tarn_engine_gpu(session->engine)) >> 20),
+              usage.ru_maxrss >> 10);
+}
+
 static bool run_build(char **operands, GError **error)
 {
+    double started_ms = tarn_now_ms();
     TarnBuildOrder order = {
         .cache = value_of("--cache="), .prepares = prepares, .recalls_range = true};
     if (shard && !take_shard(&order, error))
@@ -218,6 +230,8 @@ static bool run_build(char **operands, GError **error)
     GVariant *warnings = build ? tarn_object_get(tarn_build_manifest(build), "warnings") : NULL;
     for (size_t i = 0; i < tarn_value_length(warnings); i++)
         cli_warn("%s", g_variant_get_string(tarn_list_get(warnings, i), NULL));
+    if (build && gives_stats)
+        print_stats(session, started_ms);
     return build != NULL;
 }
 
@@ -232,6 +246,8 @@ const CliCommand cli_build = {
                             N_("Only run the global stages, for shards to share")},
                            {"estimate", 0, 0, G_OPTION_ARG_NONE, &estimates,
                             N_("Only say what time, memory and disk it needs")},
+                           {"stats", 0, 0, G_OPTION_ARG_NONE, &gives_stats,
+                            N_("Afterwards, say what time and memory it took")},
                            {0}},
     true,
     run_build};

@@ -2,34 +2,18 @@
 
 #include "core/geometry/geojson.h"
 #include "core/graph/analysis.h"
+#include "core/io/write/writer.h"
 
-TarnBands *tarn_bands_new(const TarnRecipe *recipe, int tile)
+/* Even bands, which take a quarter as much memory as the device may. */
+static int band_rows(TarnEngine *engine, const TarnRecipe *recipe, int tile)
 {
-    static const size_t band_bytes = (size_t)320 << 20;
-    size_t row_bytes = (size_t)recipe->grid.width * recipe->targets->len * sizeof(float);
-    int rows = (int)CLAMP(band_bytes / row_bytes, 64, TARN_MAX_SAMPLES);
+    uint64_t band_bytes =
+        MIN(tarn_gpu_budget_bytes(tarn_engine_gpu(engine)) / 4, (uint64_t)512 << 20);
+    uint64_t row_bytes = (uint64_t)recipe->grid.width * recipe->targets->len * sizeof(float);
+    int rows = (int)CLAMP(band_bytes / row_bytes, 16, TARN_MAX_SAMPLES);
     int count = (recipe->grid.height + rows - 1) / rows;
     rows = tile > 0 ? MAX(rows / tile, 1) * tile : (recipe->grid.height + count - 1) / count;
-
-    TarnBands *bands = g_new(TarnBands, 1);
-    *bands = (TarnBands){recipe, g_new0(float *, recipe->targets->len + 1),
-                         MIN(rows, recipe->grid.height)};
-    for (guint i = 0; i < recipe->targets->len; i++)
-        bands->planes[i] = g_new(float, (size_t)bands->most_rows *(size_t)recipe->grid.width);
-    return bands;
-}
-
-void tarn_bands_free(TarnBands *bands)
-{
-    for (float **plane = bands->planes; *plane; plane++)
-        g_free(*plane);
-    g_free(bands->planes);
-    g_free(bands);
-}
-
-bool tarn_bands_done(const TarnBands *bands)
-{
-    return bands->first_row + bands->rows == bands->recipe->grid.height;
+    return MIN(rows, recipe->grid.height);
 }
 
 typedef struct {
@@ -44,24 +28,28 @@ static bool report_share(double fraction, const TarnNode *node, void *data)
                                     share->options->progress_data);
 }
 
-bool tarn_bands_next(TarnBands *bands, TarnEngine *engine, const TarnRequest *options,
-                     GError **error)
+static bool write_bands(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *options,
+                        TarnRasterWriter *writer, GError **error)
 {
-    TarnGrid grid = bands->recipe->grid;
-    int first = bands->first_row + bands->rows;
-    int rows = MIN(bands->most_rows, grid.height - first);
-    Share share = {options, (double)first / grid.height, (double)rows / grid.height};
-    TarnRequest request = {{0, first, grid.width, rows},
-                           bands->planes,
-                           .tile = options->tile,
-                           .one_off = true,
-                           .progress = options->progress ? report_share : NULL,
-                           .progress_data = &share};
-    if (!tarn_engine_run(engine, bands->recipe, &request, error))
-        return false;
-    bands->first_row = first;
-    bands->rows = rows;
-    return true;
+    TarnGrid grid = recipe->grid;
+    int most_rows = band_rows(engine, recipe, options->tile);
+    g_autoptr(GPtrArray) planes = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < recipe->targets->len; i++)
+        g_ptr_array_add(planes, g_new(float, (size_t)most_rows *(size_t)grid.width));
+    for (int first = 0; first < grid.height; first += most_rows) {
+        int rows = MIN(most_rows, grid.height - first);
+        Share share = {options, (double)first / grid.height, (double)rows / grid.height};
+        TarnRequest request = {{0, first, grid.width, rows},
+                               (float *const *)planes->pdata,
+                               .tile = options->tile,
+                               .one_off = true,
+                               .progress = options->progress ? report_share : NULL,
+                               .progress_data = &share};
+        if (!tarn_engine_run(engine, recipe, &request, error) ||
+            !tarn_raster_writer_add(writer, request.results, rows, error))
+            return false;
+    }
+    return tarn_raster_writer_finish(writer, error);
 }
 
 static bool choose_format(const TarnGraph *graph, TarnPortName port, const char *path,
@@ -111,12 +99,6 @@ bool tarn_export_port(TarnEngine *engine, const TarnSnapshot *snapshot, TarnPort
         return false;
     g_autoptr(TarnNewFile) file = tarn_new_file_begin(path, error);
     g_autoptr(TarnRasterWriter) writer = file ? tarn_raster_writer_new(file, &layout, error) : NULL;
-    if (!writer)
-        return false;
-    g_autoptr(TarnBands) bands = tarn_bands_new(recipe, options->tile);
-    while (!tarn_bands_done(bands))
-        if (!tarn_bands_next(bands, engine, options, error) ||
-            !tarn_raster_writer_add(writer, bands->planes, bands->rows, error))
-            return false;
-    return tarn_raster_writer_finish(writer, error) && tarn_new_file_commit(file, error);
+    return writer && write_bands(engine, recipe, options, writer, error) &&
+           tarn_new_file_commit(file, error);
 }

@@ -27,12 +27,9 @@ static const TarnParam params[] = {
      .own_editor = true},
     {"folder", N_("Folder"), N_("Where the files go, from the project's folder."), TARN_PARAM_TEXT,
      .own_editor = true},
-    {"size", N_("Size"), N_("Samples along the longer side. 0 takes the world's."), SAMPLES},
+    {"size", N_("Size"), N_("Samples along the longer side. 0 takes the world's."), SAMPLES,
+     .own_editor = true},
 
-    {"size_north", N_("Size northward"),
-     N_("Unless it is 0, the samples from south to north; Size then counts those from west to "
-        "east."),
-     SAMPLES, .group = N_("Region and tiles")},
     {"tiles_east", N_("Tiles across"), N_("How many files a raster is split into, west to east."),
      COUNT(1, MOST_TILES), .slider = {1, 16}, .group = N_("Region and tiles")},
     {"tiles_north", N_("Tiles down"), N_("How many files a raster is split into, north to south."),
@@ -40,6 +37,10 @@ static const TarnParam params[] = {
     {"share_edges", N_("Share edges"), N_("Neighbouring tiles both hold the row between them."),
      TARN_PARAM_TOGGLE, .initial = 1, .shown_if = "target=generic",
      .group = N_("Region and tiles")},
+    {"size_north", N_("Size northward"),
+     N_("Unless it is 0, the samples from south to north; Size then counts those from west to "
+        "east."),
+     SAMPLES, .group = N_("Region and tiles")},
     {"in_region", N_("Only a region"), N_("Builds a rectangle of the world, at the full size."),
      TARN_PARAM_TOGGLE, .group = N_("Region and tiles")},
     {"region_from", N_("South-west"), N_("One corner of the region."), TARN_PARAM_POSITION,

@@ -13,6 +13,10 @@ char *tarn_window_usual_build_folder(const TarnWindow *window); /* as a profile 
 /* outlook.c: the current profile's map, its estimate, and what stands in its way. */
 GtkWidget *tarn_build_outlook_new(TarnWindow *window);
 
+/* size.c: the editor of the current profile's size. Setting it to 0 follows the world's. */
+GtkWidget *tarn_build_size_new(TarnSession *session);
+void tarn_build_set_size(TarnSession *session, int size);
+
 /* map.c: the land with the region and the tiles on it. A drag chooses the region. */
 GtkWidget *tarn_build_map_new(TarnSession *session);
 void tarn_build_map_show(GtkWidget *map, const TarnPicture *heights);

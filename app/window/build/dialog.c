@@ -301,7 +301,8 @@ static GtkWidget *make_settings(Dialog *self)
         tarn_row(6, tarn_field_label(_("Profile"), _("Settings that are saved with the project.")),
                  profiles, NULL),
         labelled(profile, "target", self->target),
-        labelled(profile, "folder", tarn_row(2, self->folder, browse, NULL)), self->settings, NULL);
+        labelled(profile, "folder", tarn_row(2, self->folder, browse, NULL)),
+        labelled(profile, "size", tarn_build_size_new(self->session)), self->settings, NULL);
 }
 
 static GtkWidget *make_foot(Dialog *self)
@@ -355,6 +356,8 @@ static void open_dialog(Dialog *self)
     gtk_window_set_child(self->dialog,
                          tarn_column(0, panes, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
                                      make_foot(self), NULL));
+    gtk_window_set_titlebar(self->dialog,
+                            g_object_new(GTK_TYPE_HEADER_BAR, "decoration-layout", ":close", NULL));
     g_object_set_data_full(G_OBJECT(self->dialog), "dialog", self, free_dialog);
     g_object_set_data(G_OBJECT(self->session), "build dialog", self->dialog);
     GtkEventController *keys =
@@ -390,7 +393,7 @@ void tarn_window_show_build(TarnWindow *self)
                        self->session,
                        g_object_new(GTK_TYPE_WINDOW, "title", _("Build"), "transient-for",
                                     self->window, "destroy-with-parent", TRUE, "default-width", 820,
-                                    "default-height", 660, NULL),
+                                    "default-height", 700, NULL),
                        .fields = g_ptr_array_new(),
                        .opened = g_hash_table_new(NULL, NULL),
                        .untouched = tarn_graph_current_profile(self->session->graph)

@@ -73,12 +73,8 @@ static void set_param(Outlook *self, const char *key, GVariant *value)
 
 static void on_size_offered(Outlook *self, GtkWidget *button)
 {
-    int size = GPOINTER_TO_INT(g_object_get_data(G_OBJECT(button), "size"));
-    TarnEdit edit = tarn_session_edit(self->session, _("Change the build's size"));
-    const char *id = tarn_graph_current_profile(self->session->graph)->id;
-    tarn_edit_set_param(edit.graph, id, "size", tarn_value_number(size), NULL);
-    tarn_edit_set_param(edit.graph, id, "size_north", NULL, NULL);
-    tarn_edit_finish(&edit);
+    tarn_build_set_size(self->session,
+                        GPOINTER_TO_INT(g_object_get_data(G_OBJECT(button), "size")));
 }
 
 static GtkWidget *offer(Outlook *self, const char *label, GCallback chosen)
@@ -120,13 +116,17 @@ static void on_allow_clipping(Outlook *self)
     set_param(self, "clip", g_variant_new_boolean(TRUE));
 }
 
-static void warn_of_clipping(Outlook *self, const TarnNode *profile, const TarnPicture *heights)
+static bool has_levels(const TarnNode *profile)
 {
     TarnHeightFormat format = tarn_profile_heights(profile);
+    return format == TARN_HEIGHTS_PNG || format == TARN_HEIGHTS_RAW;
+}
+
+static void warn_of_clipping(Outlook *self, const TarnNode *profile, const TarnPicture *heights)
+{
     double range_m[2];
     TarnSheet sheet;
-    if ((format != TARN_HEIGHTS_PNG && format != TARN_HEIGHTS_RAW) ||
-        !tarn_profile_range(profile, range_m) ||
+    if (!has_levels(profile) || !tarn_profile_range(profile, range_m) ||
         !tarn_sheet_for_profile(&self->session->graph->world, profile, &sheet, NULL))
         return;
     TarnRect rect = tarn_rect_map(tarn_sheet_to_grid(&sheet, tarn_grid_rect(sheet.samples)),
@@ -151,6 +151,30 @@ static void warn_of_clipping(Outlook *self, const TarnNode *profile, const TarnP
         tarn_append(cures, offer(self, _("Allow clipping"), G_CALLBACK(on_allow_clipping)));
     tarn_append(self->findings, tarn_styled(tarn_column(6, tarn_paragraph(text, NULL), cures, NULL),
                                             "note caution"));
+}
+
+static void on_forget_range(Outlook *self)
+{
+    TarnEdit edit = tarn_session_edit(self->session, _("Forget the build's range"));
+    tarn_edit_set_profile_range(edit.graph, tarn_graph_current_profile(self->session->graph)->id,
+                                (double[2]){0});
+    tarn_edit_finish(&edit);
+}
+
+static void tell_of_kept_range(Outlook *self, const TarnNode *profile)
+{
+    if (tarn_node_choice(profile, "range") != TARN_RANGE_KEEP || !has_levels(profile))
+        return;
+    bool kept = tarn_profile_range(profile, (double[2]){0});
+    GtkWidget *text =
+        tarn_paragraph(kept ? _("The range of heights is kept.")
+                            : _("The next build measures the range of heights, and keeps it."),
+                       "dim-label");
+    tarn_append(
+        self->findings,
+        tarn_row(6, tarn_expanding(text),
+                 kept ? offer(self, _("Measure it again"), G_CALLBACK(on_forget_range)) : NULL,
+                 NULL));
 }
 
 static void ask(Outlook *self);
@@ -181,6 +205,7 @@ static void on_forecast(GObject *source, GAsyncResult *result, void *data)
                 tarn_named(tarn_paragraph(estimate, "dim-label"), _("An estimate")));
     if (*forecast->estimate.warnings)
         tarn_append(self->findings, tarn_paragraph(forecast->estimate.warnings, "note caution"));
+    tell_of_kept_range(self, profile);
     if (forecast->heights)
         warn_of_clipping(self, profile, forecast->heights);
 }

@@ -137,7 +137,7 @@ static void fill(GtkWidget *box)
         return;
     self->shown = key;
     tarn_box_clear(box);
-    tarn_append(box, tarn_label(_("Materials: upper ones cover lower ones"), "section"));
+    tarn_append(box, tarn_label(_("Upper materials cover lower ones"), "section"));
     for (int i = materials->count; i-- > 0;)
         tarn_append(box, row_for(session, materials, i));
 }

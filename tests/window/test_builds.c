@@ -1,0 +1,146 @@
+/* The build dialog and the list of materials. */
+#include "tests/window/driver.h"
+
+#include "core/build/build.h"
+#include "core/build/materials.h"
+
+static const char nodes[] =
+    JSON(
+    {"id": "land", "type": "noise"},
+    {"id": "height", "type": "output", "inputs": {"in": "land"}},
+    {"id": "steep", "type": "slope", "inputs": {"terrain": "land"}},
+    {"id": "rock", "type": "output", "inputs": {"in": "steep"}, "params": {"role": "material"}},
+    {"id": "moss", "type": "output", "inputs": {"in": "steep"}, "params": {"role": "material"}});
+
+static GtkWidget *with_tooltip(GtkWidget *within, const char *text)
+{
+    if (!within || !gtk_widget_get_mapped(within) || !gtk_widget_get_sensitive(within))
+        return NULL;
+    const char *label = GTK_IS_BUTTON(within) ? gtk_button_get_label(GTK_BUTTON(within)) : NULL;
+    GtkWidget *found =
+        !g_strcmp0(gtk_widget_get_tooltip_text(within), text) || !g_strcmp0(label, text) ? within
+                                                                                         : NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(within); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = with_tooltip(child, text);
+    return found;
+}
+
+static GtkWidget *dialog(void)
+{
+    return g_object_get_data(G_OBJECT(ui->session), "build dialog");
+}
+
+static void press(GtkWidget *within, const char *text)
+{
+    WAIT_FOR(with_tooltip(within, text));
+    pump(200);
+    click(point_in(with_tooltip(within, text), 0.5, 0.5));
+}
+
+static void open_dialog(void)
+{
+    xdo("key ctrl+b");
+    WAIT_FOR(dialog() && with_tooltip(dialog(), "An estimate") &&
+             gtk_window_is_active(GTK_WINDOW(dialog())));
+}
+
+static void see_it_close(void)
+{
+    WAIT_FOR(!dialog() && gtk_window_is_active(ui->window));
+    settle();
+}
+
+static const TarnNode *profile(void)
+{
+    return tarn_graph_current_profile(graph());
+}
+
+static void on_pasted(GObject *clipboard, GAsyncResult *result, void *text)
+{
+    *(char **)text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
+}
+
+static void set(const char *assignment)
+{
+    TarnEdit edit = tarn_session_edit(ui->session, "Set");
+    tarn_edit_assign(edit.graph, assignment, &edit.error);
+    assert_true(tarn_edit_finish(&edit));
+}
+
+static void a_profile_builds_keeps_its_range_and_rebuilds_on_save(void **state)
+{
+    driver_open(nodes);
+    open_dialog();
+    xdo("key Escape");
+    see_it_close();
+    assert_null(profile());
+
+    open_dialog();
+    press(dialog(), "Target");
+    pump(400);
+    xdo("key Down Return");
+    WAIT_FOR(tarn_node_number(profile(), "size") == 127);
+    press(dialog(), "Build now");
+    see_it_close();
+    double range_m[2];
+    WAIT_FOR(tarn_profile_range(profile(), range_m));
+    g_autofree char *path = tarn_build_manifest_path(ui->build_folder, profile());
+    g_autoptr(GVariant) manifest = tarn_manifest_read(path);
+    assert_string_equal(tarn_object_text(manifest, "target"), "unreal");
+
+    set("land.height_m=4000");
+    open_dialog();
+    press(dialog(), "Copy Scale Z");
+    g_autofree char *pasted = NULL;
+    pump(200);
+    gdk_clipboard_read_text_async(gtk_widget_get_clipboard(dialog()), NULL, on_pasted, &pasted);
+    WAIT_FOR(pasted);
+    assert_near(g_ascii_strtod(pasted, NULL), 100 * (range_m[1] - range_m[0]) * 128 / 65535, 1e-6);
+    press(dialog(), "Widen the range");
+    WAIT_FOR(tarn_node_number(profile(), "high_m") > range_m[1]);
+    press(dialog(), "_Close");
+    see_it_close();
+
+    g_autofree char *on_save = g_strconcat(profile()->id, ".on_save=true", NULL);
+    g_autofree char *project = g_build_filename(g_getenv("HOME"), "saved.tarn", NULL);
+    set(on_save);
+    TarnKey before = tarn_file_stamp(path);
+    xdo("key ctrl+s");
+    answer(project, "Return");
+    WAIT_FOR(tarn_file_stamp(path).low != before.low);
+    settle();
+    driver_close();
+}
+
+static void materials_are_reordered_and_soloed(void **state)
+{
+    driver_open(nodes);
+    click(point_of_card("rock"));
+    press(ui->inspector, "Cover the one above");
+    WAIT_FOR(tarn_node_number(tarn_graph_find(graph(), "rock"), "order") >
+             tarn_node_number(tarn_graph_find(graph(), "moss"), "order"));
+    settle();
+    assert_null(ui->session->scene->paint->values);
+    press(ui->inspector, "Show only this weight");
+    WAIT_FOR(ui->session->solo && ui->session->scene->paint->values);
+    assert_string_equal(ui->session->pin.node, "rock");
+    press(ui->inspector, "It takes the rest. Click to give it a name and a colour.");
+    WAIT_FOR(tarn_graph_count(graph()) == 6);
+    g_autoptr(TarnMaterials) materials = tarn_materials_new(graph(), NULL);
+    assert_true(materials->count == 3 && materials->at[0].node);
+    driver_close();
+}
+
+int main(void)
+{
+    test_init();
+    driver_start();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_profile_builds_keeps_its_range_and_rebuilds_on_save),
+        cmocka_unit_test(materials_are_reordered_and_soloed),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    driver_stop();
+    return failures;
+}
