@@ -39,6 +39,7 @@ window_suites = [
   'library',
   'panels',
   'builds',
+  'library',
   'paths',
   'settlements',
   'window',

@@ -1,6 +1,7 @@
 /* The build dialog and the list of materials. */
 #include "tests/window/driver.h"
 
+#include "core/base/new_file.h"
 #include "core/build/build.h"
 #include "core/build/materials.h"
 
