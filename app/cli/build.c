@@ -230,6 +230,10 @@ static bool run_build(char **operands, GError **error)
     GVariant *warnings = build ? tarn_object_get(tarn_build_manifest(build), "warnings") : NULL;
     for (size_t i = 0; i < tarn_value_length(warnings); i++)
         cli_warn("%s", g_variant_get_string(tarn_list_get(warnings, i), NULL));
+    if (build && shard && !prepares)
+        cli_print(tarn_build_manifest(build) ? _("Shard %s is done, and so is the build.\n")
+                                             : _("Shard %s is done. The build waits for others.\n"),
+                  shard);
     if (build && gives_stats)
         print_stats(session, started_ms);
     return build != NULL;

@@ -248,6 +248,7 @@ static void on_unrealize(Dialog *self)
 {
     g_clear_handle_id(&self->renewing, g_source_remove);
     g_clear_handle_id(&self->timer, g_source_remove);
+    g_signal_handlers_disconnect_by_data(self->session, self);
     g_object_set_data(G_OBJECT(self->session), "build dialog", NULL);
 }
 
