@@ -54,8 +54,6 @@ node_tools = [
   'kernel',
   'materials',
   'network',
-  'materials',
-  'network',
   'places',
   'profile',
   'route',

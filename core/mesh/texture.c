@@ -1,8 +1,8 @@
-#include "core/mesh/mesh.h"
+#include "core/mesh/foliage.h"
 
 #include <png.h>
 
-void tarn_mesh_use_picture(TarnMesh *mesh, const uint8_t *rgba, int width, int height)
+TarnTexture tarn_texture_of_picture(const uint8_t *rgba, int width, int height)
 {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)width,
@@ -12,7 +12,14 @@ void tarn_mesh_use_picture(TarnMesh *mesh, const uint8_t *rgba, int width, int h
     void *encoded = g_malloc(size);
     if (!png_image_write_to_memory(&image, encoded, &size, 0, rgba, 0, NULL))
         g_error("%s", image.message);
-    g_autoptr(GBytes) file = g_bytes_new_take(g_realloc(encoded, size), size);
-    g_autoptr(GBytes) pixels = g_bytes_new(rgba, 4 * (size_t)width * (size_t)height);
-    tarn_mesh_use(mesh, &(TarnTexture){file, pixels, width, height}, false);
+    return (TarnTexture){g_bytes_new_take(g_realloc(encoded, size), size),
+                         g_bytes_new(rgba, 4 * (size_t)width * (size_t)height), width, height};
+}
+
+void tarn_mesh_use_picture(TarnMesh *mesh, const uint8_t *rgba, int width, int height)
+{
+    TarnTexture texture = tarn_texture_of_picture(rgba, width, height);
+    tarn_mesh_use(mesh, &texture, false);
+    g_bytes_unref(texture.file);
+    g_bytes_unref(texture.rgba);
 }
