@@ -35,11 +35,10 @@ foreach path : family_suites
 endforeach
 
 window_suites = [
+  'builds',
   'import',
   'library',
   'panels',
-  'builds',
-  'library',
   'paths',
   'settlements',
   'window',

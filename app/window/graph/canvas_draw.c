@@ -106,9 +106,10 @@ static void draw_sockets(const TarnCanvas *self, cairo_t *cr, const Card *card)
         bool shown = socket->output && socket->node == viewed.node &&
                      g_strcmp0(socket->port, viewed.port) == 0;
         tarn_set_colour(cr, shown ? TARN_ACCENT : TARN_INK, empty ? 0.5 : 0.85);
+        bool beside_picture = socket->place.y < card->place.y + CARD_HEADER + CARD_PICTURE + 10;
         if (self->zoom >= least_zoom_for_labels)
             tarn_draw_text(cr, socket->label, socket->place.x + (socket->output ? -8 : 8),
-                           socket->place.y, 10.5, socket->output, 51);
+                           socket->place.y, 10.5, socket->output, beside_picture ? 51 : 82);
     }
 }
 

@@ -30,6 +30,7 @@ static GtkWidget *make_note(Notes *self, const TarnNote *note)
         GtkWidget *button = gtk_button_new_with_label(_(note->cure_label));
         g_object_set_data_full(G_OBJECT(button), "cure", g_variant_ref(note->cure),
                                (GDestroyNotify)g_variant_unref);
+        gtk_widget_set_focus_on_click(button, FALSE); /* it goes, and an entry would get the keys */
         g_signal_connect(button, "clicked", G_CALLBACK(on_cure), self);
         tarn_append(box, button);
     }

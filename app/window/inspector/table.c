@@ -8,6 +8,7 @@ enum { PAGE_ROWS = 100 };
 typedef struct {
     TarnParamField whole; /* stands for the parameter; it has no widgets */
     GtkWidget *window, *grid, *pager;
+    GtkWidget *headings, *names; /* these stay in view while the grid scrolls */
     GPtrArray *cells;
     size_t first_row;
     TarnKey shape; /* of the rows that the grid was made for */
@@ -118,9 +119,11 @@ static GtkWidget *make_cell(Sheet *self, const TarnParam *column, size_t row)
     return tarn_named(cell->label, _(column->label));
 }
 
-static void attach(Sheet *self, GtkWidget *widget, int column, size_t line)
+static void line_up(GtkSizeGroupMode mode, GtkWidget *one, GtkWidget *other)
 {
-    gtk_grid_attach(GTK_GRID(self->grid), widget, column, (int)line, 1, 1);
+    g_autoptr(GtkSizeGroup) group = gtk_size_group_new(mode);
+    gtk_size_group_add_widget(group, one);
+    gtk_size_group_add_widget(group, other);
 }
 
 static void add_line(Sheet *self, size_t row)
@@ -128,22 +131,26 @@ static void add_line(Sheet *self, size_t row)
     static const TarnParam name = {"id", N_("Name"), N_("What the row is called."),
                                    TARN_PARAM_TEXT};
     const TarnParam *table = self->whole.param;
-    size_t line = row - self->first_row + 1;
     RowOf *at = g_memdup2(&(RowOf){self, row}, sizeof *at);
     GtkWidget *menu =
         tarn_menu_button("view-more-symbolic", NULL, _("This row"), list_row_commands, at);
     g_object_set_data_full(G_OBJECT(menu), "row", at, g_free);
-    attach(self, menu, 0, line);
-    for (int i = table->named_rows ? -1 : 0; i < 0 || table->columns[i].key; i++) {
-        const TarnParam *column = i < 0 ? &name : &table->columns[i];
+    GtkWidget *start =
+        tarn_row(0, menu, table->named_rows ? make_cell(self, &name, row) : NULL, NULL);
+    tarn_append(self->names, start);
+    for (const TarnParam *column = table->columns; column->key; column++) {
         if (column->own_editor)
             continue;
-        if (line == 1) {
-            GtkWidget *heading = tarn_styled(gtk_label_new(_(column->label)), "heading-cell");
-            g_object_set(heading, "xalign", 0.0, "tooltip-text", _(column->help), NULL);
-            attach(self, heading, i + 2, 0);
-        }
-        attach(self, make_cell(self, column, row), i + 2, line);
+        GtkWidget *cell = make_cell(self, column, row);
+        gtk_grid_attach(GTK_GRID(self->grid), cell, (int)(column - table->columns),
+                        (int)(row - self->first_row), 1, 1);
+        line_up(GTK_SIZE_GROUP_VERTICAL, start, cell);
+        if (row > self->first_row)
+            continue;
+        GtkWidget *heading = tarn_styled(gtk_label_new(_(column->label)), "heading-cell");
+        g_object_set(heading, "xalign", 0.0, "tooltip-text", _(column->help), NULL);
+        tarn_append(self->headings, heading);
+        line_up(GTK_SIZE_GROUP_HORIZONTAL, heading, cell);
     }
 }
 
@@ -177,6 +184,8 @@ static gboolean renew(void *data)
         return G_SOURCE_REMOVE;
     }
     g_ptr_array_set_size(self->cells, 0);
+    tarn_box_clear(self->headings);
+    tarn_box_clear(self->names);
     for (GtkWidget *child = NULL; (child = gtk_widget_get_first_child(self->grid));)
         gtk_grid_remove(GTK_GRID(self->grid), child);
     size_t count = tarn_value_length(rows);
@@ -234,6 +243,25 @@ static void free_sheet(void *data)
     g_free(self);
 }
 
+static GtkWidget *make_panes(Sheet *self)
+{
+    GtkScrolledWindow *cells = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->grid,
+                                            "hexpand", TRUE, "vexpand", TRUE, NULL);
+    GtkWidget *top =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_EXTERNAL,
+                     "vscrollbar-policy", GTK_POLICY_NEVER, "hadjustment",
+                     gtk_scrolled_window_get_hadjustment(cells), "child", self->headings, NULL);
+    GtkWidget *side = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                   "vscrollbar-policy", GTK_POLICY_EXTERNAL, "vadjustment",
+                                   gtk_scrolled_window_get_vadjustment(cells), "child", self->names,
+                                   "hexpand", FALSE, NULL);
+    GtkGrid *panes = g_object_new(GTK_TYPE_GRID, "row-spacing", 2, "column-spacing", 3, NULL);
+    gtk_grid_attach(panes, top, 1, 0, 1, 1);
+    gtk_grid_attach(panes, side, 0, 1, 1, 1);
+    gtk_grid_attach(panes, GTK_WIDGET(cells), 1, 1, 1, 1);
+    return GTK_WIDGET(panes);
+}
+
 void tarn_table_open(TarnSession *session, const TarnNode *node, const TarnParam *table)
 {
     Sheet *self = g_new(Sheet, 1);
@@ -243,21 +271,23 @@ void tarn_table_open(TarnSession *session, const TarnNode *node, const TarnParam
                                  "destroy-with-parent", TRUE, "default-width", 980,
                                  "default-height", 440, NULL),
                     g_object_new(GTK_TYPE_GRID, "row-spacing", 2, "column-spacing", 3, "halign",
-                                 GTK_ALIGN_START, NULL),
+                                 GTK_ALIGN_START, "valign", GTK_ALIGN_START, NULL),
                     gtk_button_new_with_label(""),
+                    tarn_row(3, NULL),
+                    tarn_column(2, NULL),
                     .cells = g_ptr_array_new()};
     g_object_set_data_full(G_OBJECT(self->grid), "sheet", self, free_sheet);
     GtkWidget *add = gtk_button_new_with_label(_("Add a row"));
     gtk_widget_set_valign(add, GTK_ALIGN_CENTER);
     on(add, "clicked", on_add, self);
     on(self->pager, "clicked", next_page, self);
-    GtkWidget *rows = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->grid, "vexpand", TRUE,
-                                   "overlay-scrolling", FALSE, NULL);
+    gtk_window_set_titlebar(GTK_WINDOW(self->window), gtk_header_bar_new());
     GtkWidget *foot =
         tarn_row(12, add, tarn_expanding(tarn_paragraph(_(table->help), "dim-label caption")),
                  self->pager, NULL);
-    gtk_window_set_child(GTK_WINDOW(self->window),
-                         tarn_styled(tarn_column(8, rows, foot, NULL), "dense inspector-content"));
+    gtk_window_set_child(
+        GTK_WINDOW(self->window),
+        tarn_styled(tarn_column(8, make_panes(self), foot, NULL), "dense inspector-content"));
     on(tarn_add_controller(self->window, gtk_event_controller_key_new()), "key-pressed", on_key,
        self);
     tarn_session_listen_while(session, "graph-changed", on_changed, self, self->grid);

@@ -261,7 +261,7 @@ static const TarnCommand commands[] = {
     {N_("Next look"), "l", COMMAND(next_look)},
     {N_("Next tool"), "t", COMMAND(next_tool)},
     {N_("Back to orbiting"), "Escape", COMMAND(drop_tool)},
-    {N_("Outline what an edit recomputes"), "F9", COMMAND(toggle_patches)},
+    {N_("Outline what an edit recomputes"), "F8", COMMAND(toggle_patches)},
     {N_("Pin the view"), "p", .action = "win.pin"},
     {0},
 };
