@@ -99,7 +99,7 @@ static bool pack_link(TarnGraph *graph, const TarnLinkedFile *link, GError **err
 {
     const TarnNode *node = tarn_graph_find(graph, link->node);
     bool joins = tarn_type_param(node->type, "mosaic");
-    bool neighbours = joins && tarn_node_number(node, "mosaic");
+    bool neighbours = joins && tarn_node_number(node, "mosaic") != 0;
     g_autofree char *absolute = tarn_graph_resolve_path(graph, link->path);
     g_autofree char *within = g_strconcat(link->path, "/", NULL);
     g_autoptr(GList) packed = g_hash_table_get_keys(graph->files);

@@ -194,7 +194,7 @@ static void note_flaws(TarnResource *resource, const TarnNode *node, const char 
         ((info->bits && info->bits <= 8) ||
          (info->unitless && info->bits == 16 && (samples->step == 256 || samples->step == 257)));
     bool mask = fabs((samples->most - samples->least) * to.scale) <= 1;
-    if (!eight_bits || mask || tarn_node_number(node, "smooth_steps"))
+    if (!eight_bits || mask || tarn_node_number(node, "smooth_steps") != 0)
         return;
     tarn_resource_note(resource, true,
                        _("%s has only 8-bit heights, so slopes show steps of %.3g m. Turn on "
@@ -212,7 +212,7 @@ static TarnResource *load(TarnLoading *loading, GError **error)
                                  : units == UNITS_TERRAIN_RGB ? TARN_CODING_TERRAIN_RGB
                                  : units == UNITS_BRIGHTNESS  ? TARN_CODING_BRIGHTNESS
                                                               : TARN_CODING_GUESS,
-                                 .smooths_steps = tarn_node_number(node, "smooth_steps")};
+                                 .smooths_steps = tarn_node_number(node, "smooth_steps") != 0};
     TarnResource *resource =
         tarn_raster_load(loading, tarn_import_read_options(node), options, error);
     if (!resource)

@@ -47,7 +47,7 @@ static bool examine(TarnLoading *loading, const TarnRasterInfo *info, Content *c
     bool bare_floats =
         !info->bits && !tarn_raster_has_place(info) && !g_str_equal(info->format, "TIFF");
     bool chosen =
-        tarn_node_choice(loading->node, "units") || tarn_node_number(loading->node, "band");
+        tarn_node_choice(loading->node, "units") || tarn_node_number(loading->node, "band") > 0;
     *content = HEIGHTS;
     if (chosen || !(info->colours[0] || bare_floats))
         return true;

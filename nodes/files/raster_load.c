@@ -50,8 +50,10 @@ static TarnResource *make_from_packed(const Request *request, const char *absolu
 {
     const TarnGraph *graph = request->loading.graph;
     g_autofree char *root = g_dir_make_tmp("tarn-packed-XXXXXX", error);
+    if (!root)
+        return NULL;
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
-    bool unpacked = root != NULL;
+    bool unpacked = true;
     for (guint i = 0; unpacked && i < names->len; i++) {
         g_autofree char *original = tarn_graph_resolve_path(graph, names->pdata[i]);
         char *copy = g_build_filename(root, original, NULL);
@@ -110,8 +112,8 @@ static bool prepare(Request *request, GError **error)
 {
     const TarnNode *node = request->loading.node;
     TarnReadOptions *options = &request->options;
-    options->with_neighbours = tarn_node_number(node, "mosaic");
-    options->south_first = tarn_node_number(node, "south_first");
+    options->with_neighbours = tarn_node_number(node, "mosaic") != 0;
+    options->south_first = tarn_node_number(node, "south_first") != 0;
     options->crs = tarn_node_text(node, "crs");
     options->tile_order = (TarnTileOrder)tarn_node_choice(node, "tile_order");
     options->tile_edges = (TarnTileEdges)tarn_node_choice(node, "tile_edges");

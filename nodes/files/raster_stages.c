@@ -137,7 +137,7 @@ static void sample_block(void *item, void *data)
     int plane = ((const Args *)run->args)->plane;
     const TarnPyramid *pyramid = pyramid_of(self->placed, plane);
     size_t count = tarn_rect_count(*block);
-    g_autofree double(*places)[2] = g_malloc_n(count, sizeof *places);
+    g_autofree double(*places)[2] = g_malloc0_n(count, sizeof *places);
     g_autofree float *values = g_new(float, count);
     double step_m[] = {tarn_world_step_m(run->world, run->grid, 0),
                        tarn_world_step_m(run->world, run->grid, 1)};

@@ -56,8 +56,8 @@ static void handles_crop_move_and_turn(void **state)
     WAIT_FOR(find_button(ui->pages, "Smooth the steps"));
     pump(200);
     click(point_in(find_button(ui->pages, "Smooth the steps"), 0.5, 0.5));
-    WAIT_FOR(dem_number("smooth_steps"));
-    move_to(point_in(viewport()->solid.area, 0.5, 0.9));
+    WAIT_FOR(dem_number("smooth_steps") == 1);
+    click(point_in(viewport()->solid.area, 0.02, 0.5));
     xdo("key m");
     WAIT_FOR(viewport()->show == SHOW_MAP);
     settle();

@@ -85,14 +85,14 @@ static bool describe_las(const char *path, const TarnReadOptions *options, TarnR
         return false;
     *info = (TarnRasterInfo){"LAS", .bands = 1, .returns = options->lidar_returns};
     read_system(las, info);
-    if (info->returns == TARN_LIDAR_GROUND && !survey.counts[TARN_LIDAR_GROUND]) {
+    if (info->returns == TARN_LIDAR_GROUND && survey.counts[TARN_LIDAR_GROUND] == 0) {
         info->returns = TARN_LIDAR_LAST;
         tarn_remark(info, true,
                     _("None of its points is classed as ground, so the last returns are used, and "
                       "buildings and dense trees remain."));
     }
     double count = survey.counts[info->returns];
-    if (!count)
+    if (count == 0)
         return tarn_fail(error, _("it holds no usable points"));
     double unit_m = info->crs.kind == TARN_CRS_DEGREES ? degree_m : info->crs.unit_m;
     TarnBox box = survey.bounds;

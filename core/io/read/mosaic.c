@@ -128,7 +128,7 @@ static double seam_step(const GArray *probed, TarnTileOrder order)
                 count += isfinite(step) != 0;
             }
         }
-    return count ? sum / count : INFINITY;
+    return count > 0 ? sum / count : INFINITY;
 }
 
 typedef struct {
@@ -255,7 +255,8 @@ bool tarn_mosaic_arrange(const char *folder, GArray *tiles, const TarnReadOption
     for (guint i = 0; i < tiles->len; i++) {
         const TarnRasterInfo *info = &TILE(i)->info;
         if (info->unitless != whole->unitless || (info->unitless && info->bits != whole->bits) ||
-            fabs((info->unit_m ? info->unit_m : 1) - (whole->unit_m ? whole->unit_m : 1)) > 1e-5)
+            fabs((info->unit_m > 0 ? info->unit_m : 1) - (whole->unit_m > 0 ? whole->unit_m : 1)) >
+                1e-5)
             return tarn_fail(error, _("%s and %s differ in their depth or their unit"),
                              TILE(0)->name, TILE(i)->name);
         if (info->doubtful && (!whole->remark || !whole->doubtful))

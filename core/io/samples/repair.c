@@ -45,7 +45,7 @@ static bool pull(const TarnSheet *sheet, TarnSheet *coarse)
 static void relax(float *samples, TarnRect rect, const GArray *gaps)
 {
     enum { ROUNDS = 24 };
-    guint width = (guint)rect.width;
+    guint width = (guint)MAX(rect.width, 1);
     size_t count = tarn_rect_count(rect);
     for (int round = 0; round < ROUNDS; round++)
         for (guint k = 0; k < gaps->len; k++) {

@@ -214,14 +214,14 @@ static bool prepare_heights(Work *self, const char *path, GError **error)
         : coding  ? coding
                   : tarn_coding_guess(&self->channels, full_scale, path, &samples->coding_is_sure);
     clean_heights(self);
-    samples->stray = full_scale ? NAN : find_stray(&self->survey);
+    samples->stray = full_scale > 0 ? NAN : find_stray(&self->survey);
     if (!isnan(samples->stray))
         clean_heights(self);
     samples->step =
-        samples->coding == TARN_CODING_BRIGHTNESS && full_scale ? 1 : step_of(&self->survey);
+        samples->coding == TARN_CODING_BRIGHTNESS && full_scale > 0 ? 1 : step_of(&self->survey);
     if (!fill_gaps(self, error))
         return false;
-    if (!self->options->smooths_steps || !samples->step)
+    if (!self->options->smooths_steps || samples->step == 0)
         return true;
     g_autoptr(TarnSheet) stepped = self->channels.sheets[0];
     samples->digest = tarn_key_add_text(samples->digest, "smoothed");
