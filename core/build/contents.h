@@ -119,6 +119,7 @@ GPtrArray *contents_maps_of(const Contents *contents, const Cut *cut);
 
 static inline const TarnSheet *item_sheet(const Item *item)
 {
+    g_assert(item->maps[READS_MAIN]); /* shapes have none */
     return &item->maps[READS_MAIN]->cut->sheet;
 }
 

@@ -174,7 +174,7 @@ static bool add_output(Contents *contents, const TarnNode *node, Map *weights, G
     case TARN_RASTER_COLOUR:
         return add_raster(contents, node, ITEM_COLOUR, MAP_COLOUR, error);
     case TARN_RASTER_MATERIAL:
-        if (tarn_profile_weights(contents->profile) == TARN_WEIGHTS_SEPARATE)
+        if (weights && tarn_profile_weights(contents->profile) == TARN_WEIGHTS_SEPARATE)
             add_weight(contents, tarn_materials_index(contents->materials, node->id), weights);
         return true;
     case TARN_RASTER_HOLES:
@@ -234,7 +234,9 @@ static bool add_packed_weights(Contents *contents, Map *weights, GError **error)
     TarnWeightFormat format = tarn_profile_weights(contents->profile);
     if (format == TARN_WEIGHTS_CONTROL)
         return add_control_map(contents, weights, error);
-    if (weights && format == TARN_WEIGHTS_SEPARATE && !contents->materials->at[0].node)
+    if (!weights)
+        return true;
+    if (format == TARN_WEIGHTS_SEPARATE && !contents->materials->at[0].node)
         add_weight(contents, 0, weights);
     for (int first = 0; format == TARN_WEIGHTS_SPLAT && first < contents->materials->count;
          first += 4) {

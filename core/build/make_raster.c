@@ -173,10 +173,9 @@ static bool write_bands(const Making *making, TarnRasterWriter *writer, TarnRect
     int most_rows =
         CLAMP(BAND_SAMPLES / tile.width, MIN(LEAST_BAND_ROWS, tile.height), tile.height);
     size_t most = (size_t)most_rows * (size_t)tile.width;
-    g_autofree float *samples = g_new(float, most *(size_t)item->channels);
-    Band band = {making, item};
-    for (int c = 0; c < item->channels; c++)
-        band.planes[c] = samples + (size_t)c * most;
+    g_autofree float *samples = g_new(float, 4 * most); /* planes that go unused stay untouched */
+    Band band = {making, item,
+                 .planes = {samples, samples + most, samples + 2 * most, samples + 3 * most}};
     for (int done = 0; done < tile.height; done += most_rows) {
         int rows = MIN(most_rows, tile.height - done);
         band.rect = (TarnRect){tile.x, tile.y + (backwards ? tile.height - done - rows : done),

@@ -8,16 +8,16 @@
 #define ANY (~0U)
 
 static const TarnTarget targets[] = {
-    {TARN_TARGET_GENERIC, "Tarn", TARN_HEIGHTS_PNG, ANY, ".raw", TARN_WEIGHTS_SEPARATE},
-    {TARN_TARGET_UNREAL, "Unreal", TARN_HEIGHTS_PNG, PNG | RAW, ".r16", TARN_WEIGHTS_SEPARATE,
+    {"Tarn", ".raw", TARN_TARGET_GENERIC, TARN_HEIGHTS_PNG, ANY, TARN_WEIGHTS_SEPARATE},
+    {"Unreal", ".r16", TARN_TARGET_UNREAL, TARN_HEIGHTS_PNG, PNG | RAW, TARN_WEIGHTS_SEPARATE,
      .butted = true, .green_down = true, .one_size = true},
-    {TARN_TARGET_UNITY, "Unity", TARN_HEIGHTS_RAW, RAW, ".raw", TARN_WEIGHTS_SPLAT,
+    {"Unity", ".raw", TARN_TARGET_UNITY, TARN_HEIGHTS_RAW, RAW, TARN_WEIGHTS_SPLAT,
      .south_first = true},
-    {TARN_TARGET_TERRAIN3D, "Terrain3D", TARN_HEIGHTS_EXR, EXR | RAW, ".r16", TARN_WEIGHTS_CONTROL,
+    {"Terrain3D", ".r16", TARN_TARGET_TERRAIN3D, TARN_HEIGHTS_EXR, EXR | RAW, TARN_WEIGHTS_CONTROL,
      .most_materials = 32, .butted = true, .one_size = true},
-    {TARN_TARGET_HTERRAIN, "HTerrain", TARN_HEIGHTS_RAW, EXR | RAW, ".raw", TARN_WEIGHTS_SPLAT,
+    {"HTerrain", ".raw", TARN_TARGET_HTERRAIN, TARN_HEIGHTS_RAW, EXR | RAW, TARN_WEIGHTS_SPLAT,
      .most_materials = 16, .green_down = true, .one_size = true},
-    {TARN_TARGET_GLTF, "glTF", TARN_HEIGHTS_USUAL, ANY, ".raw", TARN_WEIGHTS_SEPARATE},
+    {"glTF", ".raw", TARN_TARGET_GLTF, TARN_HEIGHTS_USUAL, ANY, TARN_WEIGHTS_SEPARATE},
 };
 
 /* Those that Epic recommends. */

@@ -4,11 +4,11 @@
 #include "core/build/profile.h"
 
 typedef struct {
-    TarnTargetKind kind;
     const char *name;
+    const char *raw_ending;
+    TarnTargetKind kind;
     TarnHeightFormat heights; /* the usual one; TARN_HEIGHTS_USUAL if meshes stand for them */
     unsigned height_formats;  /* a bit for each that it reads */
-    const char *raw_ending;
     TarnWeightFormat weights;
     int most_materials; /* in all; 0 means any number */
     bool butted;        /* its tiles share no edge */

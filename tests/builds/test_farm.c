@@ -3,6 +3,8 @@
 
 #include "core/document/project.h"
 
+#include <unistd.h>
+
 static void test_shards_in_any_order_equal_one_run(void **state)
 {
     static const char *const settings[] = {
@@ -159,6 +161,19 @@ static void test_a_repeated_build_rewrites_only_what_changed(void **state)
         assert_int_equal(g_file_test(paths[i], G_FILE_TEST_EXISTS), i == 3);
 }
 
+static void test_links_and_permissions_outlast_a_build(void **state)
+{
+    g_mkdir("linked", 0777);
+    test_write_file("elsewhere.png", "earlier");
+    g_chmod("elsewhere.png", 0640);
+    assert_int_equal(symlink("../elsewhere.png", "linked/height.png"), 0);
+    run(0, "tarn-cli build p.tarn.json -o linked --size 17");
+    assert_true(g_file_test("linked/height.png", G_FILE_TEST_IS_SYMLINK));
+    g_autoptr(Image) heights = read_png("elsewhere.png");
+    GStatBuf status;
+    assert_true(g_stat("elsewhere.png", &status) == 0 && (status.st_mode & 0777) == 0640);
+}
+
 static void test_a_stored_profile_is_a_start(void **state)
 {
     g_autoptr(TarnGraph) plain = tarn_project_read("p.tarn.json", NULL);
@@ -201,6 +216,7 @@ int main(void)
         cmocka_unit_test(test_a_shard_does_only_its_share),
         cmocka_unit_test(test_an_interrupted_build_resumes),
         cmocka_unit_test(test_a_repeated_build_rewrites_only_what_changed),
+        cmocka_unit_test(test_links_and_permissions_outlast_a_build),
         cmocka_unit_test(test_a_stored_profile_is_a_start),
         cmocka_unit_test(test_wrong_options_are_wrong_usage),
     };

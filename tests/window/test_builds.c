@@ -57,9 +57,11 @@ static const TarnNode *profile(void)
     return tarn_graph_current_profile(graph());
 }
 
-static void on_pasted(GObject *clipboard, GAsyncResult *result, void *text)
+static char *pasted;
+
+static void on_pasted(GObject *clipboard, GAsyncResult *result, void *unused)
 {
-    *(char **)text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
+    pasted = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
 }
 
 static void set(const char *assignment)
@@ -93,9 +95,9 @@ static void a_profile_builds_keeps_its_range_and_rebuilds_on_save(void **state)
     set("land.height_m=4000");
     open_dialog();
     press(dialog(), "Copy Scale Z");
-    g_autofree char *pasted = NULL;
+
     pump(200);
-    gdk_clipboard_read_text_async(gtk_widget_get_clipboard(dialog()), NULL, on_pasted, &pasted);
+    gdk_clipboard_read_text_async(gtk_widget_get_clipboard(dialog()), NULL, on_pasted, NULL);
     WAIT_FOR(pasted);
     assert_near(g_ascii_strtod(pasted, NULL), 100 * (range_m[1] - range_m[0]) * 128 / 65535, 1e-6);
     press(dialog(), "Widen the range");
