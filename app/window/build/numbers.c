@@ -32,13 +32,14 @@ static void refresh(Numbers *self)
         return;
     g_autofree char *folder = tarn_window_build_folder(self->window, profile);
     g_autofree char *path = tarn_build_manifest_path(folder, profile);
-    TarnKey stamp = tarn_file_stamp(path);
+    const char *target = tarn_node_text(profile, "target");
+    TarnKey stamp = tarn_key_add_text(tarn_file_stamp(path), target);
     if (tarn_key_equal(&stamp, &self->shown))
         return;
     self->shown = stamp;
     tarn_box_clear(self->box);
     g_autoptr(GVariant) manifest = tarn_manifest_read(path);
-    if (!manifest)
+    if (!manifest || !g_str_equal(tarn_object_text(manifest, "target"), target))
         return;
     tarn_append(self->box,
                 tarn_label(_("From the last build, to type into the engine"), "section"));
