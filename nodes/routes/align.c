@@ -121,8 +121,8 @@ static void add_land(Step *step, guint i, const TarnTraffic *own)
         spots[side].crossing = false;
         double away_m = tarn_traffic_near_own(own, x, y, i, own_m * 2.5 / land->spacing_m).away_m;
         double outside_m = -MIN(MIN(x, land->size_m[0] - x), MIN(y, land->size_m[1] - y));
-        rates[side] = tarn_land_rate(land, &spots[side], p->z) + 2 * MAX(own_m - away_m, 0) +
-                      10 * MAX(outside_m + 1, 0);
+        rates[side] = tarn_land_rate(land, &spots[side], p->z) +
+                      pow(MAX(own_m - away_m, 0), 2) / 2 + 10 * MAX(outside_m + 1, 0);
     }
     double push = (rates[1] - rates[0]) / (2 * off_m);
     double tilt = (spots[1].ground - spots[0].ground) / (2 * off_m);

@@ -128,10 +128,22 @@ static GArray *line_of(const Side *side, const Turn *turn)
     return line;
 }
 
-static GArray *aligned(const Side *side, const Turn *turn)
+/* other, which may be NULL, is the opposite arm, with its heights. */
+static GArray *aligned(const Side *side, const Turn *turn, const GArray *other)
 {
+    TarnLand land = side->land;
+    guint first = 0;
+    while (other && first + 1 < other->len &&
+           tarn_apart_m(tarn_line_at(other, 0), tarn_line_at(other, first)) < 2 * land.clear_m + 12)
+        first++;
+    g_autoptr(TarnTraffic) traffic = NULL;
+    if (other && first + 1 < other->len) {
+        g_autoptr(GArray) far = tarn_line_new();
+        tarn_line_add_part(far, other, first, other->len - 1);
+        land.arm = traffic = tarn_traffic_of_line(far, land.rules.width_m, land.clear_m + 12);
+    }
     g_autoptr(GArray) line = line_of(side, turn);
-    return tarn_align(&side->land, line,
+    return tarn_align(&land, line,
                       (TarnEnds){{2, side->arm->loose ? 1 : 2}, .sloping_start = true});
 }
 
@@ -207,8 +219,8 @@ bool tarn_join_arms(const TarnLand *land, const TarnArm arms[2], GArray *lines[2
     int count = list_choices(sides, choices);
     lines[0] = lines[1] = NULL;
     for (int i = 0; i < MIN(count, MOST_TRIES) && !lines[1]; i++) {
-        lines[0] = aligned(&sides[0], &choices[i].turns[0]);
-        lines[1] = lines[0] ? aligned(&sides[1], &choices[i].turns[1]) : NULL;
+        lines[0] = aligned(&sides[0], &choices[i].turns[0], NULL);
+        lines[1] = lines[0] ? aligned(&sides[1], &choices[i].turns[1], lines[0]) : NULL;
         if (!lines[1])
             g_clear_pointer(&lines[0], g_array_unref);
     }
@@ -222,7 +234,7 @@ GArray *tarn_turn_arm(const TarnLand *land, const TarnArm *arm, double heading)
     Side side = side_of(land, arm);
     Turn turns[2] = {best_turn(&side, heading), best_turn(&side, heading + G_PI)};
     const Turn *turn = &turns[turns[1].cost < turns[0].cost];
-    GArray *line = isfinite(turn->cost) ? aligned(&side, turn) : NULL;
+    GArray *line = isfinite(turn->cost) ? aligned(&side, turn, NULL) : NULL;
     g_free(side.rests);
     return line;
 }

@@ -107,6 +107,8 @@ TarnSpot tarn_land_spot(const TarnLand *land, double x, double y)
         meet(land, &spot, tarn_traffic_near(land->existing, x, y), land->apart_m);
     if (land->legs)
         meet(land, &spot, tarn_traffic_near(land->legs, x, y), land->clear_m + 12);
+    if (land->arm)
+        meet(land, &spot, tarn_traffic_near(land->arm, x, y), land->clear_m + 12);
     return spot;
 }
 

@@ -23,7 +23,8 @@ typedef struct {
     const TarnGround *heights;
     const TarnGround *water, *avoid, *prefer; /* each may be NULL */
     const TarnTraffic *existing, *legs; /* likewise: other routes, and this one's other legs */
-    bool (*goes_on)(void *context);     /* likewise */
+    const TarnTraffic *arm;         /* likewise: the other arm of the joint that is being bent */
+    bool (*goes_on)(void *context); /* likewise */
     void *context;
 
     /* Set by tarn_land_prepare. Each step of the work leaves a margin for the steps after it. */

@@ -6,10 +6,11 @@
 #include "nodes/routes/route.h"
 
 /* clang-format off */
-#define WAYPOINTS_PARAM \
+#define WAYPOINT_PARAMS \
     {"waypoints", N_("Waypoints"), \
-     N_("The places that it passes through, in order. End on the first to make a ring."), \
-     TARN_PARAM_POSITIONS, .unit = "m", .initial_json = "[]"}
+     N_("The places that it passes through, in order."), \
+     TARN_PARAM_POSITIONS, .unit = "m", .initial_json = "[]"}, \
+    {"closed", N_("Ring"), N_("Goes on from the last waypoint to the first."), TARN_PARAM_TOGGLE}
 
 #define ROAD_TYPE_PARAM \
     {"type", N_("Type"), \
@@ -72,13 +73,13 @@
      TARN_PARAM_INTEGER, .range = {0, 4097}, .group = N_("Search")}
 
 #define PATHFINDER_INPUTS \
-    {"existing", N_("Existing paths"), \
+    {"existing", N_("Existing"), \
      N_("Paths to merge with, or else to cross, such as another road's network."), \
      TARN_DATA_PATHS, .optional = true}, \
     {"avoid", N_("Avoid"), N_("A mask of where not to go."), .optional = true}, \
     {"prefer", N_("Prefer"), N_("A mask of where to go if it can."), .optional = true}, \
-    {"water", N_("Water depth"), \
-     N_("Lakes and rivers to go round or to bridge. The sea needs no wire."), .optional = true}
+    {"water", N_("Water"), \
+     N_("The depth of lakes and rivers to go round or to bridge. The sea needs no wire."), .optional = true}
 
 #define PATHFINDER_OUTPUTS \
     PORTS(HEIGHT_OUTPUT, \
@@ -108,7 +109,7 @@ typedef bool (*TarnFinder)(TarnFinding *, GError **);
 void tarn_expand_pathfinder(TarnExpansion *expansion, void (*run)(TarnRun *));
 void tarn_run_pathfinder(TarnRun *run, TarnFinder find);
 
-/* The expand function of a type that has WAYPOINTS_PARAM. */
+/* The expand function of a type that has WAYPOINT_PARAMS. */
 void tarn_expand_route(TarnExpansion *expansion);
 
 /* Appends a parameter's positions to a line. The error is for one that lies outside the world, and

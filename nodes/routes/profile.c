@@ -91,7 +91,7 @@ static void advance(const TarnLand *land, const Station *station, Entry *entries
     for (guint i = 0; i < station->count; i++)
         here[i].cost = INFINITY;
     /* A change from level to the steepest grade costs as much as a few metres of road. */
-    double kink = 0.3 * land->bend_m / (land->fit_grade * land->fit_grade);
+    double kink = 0.8 * land->bend_m / (land->fit_grade * land->fit_grade);
     for (guint i = station[-1].first; i < station->first; i++) {
         const Entry *from = &entries[i];
         for (int g = -GRADES; g <= GRADES && isfinite(from->cost); g++) {

@@ -1,7 +1,7 @@
 #include "nodes/routes/pathfinder.h"
 
 static const TarnParam params[] = {
-    WAYPOINTS_PARAM,
+    WAYPOINT_PARAMS,
     LIMIT_PARAMS(0.025, 250, 5, 4),
     COST_PARAMS,
     CARVE_PARAM(TARN_CARVE_REPLACE),

@@ -165,7 +165,8 @@ static bool add_run(const TarnRoute *route, guint first, guint end, TarnShapes *
         if (tarn_route_piece(route, i)->crosses)
             g_array_append_vals(held, &(guint){line->len - 1}, 1);
     }
-    tarn_round_profile(land, line, held, MAX(land->rules.bend_m, land->rules.min_radius_m / 2));
+    tarn_round_profile(land, line, held,
+                       MAX(1.3 * land->rules.bend_m, land->rules.min_radius_m / 2));
     g_autofree TarnFooting *footings = tarn_choose_footings(land, line);
     guint start = 0;
     for (guint i = first; i < end; i++) {

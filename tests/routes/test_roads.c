@@ -91,12 +91,13 @@ static void close_waypoints_on_a_wide_bend_need_no_loop(void **state)
 
 static void a_ring_closes_smoothly_and_leans_inward(void **state)
 {
-    g_autoptr(TarnGraph) graph =
-        route_graph(plain, NULL, NULL, "road",
-                    JSON("waypoints" : [ [ 500, 500 ], [ 800, 500 ], [ 650, 800 ], [ 500, 500 ] ]));
+    g_autoptr(TarnGraph) graph = route_graph(
+        plain, NULL, NULL, "road",
+        JSON("waypoints" : [ [ 500, 500 ], [ 800, 500 ], [ 650, 800 ] ], "closed": true));
     g_autoptr(Survey) road = survey_road(graph, "it");
     const TarnPoint *first = tarn_line_at(road->points, 0);
     const TarnPoint *last = tarn_line_end(road->points);
+    assert_memory_equal(first, last, sizeof *first);
     assert_near(remainder(tarn_bearing(first, first + 1) - tarn_bearing(last - 1, last), 2 * G_PI),
                 0, 0.1);
     g_autoptr(TarnResource) product = test_fetch(graph, "it.paths");
