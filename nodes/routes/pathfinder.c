@@ -271,7 +271,7 @@ void tarn_run_pathfinder(TarnRun *run, TarnFinder find)
         bool found = find(&finding, &error);
         if (tarn_run_goes_on(run) && found)
             yield(run, &finding);
-        else if (tarn_run_goes_on(run))
+        else if (tarn_run_goes_on(run) && error)
             tarn_run_fail(run, "%s", error->message);
         g_clear_pointer(&finding.paths, tarn_shapes_free);
     }

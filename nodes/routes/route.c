@@ -133,10 +133,9 @@ static bool join_pieces(const TarnRoute *route, GError **error)
         TarnPiece *next = tarn_route_piece(route, last ? 0 : i + 1); /* a ring ends at its start */
         bool joined = next != piece && goes_on_from(piece, next);
         if (joined || (along && piece->junction[1])) {
-            Cut cuts[2] = {cut_arm(land, piece, true, start_is_bent)};
-            if (joined)
-                cuts[1] = cut_arm(land, next, false, last);
-            if (!bend(route, cuts, joined ? 2 : 1))
+            Cut end = cut_arm(land, piece, true, start_is_bent);
+            if (joined ? !bend(route, (Cut[]){end, cut_arm(land, next, false, last)}, 2)
+                       : !bend(route, &end, 1))
                 return fail_to_bend(route, piece->leg, piece->to, error);
         }
         start_is_bent = joined;
