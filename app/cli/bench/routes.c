@@ -2,7 +2,12 @@
 
 /* Over the benchmark's mountains, these are 10 km apart by road. */
 #define TWO_WAYPOINTS "it.waypoints=[[1000,1000],[6000,6000]]"
+/* Along about the same way, so that no leg doubles back into another and must be found again. */
 #define SIX_WAYPOINTS                                                                              \
+    "it.waypoints=[[1000,1000],[2500,1500],[3600,2800],[4000,4250],[5150,5000],[6000,6000]]"
+
+/* The fourth is off that way, so the last two legs depend on the third, which they must avoid. */
+#define DOUBLING_BACK                                                                              \
     "it.waypoints=[[1000,1000],[2300,1500],[3300,2700],[4300,3500],[4600,4700],[6000,6000]]"
 
 static void move_a_waypoint(TarnGraph *graph)
@@ -23,5 +28,7 @@ const BenchCase bench_routes_cases[] = {
      .on_processor = true},
     {"road of five legs, one waypoint moved", BENCH_EDIT, 1025, 0, "road",
      .settings = SIX_WAYPOINTS, .port = "paths", .on_processor = true, .edit = move_a_waypoint},
+    {"road that doubles back, likewise", BENCH_EDIT, 1025, 0, "road", .settings = DOUBLING_BACK,
+     .port = "paths", .on_processor = true, .edit = move_a_waypoint},
     {0},
 };
