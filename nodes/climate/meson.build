@@ -1,1 +1,2 @@
-node_types += {'climate': []}
+node_types += {'climate': ['climate', 'biome']}
+node_sources += files('air.c', 'edits.c', 'shipped.c')

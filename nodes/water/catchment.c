@@ -41,6 +41,12 @@ static void run_whole(TarnRun *run)
 
 TarnCatchment tarn_catchment(TarnExpansion *expansion, double spread)
 {
+    return tarn_catchment_under(
+        expansion, tarn_expand_input(expansion, "rain", tarn_own_grid(expansion)), spread);
+}
+
+TarnCatchment tarn_catchment_under(TarnExpansion *expansion, TarnPlane rain, double spread)
+{
     float randomness = (float)spread;
     TarnGrid grid = tarn_own_grid(expansion);
     TarnPlane heights =
@@ -50,14 +56,27 @@ TarnCatchment tarn_catchment(TarnExpansion *expansion, double spread)
         &(TarnStageSpec){"water/catchment",
                          run_whole,
                          grid,
-                         {{heights, tarn_footprint_global()},
-                          {tarn_expand_input(expansion, "rain", grid), tarn_footprint_global()}},
+                         {{heights, tarn_footprint_global()}, {rain, tarn_footprint_global()}},
                          .outputs = 3,
                          .args = TARN_ARGS(randomness),
                          .cost = 40 * ROUTINGS,
                          .scratch = TARN_DRAINAGE_SCRATCH + 2,
                          .generic = true});
     return (TarnCatchment){first, tarn_plane_sibling(first, 1), tarn_plane_sibling(first, 2)};
+}
+
+TarnPlane tarn_catchment_log_supply(TarnExpansion *expansion, TarnPlane area_m2, double sigma_m)
+{
+    TarnGrid grid = tarn_plane_grid(expansion, area_m2);
+    double width_m = sqrt(tarn_world_step_m(expansion->world, grid, 0) *
+                          tarn_world_step_m(expansion->world, grid, 1));
+    TarnPlane seeped = tarn_expand_blur(expansion, area_m2, sigma_m, grid);
+    /* The logarithm is what varies smoothly, so that is what is resampled. */
+    float per_m = (float)(1 / width_m);
+    TarnPlane supply = tarn_expand_stage(
+        expansion, &(TarnStageSpec){"water/log_supply", .grid = grid, .inputs = {{seeped}},
+                                    .args = TARN_ARGS(per_m), .generic = true});
+    return tarn_expand_resample(expansion, supply, expansion->grid, TARN_RESAMPLE_SMOOTH);
 }
 
 static void run_local(TarnRun *run)

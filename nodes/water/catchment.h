@@ -19,6 +19,11 @@ typedef struct {
 /* On the node's own grid. With a spread of 0, all water takes the steepest way down. Up to 1, the
  * result is the mean of several routings that stray from it more and more. */
 TarnCatchment tarn_catchment(TarnExpansion *expansion, double spread);
+TarnCatchment tarn_catchment_under(TarnExpansion *expansion, TarnPlane rain, double spread);
+
+/* The logarithm of the area that drains through a metre of contour, once it has seeped to the
+ * sides; on the requested grid. */
+TarnPlane tarn_catchment_log_supply(TarnExpansion *expansion, TarnPlane area_m2, double sigma_m);
 
 /* Carries the area on to the level that the request needs, along the terrain's finer gullies. */
 TarnPlane tarn_catchment_refined(TarnExpansion *expansion, TarnPlane area_m2);

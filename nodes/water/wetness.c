@@ -16,21 +16,12 @@ static const TarnParam params[] = {
 static void expand(TarnExpansion *expansion)
 {
     TarnPlane area = tarn_catchment(expansion, 1).area_m2;
-    TarnGrid grid = tarn_plane_grid(expansion, area);
-    double width_m = sqrt(tarn_world_step_m(expansion->world, grid, 0) *
-                          tarn_world_step_m(expansion->world, grid, 1));
-    TarnPlane seeped =
-        tarn_expand_blur(expansion, area, tarn_expand_param(expansion, "seep_m") / 2, grid);
-    /* The logarithm is what varies smoothly, so that is what is resampled. */
-    float per_m = (float)(1 / width_m);
-    TarnPlane supply = tarn_expand_stage(
-        expansion, &(TarnStageSpec){"water/log_supply", .grid = grid, .inputs = {{seeped}},
-                                    .args = TARN_ARGS(per_m), .generic = true});
-    TarnStageSpec spec = {"water/wetness", .grid = expansion->grid,
-                          .inputs = {{tarn_terrain_at_scale(expansion), tarn_footprint_local(1, 1)},
-                                     {tarn_expand_resample(expansion, supply, expansion->grid,
-                                                           TARN_RESAMPLE_SMOOTH)}},
-                          .outputs = 2, .cost = 4};
+    TarnPlane supply =
+        tarn_catchment_log_supply(expansion, area, tarn_expand_param(expansion, "seep_m") / 2);
+    TarnStageSpec spec = {
+        "water/wetness", .grid = expansion->grid,
+        .inputs = {{tarn_terrain_at_scale(expansion), tarn_footprint_local(1, 1)}, {supply}},
+        .outputs = 2, .cost = 4};
     tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
 }
 

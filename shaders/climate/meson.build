@@ -1,1 +1,10 @@
-kernel_names += []
+kernel_names += [
+  'climate/temperature',
+  'climate/humidity',
+  'climate/steep',
+  'climate/spread',
+  'climate/specks',
+  'climate/colour',
+  'climate/plants',
+  'climate/materials',
+]
