@@ -6,6 +6,7 @@
 
 static const double furlong_m = 200;
 static const double least_m2 = 450;
+static const double steepest = 0.36;
 static const double hedge_m = 1.5; /* on each side of a border */
 
 /* Something that is cut out of the fields. */
@@ -170,7 +171,7 @@ static bool is_arable(const TownPlan *plan, Xy place)
     return town_land_holds(&plan->land, place, -1) &&
            town_land_at(&plan->land, LAND_DENSITY, place) < 0.34 &&
            town_land_at(&plan->land, LAND_SHORE, place) > 6 &&
-           town_land_slope(&plan->land, place) < 0.36;
+           town_land_slope(&plan->land, place) < steepest;
 }
 
 /* The share of an outline that can be ploughed. */
@@ -242,10 +243,24 @@ static Xy heart_of(const TownPlan *plan, Xy cell)
                     furlong_m);
 }
 
+/* Nobody ploughs the odd ledge among cliffs. */
+static bool is_farmland(const TownLand *land, Xy heart)
+{
+    enum { SAMPLES = 24 };
+    int gentle = 0;
+    for (int i = 0; i < SAMPLES; i++)
+        gentle +=
+            town_land_slope(land, xy_step(heart, xy_bearing(137.5 * i),
+                                          0.6 * furlong_m * sqrt((double)i / SAMPLES))) < steepest;
+    return 2 * gentle >= SAMPLES;
+}
+
 static void add_furlong(Farmer *farmer, Xy cell)
 {
     const TownLand *land = &farmer->plan->land;
     Xy heart = heart_of(farmer->plan, cell);
+    if (!is_farmland(land, heart))
+        return;
     g_autoptr(GArray) outline = town_line_new();
     g_array_set_size(outline, 4);
     town_oblong_corners(&(TownOblong){heart, {1, 0}, 3 * furlong_m, 3 * furlong_m},

@@ -14,6 +14,7 @@ typedef struct {
     GArray *line;
     Xy heading;
     uint32_t street, parent;
+    double swerve; /* the turn a step by which it first pulls away from its parent on a hillside */
     bool leapt;
 } Run;
 
@@ -65,7 +66,8 @@ static bool is_crowded(const Grower *grower, const Run *run, Xy place, Xy headin
             continue;
         const TownEdge *edge = town_edge(network, hit.edge);
         bool parallel = fabs(xy_dot(heading, town_edge_direction(network, hit.edge))) > 0.78;
-        bool diverging = edge->street == run->parent && hit.away_m > 0.3 * gone_m;
+        bool diverging =
+            edge->street == run->parent && hit.away_m > (run->swerve != 0 ? 0.19 : 0.3) * gone_m;
         bool lesser = edge->rank > grower->rank &&
                       hit.away_m > share * spacing_m(grower, RANK_LANE, place, heading);
         if (parallel && !diverging && !lesser)
@@ -96,12 +98,22 @@ static bool is_gentle(const Grower *grower, Xy from, Xy to)
            grower->plan->brief.max_grade * xy_distance(from, to);
 }
 
-/* Follows the grain, but turns aside from a slope that is too steep. */
-static bool steer(const Grower *grower, Xy place, Xy *heading, double most_turn)
+static bool is_steep(const Grower *grower, Xy place)
 {
+    return town_land_slope(&grower->plan->land, place) > 1.8 * grower->plan->brief.max_grade;
+}
+
+/* Follows the grain, but turns aside from a slope that is too steep. */
+static bool steer(const Grower *grower, Run *run)
+{
+    enum { SWERVING_STEPS = 9 };
+    Xy place = last_of(run);
+    Xy *heading = &run->heading;
+    double most_turn = run->line->len == 1 ? 0.9 : 0.5;
     Xy wanted = grain_near(grower, xy_step(place, *heading, TOWN_STEP_M / 2.0), *heading);
     double turn = atan2(xy_cross(*heading, wanted), xy_dot(*heading, wanted));
-    turn = CLAMP(turn, -0.3, 0.3);
+    bool swerving = run->swerve != 0 && run->line->len < SWERVING_STEPS && is_steep(grower, place);
+    turn = swerving ? run->swerve : CLAMP(turn, -0.3, 0.3);
     for (int i = 0; i < 17; i++) {
         int notch = (i + 1) / 2;
         double tried = turn + (i % 2 ? 0.11 : -0.11) * notch;
@@ -193,7 +205,7 @@ static RunEnd advance(const Grower *grower, Run *run)
 {
     const TownNetwork *network = &grower->plan->network;
     Xy here = last_of(run);
-    if (!steer(grower, here, &run->heading, run->line->len == 1 ? 0.9 : 0.5))
+    if (!steer(grower, run))
         return RUN_STOPPED;
     if (join_ahead(grower, run, 2.2 * TOWN_STEP_M))
         return RUN_JOINED;
@@ -202,7 +214,7 @@ static RunEnd advance(const Grower *grower, Run *run)
         return leap(grower, run) ? RUN_ON : RUN_STOPPED;
     if (!is_open(grower, next))
         return RUN_STOPPED;
-    double clear_m = MIN(3.0 * run->line->len, 11);
+    double clear_m = MIN((run->swerve != 0 ? 1.9 : 3) * run->line->len, 11);
     if (town_network_nearest(network, next, clear_m).edge >= 0 ||
         town_network_cast(network, here, run->heading, TOWN_STEP_M + 1).edge >= 0 ||
         is_crowded(grower, run, next, run->heading, 0.56))
@@ -217,12 +229,14 @@ static RunEnd advance(const Grower *grower, Run *run)
 /* Whether it would only cut a sliver off a block. */
 static bool is_needless(const Grower *grower, const Run *run)
 {
-    enum { ROOM_M = 13 };
+    enum { ROOM_M = 17 };
+    bool planned = layer_at(grower, LAND_ORDER, last_of(run)) > 0.5;
+    guint roomy = 0;
     for (guint i = 1; i + 1 < run->line->len; i++)
-        if (town_network_nearest(&grower->plan->network, town_points(run->line)[i], ROOM_M).edge <
-            0)
-            return false;
-    return layer_at(grower, LAND_ORDER, last_of(run)) < 0.5 || run->line->len > 4;
+        roomy +=
+            town_network_nearest(&grower->plan->network, town_points(run->line)[i], ROOM_M).edge <
+            0;
+    return 4 * roomy < run->line->len && (!planned || run->line->len > 4);
 }
 
 /* Returns whether it ends on another street. What is not worth laying is emptied. */
@@ -248,11 +262,11 @@ static bool has_opening(const Grower *grower, int vertex, Xy heading)
 {
     const TownNetwork *network = &grower->plan->network;
     const TownVertex *at = town_vertex(network, vertex);
-    bool steep = town_land_slope(&grower->plan->land, at->at) > 1.4 * grower->plan->brief.max_grade;
+    bool steep = is_steep(grower, at->at);
     for (int i = 0; i < at->degree; i++) {
         const TownEdge *edge = town_edge(network, at->edges[i]);
         Xy other = town_vertex(network, town_across(network, at->edges[i], vertex))->at;
-        if (xy_dot(heading, xy_toward(at->at, other)) > (steep ? 0.94 : 0.66) ||
+        if (xy_dot(heading, xy_toward(at->at, other)) > (steep ? 0.975 : 0.66) ||
             edge->footing != TARN_ON_GROUND || edge->rank == RANK_PIER)
             return false;
     }
@@ -265,14 +279,15 @@ static bool may_sprout(const Grower *grower, Xy place)
 }
 
 /* Grows one street from a vertex, on over the junctions that it makes. */
-static void grow_street(Grower *grower, int vertex, Xy heading, uint32_t street)
+static void grow_street(Grower *grower, int vertex, Xy heading, double swerve, uint32_t street)
 {
     TownNetwork *network = &grower->plan->network;
     for (uint32_t stretch = 0; has_opening(grower, vertex, heading); stretch++) {
         const TownVertex *start = town_vertex(network, vertex);
         g_autoptr(GArray) line = town_line_new();
         town_line_add(line, start->at);
-        Run run = {line, heading, street, town_edge(network, start->edges[0])->street};
+        Run run = {line, heading, street, town_edge(network, start->edges[0])->street,
+                   stretch ? 0 : swerve};
         Xy probe = xy_step(start->at, heading, 2 * TOWN_STEP_M);
         if (!may_sprout(grower, probe) ||
             (stretch == 0 &&
@@ -309,8 +324,17 @@ static void sprout(Grower *grower, int vertex)
         return;
     Xy heading = grain_near(grower, place, (Xy){1, 0});
     for (uint32_t way = 0; way < 4; way++) {
-        grow_street(grower, vertex, heading, town_hash(name, way % 2));
+        grow_street(grower, vertex, heading, 0, town_hash(name, way % 2));
         heading = xy_left(heading);
+    }
+    /* On a hillside every street runs much the same way, so a new one forks off at the limit. */
+    const TownLand *land = &grower->plan->land;
+    Xy uphill = town_layer_gradient(land, land->layers[LAND_HEIGHT], place);
+    for (uint32_t way = 0; way < 4 && is_steep(grower, place); way++) {
+        double angle =
+            asin(0.95 * grower->plan->brief.max_grade / xy_length(uphill)) * (way % 2 ? 1 : -1);
+        heading = xy_turn(xy_scale(xy_left(xy_unit(uphill)), way / 2 ? 1 : -1), angle);
+        grow_street(grower, vertex, heading, copysign(0.1, angle), town_hash(name, 2 + way));
     }
 }
 

@@ -23,10 +23,19 @@ static const TarnShapes *buildings(void)
     return tarn_scene_shapes(ui->session->scene, (TarnPortName){"town", "buildings"});
 }
 
+static GtkWidget *with_tooltip(GtkWidget *within, const char *text)
+{
+    GtkWidget *found = g_strcmp0(gtk_widget_get_tooltip_text(within), text) == 0 ? within : NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(within); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = gtk_widget_get_mapped(child) ? with_tooltip(child, text) : NULL;
+    return found;
+}
+
 static void press_button(const char *name)
 {
     GtkWidget *button = NULL;
-    WAIT_FOR((button = find_widget(ui->session->window, name)) && gtk_widget_get_width(button));
+    WAIT_FOR((button = with_tooltip(ui->session->window, name)) && gtk_widget_get_width(button));
     click(point_in(button, 0.5, 0.5));
 }
 
@@ -37,6 +46,7 @@ static void open_village(void)
          "params": {"preset": "village", "center": [1000, 1000], "radius_m": 160, "grid": 65, "fields": false}}));
     click(point_of_card("town"));
     WAIT_FOR(buildings());
+    click(point_in(ui->viewport->solid.area, 0.5, 0.9));
     xdo("key m");
     WAIT_FOR(gtk_widget_get_mapped(ui->viewport->map.area));
     ui->viewport->map_pixels_per_m = 1.2;
@@ -56,7 +66,7 @@ static void a_building_is_picked_moved_turned_and_deleted(void **state)
     TownBuilding after;
     assert_true(town_find_building(tarn_graph_find(graph(), "town"), buildings(), id, &before));
     click(point_on_map(before.footprint.centre));
-    WAIT_FOR(find_widget(ui->session->window, "Delete it (Delete)"));
+    WAIT_FOR(with_tooltip(ui->session->window, "Delete it (Delete)"));
     pump(500);
     drag(point_on_map(before.footprint.centre), point_on_map((Xy){1200, 1000}));
     WAIT_FOR(rows_of("edits") == 1 && !tarn_document_in_gesture(ui->session->document));
