@@ -18,7 +18,7 @@ typedef struct {
     bool leapt;
 } Run;
 
-typedef enum { RUN_ON, RUN_JOINED, RUN_STOPPED, RUN_CROWDED } RunEnd;
+typedef enum { RUN_ON, RUN_JOINED, RUN_STOPPED } RunEnd;
 
 static const double least_density[] = {
     [RANK_STREET] = 0.17, [RANK_LANE] = 0.235, [RANK_TRACK] = -1};
@@ -65,9 +65,9 @@ static bool is_crowded(const Grower *grower, const Run *run, Xy place, Xy headin
         if (hit.edge < 0 || layer_at(grower, LAND_SHORE, xy_mix(place, hit.at, 0.5)) < 0)
             continue;
         const TownEdge *edge = town_edge(network, hit.edge);
-        bool parallel = fabs(xy_dot(heading, town_edge_direction(network, hit.edge))) > 0.78;
-        bool diverging =
-            edge->street == run->parent && hit.away_m > (run->swerve != 0 ? 0.19 : 0.3) * gone_m;
+        bool parallel = fabs(xy_dot(heading, town_edge_direction(network, hit.edge))) > 0.72;
+        bool diverging = edge->street == run->parent && gone_m < (run->swerve != 0 ? 170 : 70) &&
+                         hit.away_m > (run->swerve != 0 ? 0.19 : 0.3) * gone_m;
         bool lesser = edge->rank > grower->rank &&
                       hit.away_m > share * spacing_m(grower, RANK_LANE, place, heading);
         if (parallel && !diverging && !lesser)
@@ -100,7 +100,7 @@ static bool is_gentle(const Grower *grower, Xy from, Xy to)
 
 static bool is_steep(const Grower *grower, Xy place)
 {
-    return town_land_slope(&grower->plan->land, place) > 1.8 * grower->plan->brief.max_grade;
+    return town_land_slope(&grower->plan->land, place) > 2.1 * grower->plan->brief.max_grade;
 }
 
 /* Follows the grain, but turns aside from a slope that is too steep. */
@@ -155,7 +155,7 @@ static bool join_ahead(const Grower *grower, Run *run, double reach_m)
     if (hit.edge < 0 || town_edge(network, hit.edge)->footing != TARN_ON_GROUND ||
         town_edge(network, hit.edge)->rank == RANK_PIER)
         return false;
-    double least_sine = town_land_slope(&grower->plan->land, from) > 0.2 ? 0.3 : 0.5;
+    double least_sine = is_steep(grower, from) ? 0.3 : 0.55;
     if (fabs(xy_cross(run->heading, town_edge_direction(network, hit.edge))) < least_sine)
         return false;
     int junction = town_network_junction(network, hit.at, 13);
@@ -218,25 +218,28 @@ static RunEnd advance(const Grower *grower, Run *run)
     if (town_network_nearest(network, next, clear_m).edge >= 0 ||
         town_network_cast(network, here, run->heading, TOWN_STEP_M + 1).edge >= 0 ||
         is_crowded(grower, run, next, run->heading, 0.56))
-        return RUN_CROWDED;
+        return RUN_STOPPED;
     for (guint i = 0; i + 5 < run->line->len; i++)
         if (xy_distance(next, town_points(run->line)[i]) < 25)
-            return RUN_CROWDED;
+            return RUN_STOPPED;
     town_line_add(run->line, next);
     return RUN_ON;
+}
+
+static bool has_room(const Grower *grower, Xy place, double reach_m)
+{
+    return town_network_nearest(&grower->plan->network, place, reach_m).edge < 0;
 }
 
 /* Whether it would only cut a sliver off a block. */
 static bool is_needless(const Grower *grower, const Run *run)
 {
-    enum { ROOM_M = 17 };
-    bool planned = layer_at(grower, LAND_ORDER, last_of(run)) > 0.5;
+    if (layer_at(grower, LAND_ORDER, last_of(run)) > 0.5 && run->line->len <= 4)
+        return false; /* a planned street may be this short, across a narrow block */
     guint roomy = 0;
-    for (guint i = 1; i + 1 < run->line->len; i++)
-        roomy +=
-            town_network_nearest(&grower->plan->network, town_points(run->line)[i], ROOM_M).edge <
-            0;
-    return 4 * roomy < run->line->len && (!planned || run->line->len > 4);
+    for (guint i = 1; i < run->line->len; i++)
+        roomy += has_room(grower, town_points(run->line)[i], grower->rank == RANK_TRACK ? 50 : 19);
+    return 3 * roomy < run->line->len - 1;
 }
 
 /* Returns whether it ends on another street. What is not worth laying is emptied. */
@@ -247,14 +250,17 @@ static bool trace(const Grower *grower, Run *run)
     while (end == RUN_ON && run->line->len < MOST_STEPS)
         end = advance(grower, run);
     bool joined = end == RUN_JOINED || (run->line->len > 2 && join_ahead(grower, run, 55));
-    if (is_needless(grower, run))
+    guint least = 2;
+    if (!joined) {
+        /* A dead end must leave room for houses round it. */
+        while (run->line->len > 1 && !has_room(grower, last_of(run), 26))
+            g_array_set_size(run->line, run->line->len - 1);
+        least = grower->rank == RANK_LANE ? 5 : grower->rank == RANK_STREET ? 9 : 14;
+        least += run->swerve != 0 ? 7 : 0;
+    }
+    if (run->line->len < least || is_needless(grower, run))
         g_array_set_size(run->line, 0);
-    if (joined)
-        return true;
-    guint cut = end == RUN_CROWDED ? 2 : 0;
-    guint least = grower->rank == RANK_LANE ? 5 : grower->rank == RANK_STREET ? 9 : 14;
-    g_array_set_size(run->line, run->line->len >= least + cut ? run->line->len - cut : 0);
-    return false;
+    return joined;
 }
 
 /* Whether a street can leave a vertex this way without grazing one that is there. */
