@@ -21,6 +21,14 @@ static bool ends_alone(const TarnShapes *roads, guint feature, const double *at)
     return true;
 }
 
+/* Whether a road's end heads for the centre, and stops before it. */
+static bool arrives_short(const TownPlan *plan, Xy end, Xy before)
+{
+    double away_m = xy_distance(end, plan->brief.centre);
+    return away_m > plan->character.square_m && away_m < xy_distance(before, plan->brief.centre) &&
+           is_within(plan, end, 1 + town_hinterland_m(&plan->brief) / plan->brief.radius_m);
+}
+
 static void lay_road(TownPlan *plan, const TarnShapes *roads, guint feature, GArray *loose_ends)
 {
     const TarnFeature *road = tarn_shapes_feature(roads, feature);
@@ -46,8 +54,8 @@ static void lay_road(TownPlan *plan, const TarnShapes *roads, guint feature, GAr
             g_array_set_size(line, 0);
             g_array_set_size(heights, 0);
         }
-        if ((last || i == 0) && !inside &&
-            is_within(plan, place, 1 + town_hinterland_m(&plan->brief) / plan->brief.radius_m) &&
+        const double *back = station[last ? -1 : 1].at;
+        if ((last || i == 0) && arrives_short(plan, place, (Xy){back[0], back[1]}) &&
             ends_alone(roads, feature, station->at))
             town_line_add(loose_ends, place);
     }
@@ -131,16 +139,16 @@ void town_lay_square(TownPlan *plan)
             town_network_remove(&plan->network, edge);
 }
 
-/* Lays a line from its outer end until it meets a street. */
-static void lay_inward(TownPlan *plan, GArray *line, uint32_t street)
+/* Lays a line from its outer end until, from its first-th point on, it meets a street. */
+static void lay_inward(TownPlan *plan, GArray *line, guint first, uint32_t street)
 {
     TownNetwork *network = &plan->network;
     Xy *points = town_points(line);
-    for (guint i = 0; i < line->len; i++) {
+    for (guint i = first; i < line->len; i++) {
         TownHit hit = town_network_nearest(network, points[i], 16);
         if (hit.edge < 0)
             continue;
-        if (i < 4)
+        if (i < 4 && !first)
             return;
         /* It merges some way on, as roads do, unless a junction is at hand. */
         int junction = town_network_junction(network, hit.at, 14);
@@ -191,7 +199,7 @@ static void lay_spoke(TownPlan *plan, const TownRoutes *routes, uint32_t number,
     if (town_network_nearest(&plan->network, end, apart_m).edge >= 0)
         return;
     g_autoptr(GArray) line = town_routes_line(routes, cell);
-    lay_inward(plan, line, town_hash(brief->seed, 100 + number));
+    lay_inward(plan, line, 0, town_hash(brief->seed, 100 + number));
 }
 
 static void lay_link(TownPlan *plan, Xy road_end)
@@ -203,7 +211,7 @@ static void lay_link(TownPlan *plan, Xy road_end)
         return;
     g_autoptr(GArray) line = town_routes_line(routes, routes->reached);
     town_points(line)[0] = road_end;
-    lay_inward(plan, line, town_hash_place(plan->brief.seed, road_end, 50));
+    lay_inward(plan, line, 3, town_hash_place(plan->brief.seed, road_end, 50));
 }
 
 void town_lay_mains(TownPlan *plan, const TownRoutes *routes, const GArray *loose_ends)

@@ -234,7 +234,7 @@ static void explain_value(const TownRule *rule, double value, GString *why)
         g_string_append(
             g_string_append(g_string_append(why, word == rule->of ? " (" : ", "), *word),
             word[1] ? "" : ")");
-    g_string_append(why, yes_or_no ? "? " : " ");
+    g_string_append(why, yes_or_no ? "? " : " = ");
     if (yes_or_no)
         g_string_append(why, value > 0 ? _("Yes") : _("No"));
     else if (value >= TOWN_FAR_M - 1)

@@ -63,7 +63,7 @@ static int next_to_link(const TownNetwork *network, const int *parts, int home, 
     for (int i = 0; i < town_edge_count(network); i++) {
         const TownEdge *edge = town_edge(network, i);
         if (!edge->gone)
-            worth[parts[edge->ends[0]]] += edge->drawn ? WORTHY : link;
+            worth[parts[edge->ends[0]]] += edge->drawn || (edge->given && link) ? WORTHY : link;
     }
     for (int part = after + 1; part < town_vertex_count(network); part++)
         if (part != home && worth[part] >= WORTHY)

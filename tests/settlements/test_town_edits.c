@@ -149,7 +149,7 @@ static TarnResource *change_locally(TarnGraph **graph, const char *setting, doub
 static TarnGraph *large_town(void)
 {
     TarnGraph *graph = town_on(flat, "town", 3);
-    test_set(&graph, "it.radius_m=650");
+    test_set(&graph, "it.radius_m=750");
     test_set(&graph, "it.fields=false");
     return graph;
 }

@@ -35,8 +35,12 @@ static GtkWidget *with_tooltip(GtkWidget *within, const char *text)
 static void press_button(const char *name)
 {
     GtkWidget *button = NULL;
+    settle();
     WAIT_FOR((button = with_tooltip(ui->session->window, name)) && gtk_widget_get_width(button));
-    click(point_in(button, 0.5, 0.5));
+    move_to(point_in(button, 0.5, 0.5));
+    WAIT_FOR(gtk_widget_get_state_flags(button) & GTK_STATE_FLAG_PRELIGHT);
+    xdo("click 1");
+    settle();
 }
 
 static void open_village(void)
@@ -78,8 +82,14 @@ static void a_building_is_picked_moved_turned_and_deleted(void **state)
     assert_near(xy_cross(after.footprint.along, before.footprint.along), sin(G_PI / 12), 1e-3);
     press_button("Delete it (Delete)");
     WAIT_FOR(!town_find_feature(buildings(), id));
-    xdo("key ctrl+z ctrl+z ctrl+z");
-    WAIT_FOR(rows_of("edits") == 0);
+    for (int steps = 3; steps > 0; steps--) {
+        assert_int_equal(rows_of("edits"), 1);
+        const TarnGraph *edited = graph();
+        xdo("key ctrl+z");
+        WAIT_FOR(graph() != edited);
+        settle();
+    }
+    assert_int_equal(rows_of("edits"), 0);
     driver_close();
 }
 
