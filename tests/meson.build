@@ -38,6 +38,7 @@ window_suites = [
   'builds',
   'import',
   'library',
+  'paint',
   'panels',
   'paths',
   'settlements',

@@ -1,1 +1,2 @@
-node_types += {'paint': []}
+node_types += {'paint': ['paint', 'paint_colour', 'drawn_areas']}
+node_sources += files('coat.c')

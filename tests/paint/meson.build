@@ -1,1 +1,1 @@
-family_suites += []
+family_suites += ['paint/test_brushes', 'paint/test_paint_layers']

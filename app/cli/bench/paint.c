@@ -1,0 +1,83 @@
+#include "app/cli/bench/bench.h"
+
+#include "core/document/json_form.h"
+#include "core/paint/brush.h"
+
+static const double step_m = 2;
+
+/* The stroke under way, as the window holds one. */
+static TarnStroke *stroke;
+static double east_m;
+
+/* A sculpted layer under ten local ones. */
+static TarnGraph *stack(void)
+{
+    g_clear_pointer(&stroke, tarn_stroke_free);
+    return tarn_json_form_parse(JSON({"tarn": 1, "nodes": [
+            {"id": "land", "type": "noise", "params": {"seed": 7, "height_m": 900, "octaves": 6}},
+            {"id": "sculpt", "type": "paint", "inputs": {"in": "land"}},
+            {"id": "n1", "type": "blur", "inputs": {"in": "sculpt"}, "params": {"radius_m": 6}},
+            {"id": "n2", "type": "terrace", "inputs": {"in": "n1"}},
+            {"id": "n3", "type": "noise", "inputs": {"in": "n2"},
+             "params": {"blend": "add", "feature_m": 40, "height_m": 3, "octaves": 3}},
+            {"id": "n4", "type": "thermal", "inputs": {"in": "n3"}},
+            {"id": "n5", "type": "sharpen", "inputs": {"in": "n4"}, "params": {"radius_m": 6}},
+            {"id": "n6", "type": "clamp", "inputs": {"in": "n5"}},
+            {"id": "n7", "type": "curve", "inputs": {"in": "n6"}},
+            {"id": "n8", "type": "voronoi", "inputs": {"in": "n7"},
+             "params": {"blend": "add", "height_m": 2}},
+            {"id": "n9", "type": "levels", "inputs": {"in": "n8"}},
+            {"id": "it", "type": "blur", "inputs": {"in": "n9"}, "params": {"radius_m": 4}}]}),
+                                                     -1, NULL);
+}
+
+static void dab_with(TarnGraph *graph, TarnBrushKind kind)
+{
+    TarnBrush brush = {kind, 50, 0.5, 0.8, 0.1};
+    east_m = stroke ? east_m + brush.size_m * brush.spacing : 200;
+    if (!stroke)
+        stroke = tarn_stroke_new(tarn_graph_find(graph, "sculpt"), &brush, NULL);
+    tarn_stroke_move(stroke, (TarnTouch){{east_m, 250}, 1});
+    tarn_edit_put_stroke(graph, "sculpt", stroke);
+}
+
+static void raise_ground(TarnGraph *graph)
+{
+    dab_with(graph, TARN_BRUSH_RAISE);
+}
+
+static void smooth_ground(TarnGraph *graph)
+{
+    dab_with(graph, TARN_BRUSH_SMOOTH);
+}
+
+/* The world is as wide as the grid makes it, so that a dab covers as many samples at any size. */
+static bool evaluate_in_haste(Bench *bench, GError **error)
+{
+    double width_m = (bench->grid.width - 1) * step_m;
+    if (bench->graph->world.size_m[0] != width_m) {
+        g_autoptr(TarnGraph) old = bench->graph;
+        bench->graph = tarn_graph_copy(old);
+        bench->graph->world.size_m[0] = bench->graph->world.size_m[1] = width_m;
+        tarn_graph_seal(bench->graph);
+    }
+    bool stale = false;
+    g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(bench->graph, bench->shelf);
+    g_autoptr(TarnRecipe) recipe = tarn_engine_hasty_recipe(
+        bench->engine, snapshot, &(TarnPortName){"it"}, 1, bench->grid, &stale);
+    return tarn_snapshot_check(snapshot, "it", error) &&
+           tarn_engine_run(bench->engine, recipe, &(TarnRequest){0}, error);
+}
+
+#define DAB(how) .graph = stack, .edit = (how), .run = evaluate_in_haste
+
+/* Of the dabs by the world's width, one four times as wide should cost at most 1.5 times as much.
+ */
+const BenchCase bench_paint_cases[] = {
+    {"dab of 50 m under ten layers", BENCH_EDIT, 4097, 4, DAB(raise_ground)},
+    {"dab that smooths, under ten layers", BENCH_EDIT, 4097, 4, DAB(smooth_ground)},
+    {"dab by the world's width", BENCH_EDIT, 257, DAB(raise_ground)},
+    {"dab by the world's width", BENCH_EDIT, 2049, DAB(raise_ground)},
+    {"dab by the world's width", BENCH_EDIT, 8193, DAB(raise_ground)},
+    {0},
+};

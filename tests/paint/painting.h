@@ -1,0 +1,72 @@
+/* What the paint suites share. The layer that is painted is always "it". */
+#pragma once
+
+#include "tests/support.h"
+
+#include "core/paint/brush.h"
+
+static inline void replace_graph(TarnGraph **graph, TarnGraph *draft)
+{
+    tarn_graph_unref(*graph);
+    *graph = tarn_graph_seal(draft);
+}
+
+static inline TarnGraph *hills(const char *more)
+{
+    return test_graph(1024, 1024,
+                      JSON({"id": "land", "type": "noise", "params": {"feature_m": 300, "height_m": 200, "base_m": 900}},
+             {"id": "it", "type": "paint", "inputs": {"in": "land"}} %s), more);
+}
+
+static inline TarnBrush brush_of(TarnBrushKind kind, double size_m, float value)
+{
+    return (TarnBrush){kind, size_m, 1, 0.5, 0.1, .value = {value, value, value}};
+}
+
+/* Draws a straight stroke in this many events, over "land" if there is any. */
+static inline void stroke_in_steps(TarnGraph **graph, TarnBrush brush, TarnTouch from, TarnTouch to,
+                                   int steps)
+{
+    g_autoptr(TestField) land = tarn_graph_find(*graph, "land") && tarn_brush_reads_beneath(&brush)
+                                    ? test_evaluate(*graph, "land", 257, 257)
+                                    : NULL;
+    g_autoptr(TarnGround) ground =
+        land ? tarn_ground_new(&(*graph)->world, land->grid, g_steal_pointer(&land->samples))
+             : NULL;
+    g_autoptr(TarnStroke) stroke =
+        tarn_stroke_new(tarn_graph_find(*graph, "it"), &brush, &(TarnBeneath){{ground}});
+    for (int i = 0; i <= steps; i++) {
+        double t = (double)i / MAX(steps, 1);
+        tarn_stroke_move(stroke, (TarnTouch){{from.place_m[0] * (1 - t) + to.place_m[0] * t,
+                                              from.place_m[1] * (1 - t) + to.place_m[1] * t},
+                                             from.pressure * (1 - t) + to.pressure * t});
+        TarnGraph *draft = tarn_graph_copy(*graph);
+        tarn_edit_put_stroke(draft, "it", stroke);
+        replace_graph(graph, draft);
+    }
+}
+
+static inline void stroke(TarnGraph **graph, TarnBrush brush, double from_x, double from_y,
+                          double to_x, double to_y)
+{
+    stroke_in_steps(graph, brush, (TarnTouch){{from_x, from_y}, 1}, (TarnTouch){{to_x, to_y}, 1},
+                    3);
+}
+
+static inline void dab(TarnGraph **graph, TarnBrush brush, double x, double y)
+{
+    stroke_in_steps(graph, brush, (TarnTouch){{x, y}, 1}, (TarnTouch){{x, y}, 1}, 0);
+}
+
+/* What the layer adds to the land. */
+static inline TestField *change_of(const TarnGraph *graph, int size)
+{
+    g_autoptr(TestField) it = test_evaluate(graph, "it", size, size);
+    g_autoptr(TestField) land = test_evaluate(graph, "land", size, size);
+    return test_difference(it, land);
+}
+
+static inline TarnPaintSummary summary_of(const TarnGraph *graph)
+{
+    return tarn_paint_summary(tarn_graph_find(graph, "it"));
+}
