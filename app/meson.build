@@ -21,6 +21,7 @@ cli_sources = files(
   'cli/bench/paint.c',
   'cli/bench/paths.c',
   'cli/bench/routes.c',
+  'cli/bench/scatter.c',
   'cli/bench/settlements.c',
   'cli/bench/water.c',
   'cli/build.c',
@@ -47,6 +48,7 @@ bench_suites = [
   'paint',
   'paths',
   'routes',
+  'scatter',
   'settlements',
   'water',
 ]

@@ -76,6 +76,7 @@ static int sample_shapes(TarnDataType type)
 
 /* What some types need in order to give a result here, or to give it quickly. */
 static const char *const own_settings[][2] = {
+    {"scatter", "it.spacing_m=150"},
     {"settlement", "it.center=[2500,1900] it.radius_m=200 it.min_depth_m=2"},
 };
 

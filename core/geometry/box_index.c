@@ -8,6 +8,12 @@ struct TarnBoxIndex {
     guint *numbers; /* of the leaves */
     size_t starts[MOST_LEVELS + 1];
     int levels;
+
+    /* Until it is first asked. */
+    GOnce built;
+    TarnBoxOf box_of;
+    const void *data;
+    guint count;
 };
 
 TarnBox tarn_box_of_rect(const TarnWorld *world, TarnGrid grid, TarnRect rect)
@@ -57,10 +63,21 @@ static uint64_t hilbert_place(TarnBox box, TarnBox all)
     return place;
 }
 
-static int compare_wide(const void *a, const void *b)
+/* A radix sort by the upper halves. */
+static void sort_by_place(uint64_t *order, guint count)
 {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
+    g_autofree uint64_t *spare = g_new(uint64_t, count);
+    for (int shift = 32; shift < 64; shift += 8) {
+        const uint64_t *from = shift & 8 ? spare : order;
+        uint64_t *to = shift & 8 ? order : spare;
+        guint starts[257] = {0};
+        for (guint i = 0; i < count; i++)
+            starts[(from[i] >> shift & 255) + 1]++;
+        for (int digit = 0; digit < 256; digit++)
+            starts[digit + 1] += starts[digit];
+        for (guint i = 0; i < count; i++)
+            to[starts[from[i] >> shift & 255]++] = from[i];
+    }
 }
 
 static int compare_numbers(const void *a, const void *b)
@@ -68,17 +85,17 @@ static int compare_numbers(const void *a, const void *b)
     return (*(const guint *)a > *(const guint *)b) - (*(const guint *)a < *(const guint *)b);
 }
 
-TarnBoxIndex *tarn_box_index_new(const TarnBox *boxes, guint count)
+static void *build(void *data)
 {
+    TarnBoxIndex *index = data;
+    guint count = index->count;
     TarnBox all = TARN_NO_BOX;
     for (guint i = 0; i < count; i++)
-        all = tarn_box_union(all, boxes[i]);
+        all = tarn_box_union(all, index->box_of(index->data, i));
     g_autofree uint64_t *order = g_new(uint64_t, (size_t)count + 1);
     for (guint i = 0; i < count; i++)
-        order[i] = hilbert_place(boxes[i], all) << 32 | i;
-    qsort(order, count, sizeof *order, compare_wide);
-
-    TarnBoxIndex *index = g_new0(TarnBoxIndex, 1);
+        order[i] = hilbert_place(index->box_of(index->data, i), all) << 32 | i;
+    sort_by_place(order, count);
     for (size_t width = count; index->levels < 2 || width > 0; index->levels++) {
         index->starts[index->levels + 1] = index->starts[index->levels] + width;
         width = index->levels == 0 || width > 1 ? MAX((width + FAN - 1) / FAN, 1) : 0;
@@ -86,13 +103,36 @@ TarnBoxIndex *tarn_box_index_new(const TarnBox *boxes, guint count)
     index->boxes = g_new(TarnBox, index->starts[index->levels]);
     index->numbers = g_new(guint, count);
     for (size_t i = 0; i < index->starts[index->levels]; i++)
-        index->boxes[i] = i < count ? boxes[index->numbers[i] = (guint)order[i]] : TARN_NO_BOX;
+        index->boxes[i] = i < count
+                              ? index->box_of(index->data, index->numbers[i] = (guint)order[i])
+                              : TARN_NO_BOX;
     for (int level = 1; level < index->levels; level++)
         for (size_t i = 0; i < index->starts[level] - index->starts[level - 1]; i++) {
             TarnBox *parent = &index->boxes[index->starts[level] + i / FAN];
             *parent = tarn_box_union(*parent, index->boxes[index->starts[level - 1] + i]);
         }
     return index;
+}
+
+TarnBoxIndex *tarn_box_index_new_lazy(TarnBoxOf box_of, const void *data, guint count)
+{
+    return g_memdup2(&(TarnBoxIndex){.box_of = box_of, .data = data, .count = count},
+                     sizeof(TarnBoxIndex));
+}
+
+static const TarnBoxIndex *ready(const TarnBoxIndex *index)
+{
+    return g_once(&((TarnBoxIndex *)index)->built, build, (void *)index);
+}
+
+static TarnBox listed_box(const void *boxes, guint number)
+{
+    return ((const TarnBox *)boxes)[number];
+}
+
+TarnBoxIndex *tarn_box_index_new(const TarnBox *boxes, guint count)
+{
+    return (TarnBoxIndex *)ready(tarn_box_index_new_lazy(listed_box, boxes, count));
 }
 
 void tarn_box_index_free(TarnBoxIndex *index)
@@ -104,6 +144,7 @@ void tarn_box_index_free(TarnBoxIndex *index)
 
 TarnBox tarn_box_index_bounds(const TarnBoxIndex *index)
 {
+    index = ready(index);
     return index->boxes[index->starts[index->levels - 1]];
 }
 
@@ -123,6 +164,7 @@ static void find_below(const TarnBoxIndex *index, int level, size_t parent, Tarn
 
 void tarn_box_index_find(const TarnBoxIndex *index, TarnBox box, GArray *found)
 {
+    index = ready(index);
     find_below(index, index->levels - 1, 0, box, g_array_set_size(found, 0));
     g_array_sort(found, compare_numbers);
 }

@@ -160,16 +160,23 @@ void tarn_shapes_append(TarnShapes *shapes, const TarnShapes *from)
     }
 }
 
+static TarnBox place_of_instance(const void *points, guint number)
+{
+    const double *at = tarn_shapes_instance(points, number)->at;
+    return tarn_box_around(at[0], at[1], 0);
+}
+
+static TarnBox bounds_of_feature(const void *shapes, guint number)
+{
+    return tarn_shapes_feature(shapes, number)->bounds;
+}
+
 TarnResource *tarn_shapes_seal(TarnShapes *shapes, TarnKey digest)
 {
     bool points = shapes->type == TARN_DATA_POINTS;
     guint count = points ? shapes->instances->len : shapes->features->len;
-    g_autofree TarnBox *boxes = g_new(TarnBox, count);
-    for (guint i = 0; i < count; i++) {
-        const double *at = points ? tarn_shapes_instance(shapes, i)->at : NULL;
-        boxes[i] = at ? tarn_box_around(at[0], at[1], 0) : tarn_shapes_feature(shapes, i)->bounds;
-    }
-    shapes->index = tarn_box_index_new(boxes, count);
+    shapes->index =
+        tarn_box_index_new_lazy(points ? place_of_instance : bounds_of_feature, shapes, count);
 
     enum { BYTES_OF_ATTRIBUTES = 400 }; /* a usual figure */
     size_t bytes = count * sizeof(TarnBox) + shapes->knots->len * sizeof(TarnKnot) +

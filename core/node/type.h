@@ -34,16 +34,16 @@ typedef struct {
     const char *key, *label, *help;
     TarnDataType type;
 
-    /* Inputs. */
-    bool optional;
-    float unwired; /* what an optional input reads without a wire */
-    bool repeats;  /* key, key_2, key_3 and so on */
-    bool drives;   /* a wire replaces the number with the same key, clamped to its legal range */
-    TarnFootprint (*footprint)(const TarnExpansion *); /* of a one-kernel node; NULL is point */
-
     /* Outputs. */
     TarnMeaning meaning;
     const char *unit;
+
+    /* Inputs. */
+    TarnFootprint (*footprint)(const TarnExpansion *); /* of a one-kernel node; NULL is point */
+    float unwired; /* what an optional input reads without a wire */
+    bool optional;
+    bool repeats; /* key, key_2, key_3 and so on */
+    bool drives;  /* a wire replaces the number with the same key, clamped to its legal range */
 } TarnPort;
 
 typedef enum {

@@ -26,8 +26,9 @@ static void mark_worked_on(const TarnGraph *graph, const TarnNode *reader, uint3
     for (guint i = 0; gives_points(graph, reader, NULL) && i < reader->links->len; i++) {
         const TarnLink *link = tarn_node_link_at(reader, i);
         int source = tarn_graph_index(graph, link->from);
-        worked_on[source] |=
-            1U << tarn_type_output_index(tarn_graph_at(graph, source)->type, link->from_port);
+        if (g_str_equal(link->port, "in") || tarn_data_type_follows(reader->type->outputs[0].type))
+            worked_on[source] |=
+                1U << tarn_type_output_index(tarn_graph_at(graph, source)->type, link->from_port);
     }
 }
 

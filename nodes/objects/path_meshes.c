@@ -1,4 +1,4 @@
-#include "core/mesh/load.h"
+#include "core/mesh/mesh_set.h"
 #include "nodes/objects/furnish.h"
 #include "nodes/objects/structures.h"
 
@@ -112,10 +112,7 @@ static unsigned choice(GVariant *row, const char *key)
 static TarnResource *load(TarnLoading *loading, GError **error)
 {
     GVariant *rows = tarn_node_value(loading->node, "rules");
-    GHashTable *meshes =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tarn_resource_unref);
-    g_autoptr(TarnResource) all =
-        tarn_resource_new((TarnKey){0}, meshes, 0, (GDestroyNotify)g_hash_table_unref);
+    g_autoptr(TarnResource) all = tarn_mesh_set_new();
     for (size_t i = 0; i < tarn_value_length(rows); i++) {
         GVariant *row = tarn_list_get(rows, i);
         if (choice(row, "mesh") != KIT_FILE)
@@ -124,13 +121,8 @@ static TarnResource *load(TarnLoading *loading, GError **error)
             tarn_resource_note(all, true, _("Rule %zu has no file yet, so it leaves gaps."), i + 1);
             continue;
         }
-        TarnResource *mesh = tarn_loading_mesh(loading, text(row, "file"), error);
-        if (!mesh)
+        if (!tarn_mesh_set_load(all, loading, text(row, "file"), error))
             return NULL;
-        all->digest = tarn_key_add(all->digest, &mesh->digest, sizeof mesh->digest);
-        for (guint k = 0; k < mesh->notes->len; k++)
-            tarn_notes_add(all->notes, &g_array_index(mesh->notes, TarnNote, k));
-        g_hash_table_insert(meshes, g_strdup(text(row, "file")), mesh);
     }
     return g_steal_pointer(&all);
 }

@@ -1,1 +1,1 @@
-family_suites += []
+family_suites += ['scatter/test_scatter']

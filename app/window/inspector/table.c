@@ -108,6 +108,8 @@ static GtkWidget *make_cell(Sheet *self, const TarnParam *column, size_t row)
                     : column->type == TARN_PARAM_POSITION                                  ? 170
                     : column->type <= TARN_PARAM_SEED || column->type == TARN_PARAM_COLOUR ? 76
                                                                                            : 130;
+        for (const TarnChoice *choice = column->choices; choice && choice->key; choice++)
+            width = CLAMP(7 * (int)g_utf8_strlen(_(choice->label), -1) + 40, width, 260);
         gtk_widget_set_size_request(cell->widget, width, -1);
         return cell->widget;
     }
