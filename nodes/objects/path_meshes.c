@@ -152,7 +152,7 @@ static Placement placement_of(GVariant *row)
     }
 }
 
-static Rule read_rule(GVariant *row, GHashTable *meshes)
+static Rule read_rule(GVariant *row, const TarnResource *meshes)
 {
     Rule rule = {{text(row, "type"), text(row, "group"), choice(row, "where"), placement_of(row),
                   choice(row, "side"), choice(row, "stand"), number(row, "offset_m"),
@@ -165,7 +165,7 @@ static Rule read_rule(GVariant *row, GHashTable *meshes)
                  number(row, "raise_m")};
     if (rule.piece == KIT_PIER || rule.piece == KIT_VIADUCT_PIER)
         rule.slot.stand = STAND_REACHING;
-    const TarnResource *mesh = g_hash_table_lookup(meshes, text(row, "file"));
+    const TarnResource *mesh = tarn_mesh_set_find(meshes, text(row, "file"));
     if (rule.piece == KIT_FILE && mesh) {
         g_autofree char *stem = tarn_path_stem(text(row, "file"));
         rule.file = mesh->data;
@@ -199,7 +199,7 @@ static void place(TarnRun *run)
     GVariant *rows = tarn_node_value(run->node, "rules");
     g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(Rule));
     for (size_t i = 0; i < tarn_value_length(rows); i++) {
-        Rule rule = read_rule(tarn_list_get(rows, i), run->resource->data);
+        Rule rule = read_rule(tarn_list_get(rows, i), run->resource);
         g_array_append_val(rules, rule);
     }
     tarn_structure_rules(rules, tarn_node_choice(run->node, "meshes"));

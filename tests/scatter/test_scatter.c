@@ -168,7 +168,7 @@ static void it_keeps_clear_of_areas_paths_and_volumes(void **state)
                          (TarnKnot[]){{{0, 800}, .width_m = 20}, {{1000, 800}, .width_m = 20}}, 2);
     TarnShapes *things = tarn_shapes_new(TARN_DATA_POINTS);
     TarnMesh *box = tarn_mesh_new();
-    tarn_mesh_add_box(box, (double[]){-60, -10, 0}, (double[]){60, 10, 50}, 0xffffff);
+    tarn_mesh_add_box(box, (Vector){{-60, -10, 0}}, (Vector){{60, 10, 50}}, 0xffffff);
     g_autoptr(TarnResource) mesh = tarn_mesh_seal(box);
     tarn_shapes_add_kind(things, "box", mesh, NULL);
     for (int aloft = 0; aloft < 2; aloft++) {

@@ -106,7 +106,8 @@ static void draw_shapes(const Pane *pane, cairo_t *cr, const TarnShapes *shapes)
     }
 }
 
-/* The output that is viewed; or else the first, unless a tool draws the node in its own way. */
+/* The output that is viewed; or else a layer's first, or all of any other node's, unless a tool
+ * draws the node in its own way. */
 void pane_draw_outlines(const Pane *pane, cairo_t *cr, bool tool_draws)
 {
     const TarnSession *session = pane->viewport->session;
@@ -115,9 +116,10 @@ void pane_draw_outlines(const Pane *pane, cairo_t *cr, bool tool_draws)
         const char *key = node->type->outputs[i].key;
         const TarnShapes *shapes = tarn_scene_shapes(session->scene, (TarnPortName){node->id, key});
         bool viewed = session->output ? g_str_equal(session->output, key) : i == 0;
-        if (shapes && (viewed || (!session->output && !tool_draws))) {
-            draw_shapes(pane, cr, shapes);
+        if (!shapes || !(viewed || (!session->output && !tool_draws)))
+            continue;
+        draw_shapes(pane, cr, shapes);
+        if (tarn_node_is_layer(node))
             return;
-        }
     }
 }
