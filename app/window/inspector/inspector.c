@@ -3,6 +3,7 @@
 #include "app/window/inspector/field.h"
 #include "app/window/inspector/slider.h"
 #include "app/window/shelve.h"
+#include "app/window/tools/paint/freeze.h"
 #include "app/window/tools/tool.h"
 #include "app/window/widgets.h"
 #include "core/eval/lock.h"
@@ -270,6 +271,7 @@ static void add_node(Inspector *self, const TarnNode *node)
     tarn_append(self->box, tarn_notes_panel_new(self->session, node->id));
     if (!node->type)
         return;
+    tarn_freezing_add(self->session, title);
     tarn_locking_add(self->session, title, self->box);
     if (tarn_node_structure(node) == TARN_STRUCTURE_GROUP) {
         add_group(self, node);
