@@ -59,21 +59,17 @@ static void spread_mains(Loom *loom)
                         plus(read_grain(loom->mains, cell),
                              grain_of(town_edge_direction(network, edge)), 1));
     }
-    size_t bytes = (size_t)town_land_count(land) * sizeof(float);
-    for (int i = 0; i < 4; i++) {
-        town_layer_blur(land, loom->mains[i], 45);
-        g_autofree float *far = g_memdup2(loom->mains[i], bytes);
-        town_layer_blur(land, far, 200);
-        for (int cell = 0; cell < town_land_count(land); cell++)
-            loom->mains[i][cell] += 1.5F * far[cell];
-    }
+    for (int i = 0; i < 4; i++)
+        town_layer_blur(land, loom->mains[i], 55);
 }
 
+/* Between the main streets, roughly the way to the centre takes over. */
 static Grain beside_mains(const Loom *loom, Xy place)
 {
-    Grain faint = grain_of(xy_toward(loom->plan->brief.centre, place));
+    Grain faint = grain_of(xy_turn(xy_toward(loom->plan->brief.centre, place),
+                                   0.6 * town_noise(loom->plan->brief.seed + 8, place, 330)));
     return normalised(
-        plus(read_grain(loom->mains, town_land_cell(&loom->plan->land, place)), faint, 1e-3));
+        plus(read_grain(loom->mains, town_land_cell(&loom->plan->land, place)), faint, 0.006));
 }
 
 static Grain organic(const Loom *loom, Xy place)

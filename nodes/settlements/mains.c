@@ -153,11 +153,13 @@ static void lay_inward(TownPlan *plan, GArray *line, guint first, uint32_t stree
         /* It merges some way on, as roads do, unless a junction is at hand. */
         int junction = town_network_junction(network, hit.at, 14);
         TownHit merge = town_network_nearest(network, points[MIN(i + 2, line->len - 1)], 24);
-        points[i] = junction >= 0     ? town_vertex(network, junction)->at
-                    : merge.edge >= 0 ? merge.at
-                                      : hit.at;
-        g_array_set_size(line, i + 1);
-        town_line_respace(line, TOWN_STEP_M);
+        g_autoptr(GArray) end = town_line_new();
+        town_line_add(end, points[i - 1]);
+        town_line_add(end, junction >= 0     ? town_vertex(network, junction)->at
+                           : merge.edge >= 0 ? merge.at
+                                             : hit.at);
+        town_line_respace(end, TOWN_STEP_M);
+        g_array_append_vals(g_array_set_size(line, i - 1), end->data, end->len);
         break;
     }
     town_network_lay(network, line, NULL, &(TownEdge){street, RANK_MAIN});

@@ -158,17 +158,18 @@ static void smooth(const TownPlan *plan, GArray *line)
     }
 }
 
-GArray *town_routes_line(const TownRoutes *routes, int cell)
+/* Appends the way from one cell back to another, pulled straight, without its first point. */
+static void add_stretch(const TownRoutes *routes, int cell, int last, GArray *line)
 {
     const TownPlan *plan = routes->plan;
     double tolerance = is_planned(plan) ? 1.2 : 1.01;
     double longest_m = is_planned(plan) ? INFINITY : 90;
-    GArray *line = town_line_new();
-    town_line_add(line, town_land_place(&plan->land, cell));
-    while (routes->from[cell] >= 0) {
+    g_autoptr(GArray) stretch = town_line_new();
+    town_line_add(stretch, town_land_place(&plan->land, cell));
+    while (cell != last) {
         Xy here = town_land_place(&plan->land, cell);
         int best = routes->from[cell];
-        for (int far = best; far >= 0; far = routes->from[far]) {
+        for (int far = best; far != routes->from[last]; far = routes->from[far]) {
             Xy there = town_land_place(&plan->land, far);
             if (xy_distance(here, there) > longest_m)
                 break;
@@ -177,10 +178,37 @@ GArray *town_routes_line(const TownRoutes *routes, int cell)
                 best = far;
         }
         cell = best;
-        town_line_add(line, town_land_place(&plan->land, cell));
+        town_line_add(stretch, town_land_place(&plan->land, cell));
     }
-    town_line_respace(line, TOWN_STEP_M / 2.0);
+    /* An even number of half steps. */
+    double length_m = town_line_length_m(stretch);
+    town_line_respace(stretch, length_m / (2 * ceil(length_m / TOWN_STEP_M) - 0.5));
+    g_array_append_vals(line, town_points(stretch) + 1, stretch->len - 1);
+}
+
+static int ring_of(const TownPlan *plan, int cell)
+{
+    return is_planned(plan)
+               ? 0
+               : (int)(xy_distance(town_land_place(&plan->land, cell), plan->brief.centre) / 130);
+}
+
+/* It is spaced anew in each ring round the centre, so that a detour in one moves no point in the
+ * others, nor the streets that sprout from them. */
+GArray *town_routes_line(const TownRoutes *routes, int cell)
+{
+    const TownPlan *plan = routes->plan;
+    GArray *line = town_line_new();
+    town_line_add(line, town_land_place(&plan->land, cell));
+    while (routes->from[cell] >= 0) {
+        int last = routes->from[cell];
+        while (routes->from[last] >= 0 && ring_of(plan, last) >= ring_of(plan, cell))
+            last = routes->from[last];
+        add_stretch(routes, cell, last, line);
+        cell = last;
+    }
     smooth(plan, line);
-    town_line_respace(line, TOWN_STEP_M);
-    return line;
+    for (guint i = 0; 2 * i < line->len; i++)
+        town_points(line)[i] = town_points(line)[2 * i];
+    return g_array_set_size(line, (line->len + 1) / 2);
 }

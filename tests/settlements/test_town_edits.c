@@ -244,6 +244,21 @@ static void a_district_has_its_own_streets_and_kinds(void **state)
     }
 }
 
+static double flat_with_a_knoll(double x, double y)
+{
+    return flat(x, y) + 10 * fmax(1 - hypot(x - 1330, y - 1330) / 50, 0);
+}
+
+static void a_knoll_changes_only_its_neighbourhood(void **state)
+{
+    g_autoptr(TarnGraph) graph = large_town();
+    g_autoptr(TarnResource) before = test_fetch(graph, "it.buildings");
+    test_set(&graph, "land.which=%d", test_surface(flat_with_a_knoll));
+    g_autoptr(TarnResource) after = fetch_sound(graph);
+    assert_in_range(count_kept(before->data, after->data), size_of(before) * 8 / 10,
+                    size_of(before) - 1);
+}
+
 static void a_catalogue_is_shared_through_a_file(void **state)
 {
     g_autoptr(TarnGraph) first = town_on(flat, "village", 1);
@@ -291,6 +306,7 @@ int main(void)
                                        cmocka_unit_test(a_street_drawn_apart_is_joined_up),
                                        cmocka_unit_test(nothing_enters_a_keep_out_area),
                                        cmocka_unit_test(a_district_has_its_own_streets_and_kinds),
+                                       cmocka_unit_test(a_knoll_changes_only_its_neighbourhood),
                                        cmocka_unit_test(a_catalogue_is_shared_through_a_file),
                                        cmocka_unit_test(a_locked_town_outlasts_its_land)};
     test_init();
