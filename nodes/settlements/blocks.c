@@ -87,7 +87,7 @@ static int compare_frontages(const void *a, const void *b)
     double grandeur[2];
     for (int i = 0; i < 2; i++)
         grandeur[i] = MIN(both[i]->length_m, 900) -
-                      1000.0 * g_array_index(both[i]->kerbs, TownKerb, 0).rank +
+                      1000.0 * (int)g_array_index(both[i]->kerbs, TownKerb, 0).rank +
                       town_chance(both[i]->seed, 0);
     return (grandeur[0] < grandeur[1]) - (grandeur[0] > grandeur[1]);
 }

@@ -138,7 +138,7 @@ static bool read_rule(TarnResource *resource, int number, GError **error)
     for (int i = 0; i < catalogue->kind_count; i++) {
         GArray *rules = catalogue->kinds[i].rules;
         if (rule->governs[i])
-            g_array_insert_val(rules, rule->veto && !rule->reach_m ? 0 : rules->len, number);
+            g_array_insert_val(rules, rule->veto && rule->reach_m == 0 ? 0 : rules->len, number);
     }
     return read_object(rule, error);
 }

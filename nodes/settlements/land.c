@@ -99,7 +99,7 @@ static void sweep(const TownLand *land, Spread *spread, int row, int from_row)
 void town_layer_distances(const TownLand *land, const GArray *points, float *layer)
 {
     int count = town_land_count(land);
-    g_autofree int *nearest = g_new(int, (size_t)count);
+    g_autofree int *nearest = g_new0(int, (size_t)count);
     Spread spread = {town_points(points), nearest, layer};
     for (int cell = 0; cell < count; cell++) {
         nearest[cell] = -1;

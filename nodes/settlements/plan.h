@@ -22,13 +22,13 @@ typedef enum { TOWN_VILLAGE, TOWN_TOWN, TOWN_CITY, TOWN_HILL_TOWN, TOWN_HARBOUR 
 
 typedef struct {
     TownPattern pattern;
+    int spokes;
     double peak;     /* the density at the centre */
     double share;    /* of the circle that is built up */
     double ribbon;   /* how much houses cling to the main streets */
     double block_m;  /* from one lane to the next */
     double square_m; /* the market's length */
     double breadth;  /* scales the streets' widths */
-    int spokes;
 } TownCharacter;
 
 typedef struct {

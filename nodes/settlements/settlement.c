@@ -42,7 +42,7 @@ static const TarnParam params[] = {
     {"rules", N_("Rules"), N_("Where each kind may stand, and where it likes to."),
      TARN_PARAM_TABLE, .initial_json = town_usual_rules, .columns = town_rule_columns,
      .named_rows = true, .group = N_("Buildings")},
-    {"catalogue_file", N_("Shared catalogue"),
+    {"catalogue_file", N_("Shared file"),
      N_("A file whose catalogue and rules are used instead of these, as by other settlements."),
      TARN_PARAM_FILE, .group = N_("Buildings")},
     {"districts", N_("Districts"), N_("Areas with a name, a pattern or a density of their own."),

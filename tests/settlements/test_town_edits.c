@@ -244,6 +244,36 @@ static void a_district_has_its_own_streets_and_kinds(void **state)
     }
 }
 
+static void scribble(TarnGraph *graph, GRand *chance, GError **error)
+{
+    static const char *const patterns[] = {NULL, "grid", "radial", "organic"};
+    int action = g_rand_int_range(chance, 0, 5);
+    g_autoptr(GArray) line = town_line_new();
+    Xy at = {g_rand_double_range(chance, 750, 1200), g_rand_double_range(chance, 750, 1250)};
+    for (int i = 0; i < (action == STREET_MOVE ? 2 : 4); i++) {
+        town_line_add(line, at);
+        at = xy_step(at, xy_bearing(g_rand_double_range(chance, 0, 360)),
+                     g_rand_double_range(chance, 0, 130));
+    }
+    if (action <= STREET_ERASE)
+        town_edit_street(graph, "it", (TownStreetAction)action, NULL, line, error);
+    else
+        town_edit_area(graph, "it", patterns[g_rand_int_range(chance, 0, 4)], line, error);
+}
+
+static void any_scribbles_leave_it_sound(void **state)
+{
+    static const TestSurface lands[] = {flat, steep, coastal};
+    for (int seed = 0; seed < 9; seed++) {
+        g_autoptr(GRand) chance = g_rand_new_with_seed((guint32)seed);
+        g_autoptr(TarnGraph) graph = town_on(lands[seed % 3], "town", seed);
+        for (int i = 0; i < 14; i++)
+            EDIT(graph, scribble(copy, chance, &error));
+        g_autoptr(TarnResource) built = fetch_sound(graph);
+        assert_true(size_of(built) > 50);
+    }
+}
+
 static double flat_with_a_knoll(double x, double y)
 {
     return flat(x, y) + 10 * fmax(1 - hypot(x - 1330, y - 1330) / 50, 0);
@@ -306,6 +336,7 @@ int main(void)
                                        cmocka_unit_test(a_street_drawn_apart_is_joined_up),
                                        cmocka_unit_test(nothing_enters_a_keep_out_area),
                                        cmocka_unit_test(a_district_has_its_own_streets_and_kinds),
+                                       cmocka_unit_test(any_scribbles_leave_it_sound),
                                        cmocka_unit_test(a_knoll_changes_only_its_neighbourhood),
                                        cmocka_unit_test(a_catalogue_is_shared_through_a_file),
                                        cmocka_unit_test(a_locked_town_outlasts_its_land)};

@@ -267,7 +267,7 @@ static void a_required_building_names_the_rule_that_stopped_it(void **state)
     {
         const char *why = tarn_object_text(plot->attributes, "why");
         bool far = apart_m(middle_of(plot), (TarnCorner){1000, 1000}) > 230;
-        if (why && strstr(why, "✗ hollow: Distance to the centre")) {
+        if (why && strstr(why, "✗ hollow: To centre")) {
             assert_true(far);
             explained[0]++;
         }

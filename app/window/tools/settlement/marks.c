@@ -154,6 +154,8 @@ static void draw_picked(const TownTool *self, const Pane *pane, cairo_t *cr)
     } else if (plot) {
         trace_area(pane, cr, plots, plot);
         tarn_stroke_clearly(cr, TARN_ACCENT);
+    } else if (self->picked && !*self->picked) {
+        draw_dot(pane, cr, self->picked_at, TARN_ACCENT);
     }
 }
 

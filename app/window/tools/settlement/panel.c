@@ -144,8 +144,10 @@ static void add_lot(TownTool *self, const char *use, bool deleted)
     static const TarnChoice uses[] = {
         {"square", N_("Square")}, {"green", N_("Green")}, {"field", N_("Field")}, {0}};
     int index = use ? tarn_param_choice_index(&(TarnParam){.choices = uses}, use) : -1;
-    tarn_append(self->panel,
-                tarn_label(index < 0 ? _("Empty lot") : _(uses[index].label), "heading"));
+    tarn_append(self->panel, tarn_label(index >= 0      ? _(uses[index].label)
+                                        : *self->picked ? _("Empty lot")
+                                                        : _("Open ground"),
+                                        "heading"));
     tarn_append(
         self->panel,
         tarn_row(
@@ -225,6 +227,8 @@ void town_tool_refresh(TownTool *self)
     if (edited)
         why = standing ? _("It was pinned by hand, and stays whatever the rules say.")
                        : _("Its building was deleted by hand.");
+    else if (self->picked && !*self->picked)
+        why = _("No lot was laid out here: lots lie beside the streets.");
     else if (!standing && (g_strcmp0(use, "garden") == 0 || g_strcmp0(use, "yard") == 0))
         why = _("Its building gave way to one that was placed by hand.");
 
@@ -239,7 +243,7 @@ void town_tool_refresh(TownTool *self)
     tarn_box_clear(self->panel);
     if (standing)
         add_building(self, &building, edited);
-    else if (plot || edited)
+    else if (plot || why)
         add_lot(self, use, edited);
     else
         add_overview(self, shared, edits);

@@ -279,7 +279,7 @@ static bool click(Tool *tool, const ToolPointer *pointer)
         const TarnFeature *picked = building_under(self, pointer);
         picked = picked || !plots ? picked : town_pick_plot(plots, place);
         self->picked_at = place;
-        town_tool_pick(self, picked ? picked->id : NULL);
+        town_tool_pick(self, picked ? picked->id : self->picked ? NULL : "");
     } else if (self->mode == MODE_ERASE) {
         erase(self, pointer);
     } else if (count && (is_over(pointer, points[count - 1]) ||

@@ -22,7 +22,7 @@ typedef struct {
     guint class, pattern; /* of the next street and the next district */
 
     const char *node;   /* that these belong to */
-    const char *picked; /* a building's or a plot's id, interned; or NULL */
+    const char *picked; /* a building's or a plot's id, interned; "" for bare ground; or NULL */
     Xy picked_at;
     GArray *sketch; /* the points of what is being drawn */
     Xy pointer;
