@@ -44,7 +44,7 @@ typedef struct {
     int32_t look;
 } LookArgs;
 
-enum { CLIMATE_PLANES = 6, TERRAIN = CLIMATE_PLANES, SPECKS }; /* a look's inputs */
+enum { CLIMATE_PLANES = 6, BEACH = CLIMATE_PLANES, SPECKS }; /* a look's inputs */
 
 static const struct {
     const char *kernel;
@@ -77,7 +77,7 @@ static void run_look(TarnRun *run)
                      .args = TARN_ARGS(args->spread),
                      .cost = args->spread ? 60 : 8};
     int count = 1;
-    for (int i = 0; i <= (args->look == LOOK_COLOUR ? SPECKS : TERRAIN); i++)
+    for (int i = 0; i <= (args->look == LOOK_COLOUR ? SPECKS : BEACH); i++)
         pass.fields[count++] = run->inputs[i];
     for (int i = 0; i < looks[args->look].outputs; i++)
         pass.fields[count++] = run->outputs[i];
@@ -109,6 +109,16 @@ static TarnPlane expand_steepness(TarnExpansion *expansion, TarnGrid grid)
                              &(TarnStageSpec){"climate/steep", .grid = grid,
                                               .inputs = {{terrain, tarn_footprint_local(1, 1)}},
                                               .args = TARN_ARGS(args), .cost = 3, .generic = true});
+}
+
+static TarnPlane expand_beach(TarnExpansion *expansion)
+{
+    float beach_m = (float)tarn_expand_param(expansion, "beach_m");
+    return tarn_expand_stage(
+        expansion,
+        &(TarnStageSpec){"climate/beach", .grid = expansion->grid,
+                         .inputs = {{tarn_expand_input(expansion, "terrain", expansion->grid)}},
+                         .args = TARN_ARGS(beach_m), .generic = true});
 }
 
 /* Temperature, humidity and steepness. */
@@ -146,7 +156,7 @@ static TarnPlane expand_look(TarnExpansion *expansion, Look look, const TarnPlan
                           .args = TARN_ARGS(args), .cost = spread ? 60 : 8};
     for (int i = 0; i < CLIMATE_PLANES; i++)
         spec.inputs[i].plane = spread ? tarn_plane_sibling(*climate, i) : climate[i % 3];
-    spec.inputs[TERRAIN].plane = tarn_expand_input(expansion, "terrain", spec.grid);
+    spec.inputs[BEACH].plane = expand_beach(expansion);
     if (look == LOOK_COLOUR)
         spec.inputs[SPECKS].plane =
             tarn_expand_stage(expansion, &(TarnStageSpec){"climate/specks", .grid = spec.grid,
@@ -161,6 +171,7 @@ static void expand(TarnExpansion *expansion)
     tarn_expand_output(expansion, "temperature", climate[0]);
     tarn_expand_output(expansion, "humidity", climate[1]);
     tarn_expand_output(expansion, "steep", climate[2]);
+    tarn_expand_output(expansion, "beach", expand_beach(expansion));
 
     TarnGrid fine = tarn_own_grid(expansion);
     bool spread = tarn_grid_longer(expansion->grid) < tarn_grid_longer(fine);
@@ -208,6 +219,7 @@ const TarnNodeType tarn_biome_type = {
         MATERIAL_OUTPUT("sand", N_("Sand")), MATERIAL_OUTPUT("rock", N_("Rock")),
         MATERIAL_OUTPUT("snow", N_("Snow")), MATERIAL_OUTPUT("other", N_("Other")),
         {"steep", N_("Steep"), N_("Where the steep variant counts."), .meaning = TARN_MEANS_MASK},
+        {"beach", N_("Beach"), N_("The beach and the sea bed."), .meaning = TARN_MEANS_MASK},
         {"temperature", N_("Temperature"), N_("The temperature that was looked up."),
          .meaning = TARN_MEANS_MEASURE, .unit = "°C"},
         {"humidity", N_("Humidity"), N_("The humidity that was looked up."),

@@ -113,7 +113,8 @@ static void expand(TarnExpansion *expansion)
             "climate/temperature", .grid = grid,
             .inputs = {{tarn_expand_input(expansion, "terrain", grid)},
                        {smoothed, stencil},
-                       {tarn_expand_resample(expansion, sunshine, grid, TARN_RESAMPLE_SMOOTH)}},
+                       {tarn_expand_resample(expansion, sunshine, grid, TARN_RESAMPLE_SMOOTH)},
+                       {tarn_expand_input(expansion, "warmer", grid)}},
             .cost = 12,
             .params =
                 "latitude_deg warmth_c lapse_c exposure_c span_deg variation variation_m seed"});
@@ -132,7 +133,8 @@ static void expand(TarnExpansion *expansion)
                        {rain_here},
                        {expand_supply(expansion, rain)},
                        {tarn_expand_contour_distance(expansion, "terrain", sea_m - least_depth_m)},
-                       {in_lakes}},
+                       {in_lakes},
+                       {tarn_expand_input(expansion, "damper", grid)}},
             .outputs = 2, .cost = 12});
     tarn_expand_output(expansion, "temperature", temperature);
     tarn_expand_output(expansion, "humidity", humidity);
@@ -148,7 +150,10 @@ const TarnNodeType tarn_climate_type = {
                "wind-borne rain, flow and open water."),
     .role = TARN_ROLE_ANALYSER,
     .inputs = PORTS(
-        {"water", N_("Water"), N_("The depth or the mask of lakes and rivers."), .optional = true}),
+        {"water", N_("Water"), N_("The depth or the mask of lakes and rivers."), .optional = true},
+        {"warmer", N_("Warmer"), N_("Degrees to add, from paint or a terrain library."),
+         .optional = true},
+        {"damper", N_("Damper"), N_("Humidity to add, likewise."), .optional = true}),
     .outputs = PORTS({"temperature", N_("Temperature"), N_("The mean over a year."),
                       .meaning = TARN_MEANS_MEASURE, .unit = "°C"},
                      {"humidity", N_("Humidity"),

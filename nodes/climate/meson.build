@@ -1,2 +1,2 @@
-node_types += {'climate': ['climate', 'biome']}
-node_sources += files('air.c', 'edits.c', 'shipped.c')
+node_types += {'climate': ['climate', 'biome', 'terrain_library']}
+node_sources += files('air.c', 'edits.c', 'patch.c', 'shipped.c', 'stroke.c', 'wiring.c')

@@ -13,7 +13,7 @@ INPUT(3, climate_2)
 INPUT(4, climate_3)
 INPUT(5, climate_4)
 INPUT(6, climate_5)
-INPUT(7, terrain)
+INPUT(7, beach)
 
 void take(ivec2 cell, float share);
 
@@ -82,11 +82,4 @@ ivec2 chief_cell(ivec2 at)
         steep = unpack_pair(climate_4(at))[int(second)];
     }
     return ivec2(place + 0.5) + ivec2(0, steep > 0.5 ? SIDE : 0);
-}
-
-// From 0 to 1.
-float beach(ivec2 at)
-{
-    float width_m = clamp(params.beach_m, 0.5, 10);
-    return 1 - smoothstep(-0.5, 0.5, (terrain(at) - pass.sea_level_m - params.beach_m) / width_m);
 }

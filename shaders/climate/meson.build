@@ -7,4 +7,6 @@ kernel_names += [
   'climate/colour',
   'climate/plants',
   'climate/materials',
+  'climate/beach',
+  'climate/terrain_library',
 ]

@@ -3,7 +3,7 @@
 #include "common/kernel.glsl"
 #include "common/noise.glsl"
 #include "params/climate.glsl"
-#include "climate/patches.glsl"
+#include "climate/patchy.glsl"
 
 const float METRES_A_DEGREE = 111195;
 
@@ -11,7 +11,8 @@ INPUT(0, terrain)
 INPUT(1, smoothed)
 GRADIENT(smoothed)
 INPUT(2, sunshine)
-OUTPUT(3, result)
+INPUT(3, warmer)
+OUTPUT(4, result)
 
 // A fit to the Earth's yearly means: 27 °C at the equator, 13 °C at 45° and -28 °C at the poles.
 float at_sea_level(float latitude_deg)
@@ -42,8 +43,8 @@ void compute(ivec2 at)
     float above_m = terrain(at) - pass.sea_level_m;
     vec2 gradient = above_m < 0 ? vec2(0) : smoothed_gradient(at);
     float light = facing(gradient, latitude_deg) * saturate(sunshine(at));
-    float chance = patches(place_m, params.variation_m, 5, uint(params.seed));
-    put_result(at, at_sea_level(latitude_deg) + params.warmth_c -
+    float chance = patchy(place_m, params.variation_m, 5, uint(params.seed));
+    put_result(at, at_sea_level(latitude_deg) + params.warmth_c + warmer(at) -
                        params.lapse_c * max(above_m, 0) / 1000 + params.exposure_c * (light - 1) +
                        0.9 * params.variation * chance);
 }

@@ -1,6 +1,6 @@
 // Noise within about -1 and 1 that keeps much of its strength in its small features, as the edges
 // of woods and snowfields do.
-float patches(vec2 point_m, float feature_m, int octaves, uint seed)
+float patchy(vec2 point_m, float feature_m, int octaves, uint seed)
 {
     vec2 point = point_m / feature_m + 0.37;
     float sum = 0, amplitude = 0.7;
