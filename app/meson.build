@@ -13,6 +13,7 @@ render_sources = files(
 cli_sources = files(
   'cli/bench/bench.c',
   'cli/bench/build.c',
+  'cli/bench/climate.c',
   'cli/bench/erosion.c',
   'cli/bench/evaluator.c',
   'cli/bench/import.c',
@@ -40,6 +41,7 @@ cli_sources = files(
 # cli/bench/NAME.c defines bench_NAME_cases, and window/tools/NAME.c tarn_NAME_tool.
 bench_suites = [
   'build',
+  'climate',
   'erosion',
   'evaluator',
   'import',
@@ -54,6 +56,7 @@ bench_suites = [
 ]
 node_tools = [
   'areas',
+  'biome',
   'conflicts',
   'import',
   'kernel',
@@ -151,6 +154,9 @@ window_sources = files(
   'window/shell/world.c',
   'window/shelve.c',
   'window/tools/areas.c',
+  'window/tools/biome/biome.c',
+  'window/tools/biome/chart.c',
+  'window/tools/biome/panel.c',
   'window/tools/conflicts.c',
   'window/tools/import/import.c',
   'window/tools/import/panel.c',

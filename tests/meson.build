@@ -36,6 +36,7 @@ endforeach
 
 window_suites = [
   'builds',
+  'climate',
   'import',
   'library',
   'paint',

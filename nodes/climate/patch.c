@@ -90,11 +90,11 @@ typedef struct {
     bool capped;     /* by a hard, level bed */
 } Character;
 
-static const Character characters[] = {[PATCH_PLAINS] = {0.3f, 0.05f, 0.24f, 0.8f},
-                                       [PATCH_HILLS] = {0.36f, 0.03f, 0.22f, 1.1f, .rounding = 24},
-                                       [PATCH_MESAS] = {0.36f, 0.012f, 0.04f, 1, .capped = true},
-                                       [PATCH_BADLANDS] = {0.38f, 0.004f, 0.02f, 1.2f},
-                                       [PATCH_MOUNTAINS] = {0.27f, 0.012f, 0.03f, 1.25f}};
+static const Character characters[] = {[PATCH_PLAINS] = {0.4f, 0.05f, 0.24f, 0.8f},
+                                       [PATCH_HILLS] = {0.44f, 0.035f, 0.22f, 1.1f, .rounding = 24},
+                                       [PATCH_MESAS] = {0.39f, 0.012f, 0.04f, 1, .capped = true},
+                                       [PATCH_BADLANDS] = {0.49f, 0.005f, 0.02f, 1.2f},
+                                       [PATCH_MOUNTAINS] = {0.41f, 0.022f, 0.025f, 1.3f}};
 
 /* Steps toward the balance of uplift and stream power (Braun and Willett 2013). */
 static void wear(float *heights, int side, const Character *character, int steps, GRand *random)

@@ -40,8 +40,8 @@ static const TarnParam columns[] = {
     {"id": "downs", "source": "hills", "seed": 2, "guide": 0.2, "relief_m": 170}, \
     {"id": "hills", "source": "hills", "guide": 0.4, "relief_m": 320}, \
     {"id": "fells", "source": "mountains", "seed": 3, "guide": 0.6, "relief_m": 520}, \
-    {"id": "ranges", "source": "mountains", "seed": 2, "guide": 0.8, "relief_m": 760}, \
-    {"id": "peaks", "source": "mountains", "guide": 0.95, "relief_m": 950}])
+    {"id": "ranges", "source": "mountains", "seed": 2, "guide": 0.8, "relief_m": 700}, \
+    {"id": "peaks", "source": "mountains", "guide": 0.95, "relief_m": 850}])
 
 static const TarnPreset presets[] = {
     {"peaks", N_("Plains to peaks"), "{\"patches\": " PLAINS_TO_PEAKS "}"},
@@ -49,8 +49,8 @@ static const TarnPreset presets[] = {
         {"id": "pans", "source": "plains", "guide": 0, "relief_m": 40, "warmth_c": 2, "damp": -0.1},
         {"id": "badlands", "source": "badlands", "guide": 0.3, "relief_m": 200, "damp": -0.15},
         {"id": "breaks", "source": "badlands", "seed": 2, "guide": 0.5, "relief_m": 300},
-        {"id": "buttes", "source": "mesas", "guide": 0.7, "relief_m": 380},
-        {"id": "mesas", "source": "mesas", "seed": 2, "guide": 0.9, "relief_m": 500}]})},
+        {"id": "buttes", "source": "mesas", "guide": 0.7, "relief_m": 220},
+        {"id": "mesas", "source": "mesas", "seed": 2, "guide": 0.9, "relief_m": 300}]})},
     {0}};
 /* clang-format on */
 
