@@ -138,6 +138,7 @@ core_sources = files(
   'node/type.c',
   'paint/areas.c',
   'paint/brush.c',
+  'paint/dab.c',
   'paint/freeze.c',
   'paint/paint.c',
   'paint/sample.c',

@@ -67,13 +67,14 @@ TarnGround *tarn_brush_image_read(const char *path, GError **error);
 /* What lies beneath a layer: one plane of a field, or red, green and blue. NULL reads as 0. */
 typedef struct {
     const TarnGround *planes[3];
+    const TarnGround *blurred; /* a field, as tarn_paint_smoothing_new describes; or NULL */
 } TarnBeneath;
 
 bool tarn_brush_reads_beneath(const TarnBrush *brush);
 
-/* The value or colour that the paint gives over it. */
-void tarn_paint_result_at(TarnPaint *paint, const TarnBeneath *beneath, const double place_m[2],
-                          float result[3]);
+/* The value or colour that a layer gives over it. */
+void tarn_paint_result_at(const TarnNode *painted, const TarnBeneath *beneath,
+                          const double place_m[2], float result[3]);
 
 typedef struct TarnStroke TarnStroke;
 

@@ -23,7 +23,8 @@ static bool parse_name(const char *text, TileName *name)
                        (int)(strtoul(digits + 3, NULL, 16) & 0xffffff)};
     char again[NAME_SIZE];
     print_name(*name, again);
-    return g_str_equal(text, again) && name->level < TARN_PAINT_LEVELS;
+    return g_str_equal(text, again) && name->level < 2 * SMOOTHING_LEVELS &&
+           name->level % SMOOTHING_LEVELS < TARN_PAINT_LEVELS;
 }
 
 /* The place of the first blob, from low on, that is not before this tile. */
@@ -77,6 +78,19 @@ TarnPaint *tarn_paint_new(const TarnNode *painted)
     return paint;
 }
 
+TarnPaint *tarn_paint_smoothing_new(const TarnNode *painted)
+{
+    TarnPaint *paint = tarn_paint_new(painted);
+    paint->first_level = SMOOTHING_LEVELS;
+    return paint;
+}
+
+bool tarn_node_has_smoothing(const TarnNode *painted)
+{
+    return seek(painted->blobs, (TileName){SMOOTHING_LEVELS}, 0) <
+           seek(painted->blobs, (TileName){SMOOTHING_LEVELS + TARN_PAINT_LEVELS}, 0);
+}
+
 void tarn_paint_free(TarnPaint *paint)
 {
     tarn_blobs_unref(paint->stored);
@@ -102,7 +116,7 @@ static size_t floats_of_tile(const TarnPaint *paint)
 
 double tarn_paint_cell_m(const TarnPaint *paint, int level, int axis)
 {
-    return ldexp(paint->unit_m[axis], level - METRE_LEVEL);
+    return ldexp(paint->unit_m[axis], level % SMOOTHING_LEVELS - METRE_LEVEL);
 }
 
 int tarn_paint_level_for(const TarnPaint *paint, double cell_m)
@@ -134,7 +148,7 @@ static float *unpack(const TarnPaint *paint, const TarnBlob *blob)
 
 static Tile *tile_of(TarnPaint *paint, int level, int x, int y)
 {
-    TileName name = {level, x / TARN_TILE_CELLS, y / TARN_TILE_CELLS};
+    TileName name = {paint->first_level + level, x / TARN_TILE_CELLS, y / TARN_TILE_CELLS};
     if (paint->last && names_equal(&paint->last->name, &name))
         return paint->last;
     Tile *tile = g_hash_table_lookup(paint->tiles, &name);
@@ -221,6 +235,7 @@ GArray *tarn_paint_painted_among(const TarnPaint *paint, int level, TarnRect cel
 {
     GArray *parts = g_array_new(FALSE, FALSE, sizeof(TarnRect));
     const TarnBlobs *blobs = paint->stored;
+    level += paint->first_level;
     TarnRect tiles = tiles_under(cells);
     guint end = seek(blobs, (TileName){level, 0, tiles.y + tiles.height}, 0);
     for (guint i = seek(blobs, (TileName){level, tiles.x, tiles.y}, 0); i < end;) {
@@ -289,8 +304,8 @@ TarnPaintSummary tarn_paint_summary(const TarnNode *painted)
         TileName name;
         if (!parse_name(blob->name, &name))
             continue;
-        if (!summary.tiles++)
-            summary.finest_m = tarn_paint_cell_m(paint, name.level, 0);
+        double cell_m = tarn_paint_cell_m(paint, name.level, 0);
+        summary.finest_m = summary.tiles++ ? MIN(summary.finest_m, cell_m) : cell_m;
         summary.bytes += g_bytes_get_size(blob->bytes);
     }
     return summary;

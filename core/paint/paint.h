@@ -18,7 +18,7 @@ enum { TARN_PAINT_LEVELS = 18, TARN_TILE_CELLS = 64, TARN_MOST_PAINT_CHANNELS = 
 
 enum { TARN_PAINT_SPAN = 4096 };
 
-/* The only parameter of a paint layer. As a position, it is stretched with the world. */
+/* What makes a node a paint layer. As a position, it is stretched with the world. */
 /* clang-format off */
 #define TARN_PAINT_SPAN_PARAM \
     {"span_m", N_("Span"), \
@@ -33,6 +33,12 @@ bool tarn_node_is_painted(const TarnNode *node); /* it is a paint layer */
 typedef struct TarnPaint TarnPaint;
 
 TarnPaint *tarn_paint_new(const TarnNode *painted);
+
+/* An offset cannot cancel detail that only a larger build has. So smoothing keeps paint of its own,
+ * whose coverage says how far what lies beneath gives way to a copy that is blurred by the node's
+ * `smoothing_m`. */
+TarnPaint *tarn_paint_smoothing_new(const TarnNode *painted);
+bool tarn_node_has_smoothing(const TarnNode *painted);
 void tarn_paint_free(TarnPaint *paint);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnPaint, tarn_paint_free)
 

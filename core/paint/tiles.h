@@ -5,6 +5,9 @@
 
 enum { METRE_LEVEL = 4, MOST_CELLS = 1 << 30 };
 
+/* The smoothing's tiles are named as levels from this one up. */
+enum { SMOOTHING_LEVELS = 0x40 };
+
 typedef struct {
     int level, x, y;
 } TileName;
@@ -19,6 +22,7 @@ struct TarnPaint {
     TarnBlobs *stored;
     double unit_m[2];
     int channels;
+    int first_level;   /* in its tiles' names */
     GHashTable *tiles; /* each Tile that has been asked for */
     Tile *last;
     GPtrArray *unstored; /* those that were changed, in the order of their first change */

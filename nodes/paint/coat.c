@@ -18,7 +18,7 @@ static void lay(TarnRun *run, TarnRect rect, const TarnField *paint)
     for (int c = 0; c < coat->values; c++)
         tarn_run_pass(run, &(TarnPass){"paint/coat",
                                        rect,
-                                       {run->inputs[1 + c], paint[c], paint[coat->values],
+                                       {run->inputs[1], paint[c], paint[coat->values],
                                         run->outputs[c], run->outputs[coat->values]},
                                        .args = TARN_ARGS(args)});
 }
@@ -59,29 +59,35 @@ static bool blends_by(const TarnExpansion *expansion, const char *const *modes)
                                       : "normal");
 }
 
+static TarnPlane expand_coating(TarnExpansion *expansion, const char *name, void (*run)(TarnRun *),
+                                TarnPlane product, Coat coat, TarnPlane beneath)
+{
+    TarnStageSpec spec = {name,
+                          run,
+                          expansion->grid,
+                          {{product, .reach_m = MAX(coat.reach_m, 1e-3)}, {beneath}},
+                          coat.values + 1,
+                          TARN_ARGS(coat),
+                          .cost = 2.0f * (float)coat.values,
+                          .generic = true};
+    return tarn_expand_stage(expansion, &spec);
+}
+
 /* An offset has no coverage, so the engine's blend would lose it. The blends that can keep it get
  * the paint over what lies beneath, or over nothing; the others get a value and its coverage. A
  * colour has its coverage as its alpha. */
 void tarn_expand_coat(TarnExpansion *expansion, const char *name, void (*run)(TarnRun *),
-                      TarnPlane product, double reach_m)
+                      TarnPlane product, double reach_m, TarnPlane beneath)
 {
     bool colour = expansion->node->type->outputs[0].type == TARN_DATA_COLOUR;
     bool over = !colour && blends_by(expansion, (const char *[]){"normal", "min", "max", NULL});
     bool sums = blends_by(expansion, (const char *[]){"add", "subtract", NULL});
     Coat coat = {colour ? 3 : 1, colour || !(over || sums), reach_m};
-    TarnGrid grid = expansion->grid;
-    TarnStageSpec spec = {name,
-                          run,
-                          grid,
-                          {{product, .reach_m = MAX(reach_m, 1e-3)}},
-                          coat.values + 1,
-                          TARN_ARGS(coat),
-                          .cost = 2.0f * (float)coat.values,
-                          .generic = true};
-    for (int c = 0; c < coat.values; c++)
-        spec.inputs[1 + c].plane = over ? tarn_expand_channel(expansion, "in", c, grid)
-                                        : tarn_expand_constant(expansion, 0, grid);
-    TarnPlane made = tarn_expand_stage(expansion, &spec);
+    if (!over)
+        beneath = tarn_expand_constant(expansion, 0, expansion->grid);
+    else if (!beneath.stage)
+        beneath = tarn_expand_input(expansion, "in", expansion->grid);
+    TarnPlane made = expand_coating(expansion, name, run, product, coat, beneath);
     TarnPlane coverage = tarn_plane_sibling(made, coat.values);
     for (int c = 0; c < coat.values; c++)
         tarn_expand_output_channel(expansion, "out", c, tarn_plane_sibling(made, c));
@@ -106,10 +112,11 @@ static void hold_paint(TarnRun *run)
         ->compare = compare_paint;
 }
 
-/* It is opened for each block, so that only its tiles are ever unpacked at once. */
-static bool fill_with_paint(TarnRun *run, TarnRect rect, float *planes)
+/* Paint is opened for each block, so that only its tiles are ever unpacked at once. */
+static bool fill_from(TarnRun *run, TarnPaint *(*open)(const TarnNode *), TarnRect rect,
+                      float *planes)
 {
-    g_autoptr(TarnPaint) paint = tarn_paint_new(run->inputs[0].product->data);
+    g_autoptr(TarnPaint) paint = open(run->inputs[0].product->data);
     bool any = tarn_paint_rasterise(paint, run->world, run->grid, rect, planes);
     double place_m[2];
     if (tarn_paint_met_damage(paint, place_m))
@@ -118,6 +125,38 @@ static bool fill_with_paint(TarnRun *run, TarnRect rect, float *planes)
                         "with a large brush, or clear the layer."),
                       place_m[0], place_m[1]);
     return any;
+}
+
+static bool fill_with_paint(TarnRun *run, TarnRect rect, float *planes)
+{
+    return fill_from(run, tarn_paint_new, rect, planes);
+}
+
+static bool fill_with_smoothing(TarnRun *run, TarnRect rect, float *planes)
+{
+    return fill_from(run, tarn_paint_smoothing_new, rect, planes);
+}
+
+static void run_smoothing(TarnRun *run)
+{
+    tarn_coat_run(run, fill_with_smoothing);
+}
+
+static TarnPlane expand_smoothed_beneath(TarnExpansion *expansion, TarnPlane tiles)
+{
+    if (!tarn_type_param(expansion->node->type, "smoothing_m") ||
+        !tarn_node_has_smoothing(expansion->node))
+        return (TarnPlane){0};
+    TarnPlane beneath = tarn_expand_input(expansion, "in", expansion->grid);
+    TarnPlane blurred =
+        tarn_expand_blurred_input(expansion, "in", tarn_expand_param(expansion, "smoothing_m") / 3);
+    TarnPlane share = tarn_plane_sibling(
+        expand_coating(expansion, "paint/smoothing", run_smoothing, tiles, (Coat){1},
+                       tarn_expand_constant(expansion, 0, expansion->grid)),
+        1);
+    return tarn_expand_stage(expansion, &(TarnStageSpec){"paint/smooth", .grid = expansion->grid,
+                                                         .inputs = {{beneath}, {blurred}, {share}},
+                                                         .generic = true});
 }
 
 static void run_paint(TarnRun *run)
@@ -131,5 +170,6 @@ void tarn_expand_paint(TarnExpansion *expansion)
     TarnPlane tiles =
         tarn_expand_stage(expansion, &(TarnStageSpec){"paint/tiles", hold_paint,
                                                       .args = TARN_ARGS(digest), .products = true});
-    tarn_expand_coat(expansion, "paint/paint", run_paint, tiles, 0);
+    tarn_expand_coat(expansion, "paint/paint", run_paint, tiles, 0,
+                     expand_smoothed_beneath(expansion, tiles));
 }

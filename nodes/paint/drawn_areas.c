@@ -34,7 +34,8 @@ static void expand(TarnExpansion *expansion)
 {
     TarnPlane areas =
         tarn_expand_stage(expansion, &(TarnStageSpec){"paint/trace", trace, .products = true});
-    tarn_expand_coat(expansion, "paint/areas", run_areas, areas, reach_m(expansion));
+    tarn_expand_coat(expansion, "paint/areas", run_areas, areas, reach_m(expansion),
+                     (TarnPlane){0});
     tarn_expand_output(expansion, "areas", areas);
 }
 

@@ -1,1 +1,1 @@
-kernel_names += ['paint/coat']
+kernel_names += ['paint/coat', 'paint/smooth']

@@ -15,7 +15,9 @@ static inline TarnGraph *hills(const char *more)
 {
     return test_graph(1024, 1024,
                       JSON({"id": "land", "type": "noise", "params": {"feature_m": 300, "height_m": 200, "base_m": 900}},
-             {"id": "it", "type": "paint", "inputs": {"in": "land"}} %s), more);
+             {"id": "blurred", "type": "blur", "inputs": {"in": "land"}, "params": {"radius_m": 24}},
+             {"id": "it", "type": "paint", "inputs": {"in": "land"}} %s),
+                                         more);
 }
 
 static inline TarnBrush brush_of(TarnBrushKind kind, double size_m, float value)
@@ -23,18 +25,21 @@ static inline TarnBrush brush_of(TarnBrushKind kind, double size_m, float value)
     return (TarnBrush){kind, size_m, 1, 0.5, 0.1, .value = {value, value, value}};
 }
 
-/* Draws a straight stroke in this many events, over "land" if there is any. */
+static inline TarnGround *ground_of(const TarnGraph *graph, const char *id)
+{
+    g_autoptr(TestField) field = test_evaluate(graph, id, 257, 257);
+    return tarn_ground_new(&graph->world, field->grid, g_steal_pointer(&field->samples));
+}
+
+/* Draws a straight stroke in this many events. */
 static inline void stroke_in_steps(TarnGraph **graph, TarnBrush brush, TarnTouch from, TarnTouch to,
                                    int steps)
 {
-    g_autoptr(TestField) land = tarn_graph_find(*graph, "land") && tarn_brush_reads_beneath(&brush)
-                                    ? test_evaluate(*graph, "land", 257, 257)
-                                    : NULL;
-    g_autoptr(TarnGround) ground =
-        land ? tarn_ground_new(&(*graph)->world, land->grid, g_steal_pointer(&land->samples))
-             : NULL;
+    bool reads = tarn_brush_reads_beneath(&brush);
+    g_autoptr(TarnGround) land = reads ? ground_of(*graph, "land") : NULL;
+    g_autoptr(TarnGround) blurred = reads ? ground_of(*graph, "blurred") : NULL;
     g_autoptr(TarnStroke) stroke =
-        tarn_stroke_new(tarn_graph_find(*graph, "it"), &brush, &(TarnBeneath){{ground}});
+        tarn_stroke_new(tarn_graph_find(*graph, "it"), &brush, &(TarnBeneath){{land}, blurred});
     for (int i = 0; i <= steps; i++) {
         double t = (double)i / MAX(steps, 1);
         tarn_stroke_move(stroke, (TarnTouch){{from.place_m[0] * (1 - t) + to.place_m[0] * t,

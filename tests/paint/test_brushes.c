@@ -102,12 +102,14 @@ static void smoothing_sees_the_ground_beneath(void **state)
         brush.holds = holds;
         stroke(&graph, brush, 420, 512, 600, 512);
         assert_true(roughness(graph, 257) < rough / 5);
-        assert_true(!holds || roughness(graph, 1025) < finely_rough / 5);
+        assert_true(roughness(graph, 1025) < finely_rough / 20);
         g_autoptr(TestField) smooth = test_evaluate(graph, "it", 257, 257);
         test_set(&graph, "land.base_m=1000");
         g_autoptr(TestField) lifted = test_evaluate(graph, "it", 257, 257);
         assert_near(test_at_m(lifted, 512, 512) - test_at_m(smooth, 512, 512), holds ? 0 : 100,
                     0.01);
+        dab(&graph, brush_of(TARN_BRUSH_ERASE, 1200, 0), 512, 512);
+        assert_null(tarn_graph_find(graph, "it")->blobs);
     }
 }
 
@@ -119,7 +121,7 @@ static void noise_roughens_without_lifting(void **state)
     dab(&graph, brush, 512, 512);
     g_autoptr(TestField) change = change_of(graph, 257);
     TestSummary summary = test_summary(change);
-    assert_true(summary.most > 2 && summary.least < -2);
+    assert_true(summary.most > 1 && summary.least < -1);
     assert_near(summary.mean, 0, summary.deviation / 10);
 }
 

@@ -17,6 +17,7 @@ static TarnGraph *sculpted(const char *more)
     TarnGraph *graph = hills(more);
     dab(&graph, brush_of(TARN_BRUSH_RAISE, 900, 0), 400, 500);
     stroke(&graph, brush_of(TARN_BRUSH_SET, 90, 950), 100, 900, 900, 200);
+    dab(&graph, brush_of(TARN_BRUSH_SMOOTH, 100, 0), 150, 150);
     stroke(&graph, brush_of(TARN_BRUSH_LOWER, 16, 0), 450, 500, 550, 560);
     return graph;
 }
@@ -51,7 +52,7 @@ static void tiles_equal_the_whole_and_sizes_agree(void **state)
     g_autoptr(TestField) coarse = change_of(graph, 257);
     g_autoptr(TestField) covered = test_evaluate(graph, "it.coverage", 257, 257);
     for (int i = 0; i < 257 * 257; i++)
-        if (covered->samples[i] == 0)
+        if (covered->samples[i] == 0 && i / 257 < 200) /* north of what is smoothed */
             assert_near(coarse->samples[i], test_at(fine, i % 257 * 2, i / 257 * 2), 1e-3);
 }
 

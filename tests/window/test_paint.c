@@ -89,6 +89,7 @@ static void sculpts_and_undoes(void **state)
     /* Flattening starts from the ground beneath, with the paint on it. */
     WAIT_FOR(painter_knows_beneath((Painter *)tool()));
     press_button("Flatten");
+    WAIT_FOR(painter_brush((Painter *)tool()).kind == TARN_BRUSH_FLATTEN);
     stroke(at(2000, 2000), at(2000, 1000));
     float coverage = channel_at(2000, 1400, 1);
     assert_between(coverage, 0.5, 1);

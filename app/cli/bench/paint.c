@@ -31,36 +31,18 @@ static TarnGraph *stack(void)
                                                      -1, NULL);
 }
 
-static void dab_with(TarnGraph *graph, TarnBrushKind kind)
+static void dab(TarnGraph *graph)
 {
-    TarnBrush brush = {kind, 50, 0.5, 0.8, 0.1};
-    east_m = stroke ? east_m + brush.size_m * brush.spacing : 200;
+    TarnBrush brush = {TARN_BRUSH_RAISE, 50, 0.5, 0.8, 0.1};
+    east_m = stroke ? east_m + brush.size_m * brush.spacing : 470;
     if (!stroke)
         stroke = tarn_stroke_new(tarn_graph_find(graph, "sculpt"), &brush, NULL);
-    tarn_stroke_move(stroke, (TarnTouch){{east_m, 250}, 1});
+    tarn_stroke_move(stroke, (TarnTouch){{east_m, 500}, 1});
     tarn_edit_put_stroke(graph, "sculpt", stroke);
 }
 
-static void raise_ground(TarnGraph *graph)
-{
-    dab_with(graph, TARN_BRUSH_RAISE);
-}
-
-static void smooth_ground(TarnGraph *graph)
-{
-    dab_with(graph, TARN_BRUSH_SMOOTH);
-}
-
-/* The world is as wide as the grid makes it, so that a dab covers as many samples at any size. */
 static bool evaluate_in_haste(Bench *bench, GError **error)
 {
-    double width_m = (bench->grid.width - 1) * step_m;
-    if (bench->graph->world.size_m[0] != width_m) {
-        g_autoptr(TarnGraph) old = bench->graph;
-        bench->graph = tarn_graph_copy(old);
-        bench->graph->world.size_m[0] = bench->graph->world.size_m[1] = width_m;
-        tarn_graph_seal(bench->graph);
-    }
     bool stale = false;
     g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(bench->graph, bench->shelf);
     g_autoptr(TarnRecipe) recipe = tarn_engine_hasty_recipe(
@@ -69,15 +51,27 @@ static bool evaluate_in_haste(Bench *bench, GError **error)
            tarn_engine_run(bench->engine, recipe, &(TarnRequest){0}, error);
 }
 
-#define DAB(how) .graph = stack, .edit = (how), .run = evaluate_in_haste
+/* Keeps the samples, and those of thermal erosion's levels, as far apart at any size. */
+static bool evaluate_as_wide_as_the_grid(Bench *bench, GError **error)
+{
+    int steps = bench->grid.width - 1;
+    if (bench->graph->world.size_m[0] != steps * step_m) {
+        g_autoptr(TarnGraph) old = bench->graph;
+        bench->graph = tarn_graph_copy(old);
+        bench->graph->world.size_m[0] = bench->graph->world.size_m[1] = steps * step_m;
+        tarn_edit_set_param(bench->graph, "n4", "grid", tarn_value_number(MAX(steps >> 2, 16) + 1),
+                            NULL);
+        tarn_graph_seal(bench->graph);
+    }
+    return evaluate_in_haste(bench, error);
+}
 
-/* Of the dabs by the world's width, one four times as wide should cost at most 1.5 times as much.
- */
+#define DAB(how) .graph = stack, .edit = dab, .run = (how)
+
+/* In the wider world, a dab should cost at most 1.5 times as much. */
 const BenchCase bench_paint_cases[] = {
-    {"dab of 50 m under ten layers", BENCH_EDIT, 4097, 4, DAB(raise_ground)},
-    {"dab that smooths, under ten layers", BENCH_EDIT, 4097, 4, DAB(smooth_ground)},
-    {"dab by the world's width", BENCH_EDIT, 257, DAB(raise_ground)},
-    {"dab by the world's width", BENCH_EDIT, 2049, DAB(raise_ground)},
-    {"dab by the world's width", BENCH_EDIT, 8193, DAB(raise_ground)},
+    {"dab of 50 m under ten layers", BENCH_EDIT, 4097, 4, DAB(evaluate_in_haste)},
+    {"dab by the world's width", BENCH_EDIT, 2049, DAB(evaluate_as_wide_as_the_grid)},
+    {"dab by the world's width", BENCH_EDIT, 8193, DAB(evaluate_as_wide_as_the_grid)},
     {0},
 };

@@ -110,6 +110,9 @@ void painter_refresh_bar(Painter *self)
         gtk_button_set_label(GTK_BUTTON(bar->buttons[kind]), label ? _(label) : "");
         show_choice(bar->buttons[kind], kind == self->kinds[surface] && !self->navigating);
     }
+    gtk_box_reorder_child_after(
+        GTK_BOX(gtk_widget_get_parent(bar->navigate)), bar->buttons[TARN_BRUSH_SET],
+        surface == SURFACE_HEIGHT ? bar->buttons[TARN_BRUSH_FLATTEN] : NULL);
     show_choice(bar->navigate, self->navigating);
     show_choice(bar->above, session->pin.node == top_of_stack(session));
     gtk_widget_set_visible(bar->above, top_of_stack(session) != tarn_session_active(session)->id);

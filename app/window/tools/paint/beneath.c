@@ -18,17 +18,37 @@ static void free_question(void *data)
     g_free(data);
 }
 
+static GPtrArray *compute_blurred(const Question *question, TarnPortName port, TarnGrid grid,
+                                  TarnEngine *engine, TarnShelf *shelf, const TarnRequest *options,
+                                  GError **error)
+{
+    g_autoptr(TarnGraph) graph = tarn_graph_copy(question->graph);
+    const char *blur = tarn_edit_add_node(graph, "blur", NULL, NULL);
+    TarnNode *node = tarn_graph_change(graph, blur);
+    tarn_node_put_link(node, "in", port.node, port.port);
+    tarn_node_put_param(
+        node, "radius_m",
+        tarn_node_value(tarn_graph_find(question->graph, question->id), "smoothing_m"));
+    return tarn_grounds_compute(tarn_graph_seal(graph), (TarnPortName){blur}, grid, engine, shelf,
+                                options, error);
+}
+
 static void compute(GTask *task, TarnEngine *engine, TarnShelf *shelf, const TarnRequest *options)
 {
     const Question *question = g_task_get_task_data(task);
-    const TarnLink *link = tarn_node_link(tarn_graph_find(question->graph, question->id), "in");
+    const TarnNode *node = tarn_graph_find(question->graph, question->id);
+    TarnPortName port = {tarn_node_link(node, "in")->from, tarn_node_link(node, "in")->from_port};
     TarnGrid grid = tarn_world_sized(&question->graph->world, MIN(question->size, MOST_SAMPLES));
     GError *error = NULL;
-    GPtrArray *planes =
-        tarn_grounds_compute(question->graph, (TarnPortName){link->from, link->from_port}, grid,
-                             engine, shelf, options, &error);
-    if (planes)
-        g_task_return_pointer(task, planes, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) planes =
+        tarn_grounds_compute(question->graph, port, grid, engine, shelf, options, &error);
+    GPtrArray *blurred = planes && tarn_type_param(node->type, "smoothing_m")
+                             ? compute_blurred(question, port, grid, engine, shelf, options, &error)
+                             : NULL;
+    if (blurred)
+        g_ptr_array_extend_and_steal(planes, blurred);
+    if (!error)
+        g_task_return_pointer(task, g_steal_pointer(&planes), (GDestroyNotify)g_ptr_array_unref);
     else
         g_task_return_error(task, error);
 }
@@ -68,8 +88,9 @@ static bool is_up_to_date(const Painter *self)
     bool same = is_of_active_node(self) && self->beneath.size == self->tool.session->wish.size;
     for (int i = 0; same && i < tarn_graph_count(graph); i++) {
         const TarnNode *node = tarn_graph_at(graph, i);
-        same =
-            node->id == self->beneath.id || tarn_graph_find(self->beneath.graph, node->id) == node;
+        const TarnNode *then = tarn_graph_find(self->beneath.graph, node->id);
+        same = then == node ||
+               (node->id == self->beneath.id && tarn_key_equal(&then->key, &node->key));
     }
     return same;
 }
@@ -99,6 +120,7 @@ TarnBeneath painter_beneath(const Painter *self)
     TarnBeneath beneath = {{NULL}};
     const GPtrArray *planes = is_of_active_node(self) ? self->beneath.planes : NULL;
     for (guint c = 0; planes && c < G_N_ELEMENTS(beneath.planes); c++)
-        beneath.planes[c] = planes->pdata[MIN(c, planes->len - 1)];
+        beneath.planes[c] = planes->pdata[planes->len > 2 ? c : 0];
+    beneath.blurred = planes && planes->len == 2 ? planes->pdata[1] : NULL;
     return beneath;
 }

@@ -83,7 +83,7 @@ void tarn_freezing_add(TarnSession *session, GtkWidget *title)
     if (!tarn_port_can_freeze(session->graph, viewed_port(session)))
         return;
     GtkWidget *button =
-        tarn_icon_button("document-edit-symbolic",
+        tarn_icon_button("applications-graphics-symbolic",
                          _("Freeze the result into a paint layer, to change it by hand"), NULL);
     gtk_widget_set_name(button, "freeze-result");
     on(button, "clicked", freeze, session);

@@ -129,9 +129,9 @@ static const char *obstacle(const Painter *self, const TarnNode *node, bool read
 
 static void pick_value(Painter *self, const TarnNode *node, const TarnBeneath *beneath)
 {
-    g_autoptr(TarnPaint) paint = tarn_paint_new(node);
+
     float value[3] = {0};
-    tarn_paint_result_at(paint, beneath, self->start_m, value);
+    tarn_paint_result_at(node, beneath, self->start_m, value);
     painter_take_value(self, value);
 }
 
@@ -170,7 +170,10 @@ bool painter_press(Tool *tool, const ToolPointer *pointer)
 
 static void release(Tool *tool, const ToolPointer *pointer)
 {
-    painter_end_stroke((Painter *)tool);
+    Painter *self = (Painter *)tool;
+    if (hypot(pointer->pixel[0] - self->pixel[0], pointer->pixel[1] - self->pixel[1]) > 3)
+        drag(tool, pointer);
+    painter_end_stroke(self);
     tarn_tool_redraw(tool);
 }
 

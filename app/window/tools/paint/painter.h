@@ -20,7 +20,8 @@ typedef struct {
         TarnGraph *graph;
         const char *id;
         int size;
-        GPtrArray *planes; /* TarnGround; NULL if it could not be computed */
+        GPtrArray *planes; /* TarnGround, and last a field's blurred copy; NULL if it could not be
+                              computed */
         bool asking;
     } beneath;
 

@@ -3,6 +3,7 @@
 #include "app/window/tools/paint/painter.h"
 
 #include "app/window/inspector/field.h"
+#include "app/window/inspector/slider.h"
 #include "app/window/widgets.h"
 
 enum {
@@ -47,8 +48,7 @@ static const TarnParam settings[SETTING_COUNT] = {
     {"grain_m", N_("Grain"), N_("The size of the noise's features. At 0 it follows the brush's."),
      .unit = "m", .range = {0, 1e5}, .slider = {0, 500}},
     {"holds", N_("Hold"),
-     N_("Keeps smoothed ground exactly as it is, at any build size. Otherwise it follows later "
-        "changes beneath, and a larger build adds detail to it."),
+     N_("Keeps smoothed ground exactly as it is. Otherwise it follows later changes beneath."),
      TARN_PARAM_TOGGLE},
     {"detail_m", N_("Detail"),
      N_("The size of the cells that are painted. At 0 it follows the brush's size."), .unit = "m",
@@ -181,6 +181,10 @@ void painter_refresh_panel(Painter *self)
         gtk_widget_set_visible(panel->rows[i], matters(self, i));
         tarn_field_refresh(panel->fields[i]);
     }
+    const TarnScene *scene = self->tool.session->scene;
+    if (scene)
+        tarn_slider_set_span(panel->fields[HEIGHT]->controls[0], MIN(scene->height->low, 0),
+                             1.25 * MAX(scene->height->high, 100));
     tarn_choice_button_show(panel->image, self->image ? self->image_name : _("Disc"));
     show_summary(panel, tarn_session_active(self->tool.session));
 }
