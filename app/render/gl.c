@@ -8,33 +8,35 @@
 bool tarn_gl_is_software(void)
 {
     const char *name = (const char *)glGetString(GL_RENDERER);
-    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe")) &&
+           !g_getenv("TARN_FULL_GL");
 }
 
-static GBytes *shader_text(const char *name)
+static void append_files(GString *text, const char *names)
 {
-    g_autofree char *path = g_strconcat("/tarn/viewport/", name, NULL);
-    return g_resources_lookup_data(path, 0, NULL);
+    g_auto(GStrv) each = g_strsplit(names, " ", -1);
+    for (char **name = each; *name; name++) {
+        g_autofree char *path = g_strconcat("/tarn/viewport/", *name, NULL);
+        g_autoptr(GBytes) bytes = g_resources_lookup_data(path, 0, NULL);
+        g_string_append_printf(text, "#line 1\n%s", (const char *)g_bytes_get_data(bytes, NULL));
+    }
 }
 
 static bool attach_shader(GLuint program, GLenum kind, const char *name, const char *defines,
                           GError **error)
 {
-    g_autoptr(GBytes) common = shader_text("common.glsl");
-    g_autoptr(GBytes) lighting = shader_text("lighting.glsl");
-    g_autoptr(GBytes) own = shader_text(name);
-    const char *parts[] = {epoxy_is_desktop_gl()
-                               ? "#version 330 core\n"
-                               : "#version 300 es\nprecision highp float;\nprecision highp "
-                                 "int;\nprecision highp sampler2D;\n",
-                           tarn_gl_is_software() ? "#define THRIFTY\n" : "",
-                           defines,
-                           g_bytes_get_data(common, NULL),
-                           kind == GL_FRAGMENT_SHADER ? g_bytes_get_data(lighting, NULL) : "",
-                           "#line 1\n",
-                           g_bytes_get_data(own, NULL)};
+    g_autoptr(GString) text = g_string_new(
+        epoxy_is_desktop_gl()       ? "#version 330 core\n"
+        : kind == GL_COMPUTE_SHADER ? "#version 310 es\n"
+                                    : "#version 300 es\nprecision highp float;\nprecision highp "
+                                      "int;\nprecision highp sampler2D;\n");
+    g_string_append(text, defines);
+    g_string_append(text, tarn_gl_is_software() ? "#define THRIFTY\n" : "");
+    g_string_append(text, kind == GL_FRAGMENT_SHADER ? "#define FRAGMENT\n" : "");
+    append_files(text, kind == GL_COMPUTE_SHADER ? "" : "common.glsl lighting.glsl");
+    append_files(text, name);
     GLuint shader = glCreateShader(kind);
-    glShaderSource(shader, G_N_ELEMENTS(parts), parts, NULL);
+    glShaderSource(shader, 1, (const char *[]){text->str}, NULL);
     glCompileShader(shader);
     GLint compiled = 0;
     char log[1024] = "";
@@ -46,11 +48,9 @@ static bool attach_shader(GLuint program, GLenum kind, const char *name, const c
            tarn_fail(error, _("The OpenGL driver refused the shader %s: %s"), name, log);
 }
 
-GLuint gl_program_new(const char *vertex, const char *fragment, const char *defines, GError **error)
+static GLuint finish_program(GLuint program, bool compiled, const char *name, GError **error)
 {
-    GLuint program = glCreateProgram();
-    if (attach_shader(program, GL_VERTEX_SHADER, vertex, defines, error) &&
-        attach_shader(program, GL_FRAGMENT_SHADER, fragment, defines, error)) {
+    if (compiled) {
         glLinkProgram(program);
         GLint linked = 0;
         char log[1024] = "";
@@ -58,10 +58,46 @@ GLuint gl_program_new(const char *vertex, const char *fragment, const char *defi
         glGetProgramInfoLog(program, sizeof log, NULL, log);
         if (linked)
             return program;
-        tarn_fail(error, _("The OpenGL driver refused the shader %s: %s"), fragment, log);
+        tarn_fail(error, _("The OpenGL driver refused the shader %s: %s"), name, log);
     }
     glDeleteProgram(program);
     return 0;
+}
+
+GLuint gl_program_new(const char *vertex, const char *fragment, const char *defines, GError **error)
+{
+    GLuint program = glCreateProgram();
+    bool compiled = attach_shader(program, GL_VERTEX_SHADER, vertex, defines, error) &&
+                    attach_shader(program, GL_FRAGMENT_SHADER, fragment, defines, error);
+    return finish_program(program, compiled, fragment, error);
+}
+
+/* By extensions, since some drivers give no newer a context than was asked for. */
+GLuint gl_compute_program_new(const char *name)
+{
+    static const char *const needs[] = {"GL_ARB_compute_shader",
+                                        "GL_ARB_shader_storage_buffer_object",
+                                        "GL_ARB_shading_language_420pack"};
+    g_autoptr(GString) defines = g_string_new("");
+    bool able = epoxy_is_desktop_gl() ? epoxy_has_gl_extension("GL_ARB_draw_indirect")
+                                      : epoxy_gl_version() >= 31;
+    for (size_t i = 0; epoxy_is_desktop_gl() && i < G_N_ELEMENTS(needs); i++) {
+        able &= epoxy_has_gl_extension(needs[i]);
+        g_string_append_printf(defines, "#extension %s : require\n", needs[i]);
+    }
+    GLint buffers = 0;
+    if (able)
+        glGetIntegerv(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, &buffers);
+    if (buffers < 8)
+        return 0;
+    g_autoptr(GError) error = NULL;
+    GLuint program = glCreateProgram();
+    program = finish_program(program,
+                             attach_shader(program, GL_COMPUTE_SHADER, name, defines->str, &error),
+                             name, &error);
+    if (error)
+        g_message("%s", error->message);
+    return program;
 }
 
 void gl_texture_fill(GLuint *texture, TextureKind kind, int width, int height, const void *data)
@@ -93,9 +129,15 @@ void gl_texture_repeat(void)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
 }
 
+bool gl_can_keep_sharp(void)
+{
+    const char *name = (const char *)glGetString(GL_RENDERER); /* whatever TARN_FULL_GL says */
+    return !strstr(name, "pipe") && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic");
+}
+
 void gl_texture_keep_sharp(void)
 {
-    if (!tarn_gl_is_software() && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
+    if (gl_can_keep_sharp())
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
     else /* one look-up a pixel, not two */
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);

@@ -5,15 +5,19 @@
 
 #include <epoxy/gl.h>
 
-/* From files in shaders/viewport, each after common.glsl, and a fragment shader after lighting.glsl
- * too. Returns 0 on failure. */
+/* Each is from files in shaders/viewport, with spaces between their names, after common.glsl and
+ * lighting.glsl. Returns 0 on failure. */
 GLuint gl_program_new(const char *vertex, const char *fragment, const char *defines,
                       GError **error);
+
+GLuint gl_compute_program_new(const char *name); /* 0 where there are no such shaders */
 
 typedef enum { TEXTURE_FLOATS, TEXTURE_BYTES, TEXTURE_HALVES } TextureKind;
 
 /* Makes *texture if it is 0, and leaves it bound. data may be NULL. All but floats get mipmaps. */
 void gl_texture_fill(GLuint *texture, TextureKind kind, int width, int height, const void *data);
+
+bool gl_can_keep_sharp(void); /* with anisotropic filtering */
 
 /* Of the bound texture. */
 void gl_texture_repeat(void);

@@ -15,11 +15,16 @@ typedef struct {
 
 typedef struct {
     TarnResource *mesh;
-    guint index; /* among those in use */
+    guint index, copies; /* among those in use; and how many instances it has */
+    int plant;           /* the TarnPlant that it is, or -1 */
+    bool crowd;      /* there are so many that, from afar, they are only a colour on the ground: */
+    float canopy[3]; /* this one, in sRGB */
     GLuint vertex_array, buffers[2];
     GArray *parts; /* NULL until it is first drawn */
     guint triangles[TARN_LEVELS];
 } TarnModel;
+
+bool tarn_model_is_herb(const TarnModel *model); /* grass or the like */
 
 typedef struct TarnModels TarnModels;
 

@@ -1,47 +1,16 @@
 #include "app/render/renderer.h"
 
+#include "app/render/canopy.h"
+#include "app/render/dressing.h"
+#include "app/render/meadow.h"
 #include "app/render/patches.h"
 #include "app/render/shadows.h"
 
-/* The texture units, named as the samplers are. Each of a detail's follows the whole scene's. */
-enum {
-    HEIGHTS,
-    FINE_HEIGHTS,
-    SURFACE,
-    FINE_SURFACE,
-    PAINT,
-    FINE_PAINT,
-    LIGHT,
-    WATER,
-    CURRENT,
-    GRAIN,
-    SHADOWS,
-    SKIN,
-    UNIT_COUNT
-};
-static const char *const sampler_names[] = {"heights", "fine_heights", "surface", "fine_surface",
-                                            "paint",   "fine_paint",   "light",   "water",
-                                            "current", "grain",        "shadows", "skin"};
-
-/* Software runs both sides of a branch, so what is often absent has programs of its own. */
-enum {
-    TERRAIN,
-    FINE_TERRAIN,
-    SHADOWED_TERRAIN,
-    SHADOWED_FINE_TERRAIN,
-    SKY,
-    SLOPES,
-    INSTANCE,
-    TEXTURED_INSTANCE,
-    CASTER,
-    TEXTURED_CASTER,
-    PROGRAM_COUNT
-};
 enum { GRAIN_SIDE = 256 };
 
 struct TarnRenderer {
     bool software;
-    GLuint programs[PROGRAM_COUNT];
+    TarnPrograms programs;
     GLuint textures[UNIT_COUNT];
     TarnKey held[UNIT_COUNT];
     GLuint slopes_framebuffer, empty_array;
@@ -49,6 +18,9 @@ struct TarnRenderer {
     TarnPatches patches;
     TarnInstances instances;
     TarnShadows shadows;
+    TarnCanopy canopy;
+    TarnDressing dressing;
+    TarnMeadow meadow;
 };
 
 double tarn_round_number_below(double number)
@@ -76,17 +48,6 @@ static void make_grain(TarnRenderer *self)
 
 TarnRenderer *tarn_renderer_new(GError **error)
 {
-    static const char *const sources[][3] = {
-        {"terrain.vert", "terrain.frag", ""},
-        {"terrain.vert", "terrain.frag", "#define FINE\n"},
-        {"terrain.vert", "terrain.frag", "#define SHADOWED\n"},
-        {"terrain.vert", "terrain.frag", "#define SHADOWED\n#define FINE\n"},
-        {"screen.vert", "sky.frag", ""},
-        {"screen.vert", "slopes.frag", ""},
-        {"instance.vert", "instance.frag", "#define SHADOWED\n#define FINE\n"},
-        {"instance.vert", "instance.frag", "#define SHADOWED\n#define FINE\n#define TEXTURED\n"},
-        {"instance.vert", "instance.frag", ""},
-        {"instance.vert", "instance.frag", "#define TEXTURED\n"}};
     if (epoxy_gl_version() < (epoxy_is_desktop_gl() ? 33 : 30)) {
         tarn_fail(error,
                   _("The 3D view needs OpenGL 3.3 or OpenGL ES 3.0. Update the graphics driver."));
@@ -94,18 +55,13 @@ TarnRenderer *tarn_renderer_new(GError **error)
     }
     g_autoptr(TarnRenderer) self = g_new0(TarnRenderer, 1);
     self->software = tarn_gl_is_software();
-    for (int i = 0; i < PROGRAM_COUNT; i++) {
-        if (!(self->programs[i] =
-                  gl_program_new(sources[i][0], sources[i][1], sources[i][2], error)))
-            return NULL;
-        glUseProgram(self->programs[i]);
-        for (int unit = 0; unit < UNIT_COUNT; unit++)
-            glUniform1i(glGetUniformLocation(self->programs[i], sampler_names[unit]), unit);
-    }
+    if (!tarn_programs_init(&self->programs, error))
+        return NULL;
     glGenFramebuffers(1, &self->slopes_framebuffer);
     glGenVertexArrays(1, &self->empty_array);
     tarn_patches_init(&self->patches);
     tarn_instances_init(&self->instances);
+    tarn_instances_init(&self->meadow.tufts);
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &self->shadows.side);
     self->shadows.side = MIN(self->shadows.side, self->software ? 2048 : 4096);
     make_grain(self);
@@ -114,8 +70,10 @@ TarnRenderer *tarn_renderer_new(GError **error)
 
 void tarn_renderer_free(TarnRenderer *renderer)
 {
-    for (int i = 0; i < PROGRAM_COUNT; i++)
-        glDeleteProgram(renderer->programs[i]);
+    tarn_programs_clear(&renderer->programs);
+    tarn_dressing_clear(&renderer->dressing);
+    tarn_instances_clear(&renderer->meadow.tufts);
+    glDeleteTextures(1, &renderer->canopy.texture);
     glDeleteTextures(UNIT_COUNT, renderer->textures);
     glDeleteFramebuffers(1, &renderer->slopes_framebuffer);
     glDeleteVertexArrays(1, &renderer->empty_array);
@@ -163,7 +121,7 @@ static void find_slopes(TarnRenderer *self, const TarnScene *scene, int fine)
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
                            self->textures[SURFACE + fine], 0);
     glViewport(0, 0, heights->rect.width, heights->rect.height);
-    GLuint program = self->programs[SLOPES];
+    GLuint program = tarn_programs_get(&self->programs, SLOPES, 0);
     glUseProgram(program);
     glUniform1i(glGetUniformLocation(program, "heights"), HEIGHTS + fine);
     glUniform2f(glGetUniformLocation(program, "step_m"),
@@ -190,19 +148,6 @@ static void upload_frame(TarnRenderer *self, const TarnFrame *frame)
     upload(self, GRAIN, NULL, false);
 }
 
-static void set_floats(GLuint program, const char *name, int count, const float *values)
-{
-    GLint place = glGetUniformLocation(program, name);
-    (count == 1   ? glUniform1fv
-     : count == 2 ? glUniform2fv
-     : count == 3 ? glUniform3fv
-                  : glUniform4fv)(place, 1, values);
-}
-
-#define SET(name, ...)                                                                             \
-    set_floats(program, name, sizeof((float[]){__VA_ARGS__}) / sizeof(float),                      \
-               (float[]){__VA_ARGS__})
-
 static void find_sun(const TarnScene *scene, vec3 sun)
 {
     float azimuth = glm_rad((float)scene->view.sun_azimuth_deg);
@@ -224,10 +169,10 @@ static void set_uniforms(GLuint program, const TarnFrame *frame, mat4 matrix, fl
                    lens[0]);
     glm_vec3_scale(lens[1], tarn_camera_spread(), lens[1]);
     glUniformMatrix3fv(glGetUniformLocation(program, "lens"), 1, GL_FALSE, (float *)lens);
-    set_floats(program, "eye", 3, frame->camera.eye);
+    gl_set_floats(program, "eye", 3, frame->camera.eye);
     vec3 sun;
     find_sun(scene, sun);
-    set_floats(program, "sun", 3, sun);
+    gl_set_floats(program, "sun", 3, sun);
     SET("world_m", (float)world->size_m[0], (float)world->size_m[1]);
     SET("range_m", scene->height->low, scene->height->high);
     SET("sea_level_m", (float)world->sea_level_m);
@@ -247,31 +192,43 @@ static void set_uniforms(GLuint program, const TarnFrame *frame, mat4 matrix, fl
     }
 }
 
-static double most_triangles(const TarnRenderer *self, const TarnFrame *frame)
-{
-    return !self->software ? 3e7 : frame->hurried ? 1e5 : 1.5e6;
-}
+/* What the passes of one picture share. */
+typedef struct {
+    const TarnFrame *frame;
+    mat4 matrix;
+    float pixels_per_m;       /* at a metre from the eye */
+    double most_triangles[2]; /* see TarnSight */
+    int fine;                 /* FINE or 0 */
+} Pass;
 
 /* Returns whether there are instances to draw. A heat map is to be read, so none hide it. */
-static bool prepare_instances(TarnRenderer *self, const TarnFrame *frame, mat4 matrix)
+static bool prepare_instances(TarnRenderer *self, Pass *pass)
 {
+    const TarnFrame *frame = pass->frame;
     TarnShadows *shadows = &self->shadows;
-    if (tarn_instances_update(&self->instances, frame->scene))
+    glActiveTexture(GL_TEXTURE0 + CANOPY);
+    if (tarn_instances_update(&self->instances, frame->scene)) {
         shadows->valid = false;
-    if (!self->instances.placed->len || (frame->scene->paint && frame->scene->paint->values))
+        tarn_canopy_paint(&self->canopy, &self->instances.clusters, &frame->scene->world);
+    }
+    glBindTexture(GL_TEXTURE_2D, self->canopy.texture);
+    if (!self->instances.clusters.count || (frame->scene->paint && frame->scene->paint->values))
         return false;
     vec3 sun;
     find_sun(frame->scene, sun);
     glActiveTexture(GL_TEXTURE0 + SKIN);
-    bool waits = self->software && frame->hurried && self->instances.placed->len > 1000;
-    if (!waits && tarn_shadows_fit(shadows, &self->instances, &frame->camera, matrix, sun)) {
-        TarnSight sight = {.pixels_per_m = 0.5f / shadows->texel_m,
-                           .parallel = true,
-                           .most_triangles = most_triangles(self, frame) / 2,
-                           .programs = {self->programs[CASTER], self->programs[TEXTURED_CASTER]}};
+    bool waits = self->software && frame->hurried && self->instances.clusters.count > 1000;
+    if (!waits && tarn_shadows_fit(shadows, &self->instances, frame, pass->matrix, sun)) {
+        TarnSight sight = {
+            .pixels_per_m = 0.5f / shadows->texel_m,
+            .parallel = true,
+            .most_triangles = {pass->most_triangles[0] / 2, pass->most_triangles[1]}};
         glm_mat4_copy(shadows->matrix, sight.matrix);
-        for (int i = 0; i < 2; i++)
-            set_uniforms(sight.programs[i], frame, sight.matrix, 0);
+        for (int textured = 0; textured < 2; textured++) {
+            GLuint program = tarn_programs_get(&self->programs, INSTANCE, textured * TEXTURED);
+            sight.programs[0][textured] = sight.programs[1][textured] = program;
+            set_uniforms(program, frame, sight.matrix, 0);
+        }
         tarn_shadows_bind(shadows);
         tarn_instances_draw(&self->instances, &sight);
     }
@@ -287,22 +244,32 @@ static void set_shadows(GLuint program, const TarnShadows *shadows)
     SET("shadow_texel", shadows->texel_m, shadows->valid ? 1 / (float)shadows->side : 0);
 }
 
-static void draw_instances(TarnRenderer *self, const TarnFrame *frame, mat4 matrix, int height)
+/* As tarn_instances_draw. */
+static float draw_instances(TarnRenderer *self, Pass *pass, TarnInstances *instances,
+                            float farthest_m)
 {
+    const TarnFrame *frame = pass->frame;
     const TarnScene *finest = frame->detail ? frame->detail : frame->scene;
-    TarnSight sight = {.pixels_per_m = (float)height / (2 * tarn_camera_spread()),
-                       .most_triangles = most_triangles(self, frame),
-                       .programs = {self->programs[INSTANCE], self->programs[TEXTURED_INSTANCE]}};
-    glm_mat4_copy(matrix, sight.matrix);
+    TarnSight sight = {.pixels_per_m = pass->pixels_per_m,
+                       .most_triangles = {pass->most_triangles[0], pass->most_triangles[1]},
+                       .farthest_m = farthest_m};
+    glm_mat4_copy(pass->matrix, sight.matrix);
     glm_vec3_copy((float *)frame->camera.eye, sight.origin);
-    for (int i = 0; i < 2; i++) {
-        GLuint program = sight.programs[i];
-        set_uniforms(program, frame, matrix, 0);
-        set_shadows(program, &self->shadows);
-        SET("cell_m", (float)tarn_world_step_m(&finest->world, finest->height->grid, 0));
+    const GPtrArray *models = tarn_models_list(instances->models);
+    for (guint i = 0; i < models->len; i++) {
+        bool plant = ((TarnModel *)models->pdata[i])->plant >= 0;
+        for (int textured = 0; textured < 2 && !sight.programs[plant][1]; textured++) {
+            GLuint program = sight.programs[plant][textured] =
+                tarn_programs_get(&self->programs, plant ? PLANT : INSTANCE,
+                                  SHADOWED | pass->fine | textured * TEXTURED);
+            set_uniforms(program, frame, pass->matrix, 0);
+            set_shadows(program, &self->shadows);
+            SET("cell_m", (float)tarn_world_step_m(&finest->world, finest->height->grid, 0));
+            SET("canopy_m", self->canopy.radius_m, 0);
+        }
     }
     glActiveTexture(GL_TEXTURE0 + SKIN);
-    tarn_instances_draw(&self->instances, &sight);
+    return tarn_instances_draw(instances, &sight);
 }
 
 static void draw_scene(TarnRenderer *self, const TarnFrame *frame, int width, int height)
@@ -310,21 +277,34 @@ static void draw_scene(TarnRenderer *self, const TarnFrame *frame, int width, in
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glDepthFunc(GL_LEQUAL);
-    mat4 matrix;
+    Pass pass = {frame, .pixels_per_m = (float)height / (2 * tarn_camera_spread()),
+                 .most_triangles = {!self->software  ? 3e7
+                                    : frame->hurried ? 1e5
+                                                     : 1.5e6,
+                                    (self->software ? 0.3 : 0.6) * width * height},
+                 .fine = frame->detail ? FINE : 0};
     tarn_camera_matrix(&frame->camera, frame->scene, (float)frame->width / (float)frame->height,
-                       matrix);
-    bool furnished = prepare_instances(self, frame, matrix);
+                       pass.matrix);
+    bool furnished = prepare_instances(self, &pass);
+    bool dressed = tarn_dressing_shows(frame, pass.pixels_per_m);
+    self->shadows.valid &= furnished;
     gl_target_bind(&self->drawn, width, height, self->software ? 0 : 4);
     glClear(GL_DEPTH_BUFFER_BIT);
-    float reach = tarn_patches_reach(height, self->software ? 3.5f : 1.5f);
-    GLuint terrain =
-        self->programs[(furnished ? SHADOWED_TERRAIN : TERRAIN) + (frame->detail != NULL)];
-    if (furnished)
-        draw_instances(self, frame, matrix, height);
-    set_uniforms(terrain, frame, matrix, reach);
-    set_shadows(terrain, &self->shadows);
-    tarn_patches_draw(&self->patches, frame, matrix, reach);
-    set_uniforms(self->programs[SKY], frame, matrix, reach);
+    if (dressed && tarn_meadow_update(&self->meadow, frame, &self->instances))
+        draw_instances(self, &pass, &self->meadow.tufts, self->meadow.reach_m);
+    float least_pixels = furnished ? draw_instances(self, &pass, &self->instances, 0) : 1;
+
+    float reach = tarn_patches_reach(height, self->software ? 3.5f : 3);
+    GLuint program = tarn_programs_get(&self->programs, TERRAIN,
+                                       pass.fine | furnished * SHADOWED | dressed * TEXTURED);
+    set_uniforms(program, frame, pass.matrix, reach);
+    set_shadows(program, &self->shadows);
+    SET("canopy_m", self->canopy.radius_m,
+        self->canopy.radius_m * pass.pixels_per_m / least_pixels);
+    if (dressed)
+        tarn_dressing_use(&self->dressing, frame->scene, program);
+    tarn_patches_draw(&self->patches, frame, pass.matrix, reach);
+    set_uniforms(tarn_programs_get(&self->programs, SKY, 0), frame, pass.matrix, reach);
     draw_over_screen(self);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);

@@ -12,7 +12,7 @@ typedef struct {
     TarnLook look;
     int width, height;
     bool hurried;  /* the view is moving: a software renderer draws less */
-    double time_s; /* moves the ripples */
+    double time_s; /* moves the ripples and the wind */
 } TarnFrame;
 
 typedef struct TarnRenderer TarnRenderer;
@@ -21,7 +21,8 @@ TarnRenderer *tarn_renderer_new(GError **error);
 void tarn_renderer_free(TarnRenderer *renderer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnRenderer, tarn_renderer_free)
 
-bool tarn_gl_is_software(void); /* of the current context */
+/* Of the current context. With TARN_FULL_GL set, software draws all that a GPU would. */
+bool tarn_gl_is_software(void);
 bool tarn_renderer_is_software(const TarnRenderer *renderer);
 
 /* Into the framebuffer that is bound. */

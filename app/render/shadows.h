@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/render/instances.h"
+#include "app/render/renderer.h"
 
 typedef struct {
     GLuint framebuffer, texture;
@@ -16,8 +17,8 @@ typedef struct {
 void tarn_shadows_clear(TarnShadows *shadows);
 
 /* Returns whether it needs drawing anew, with its matrix, for this view. */
-bool tarn_shadows_fit(TarnShadows *shadows, const TarnInstances *instances,
-                      const TarnCamera *camera, mat4 view, vec3 sun);
+bool tarn_shadows_fit(TarnShadows *shadows, const TarnInstances *instances, const TarnFrame *frame,
+                      mat4 view, vec3 sun);
 
 /* Binds it as the framebuffer, cleared. It may bind its texture to the active unit. */
 void tarn_shadows_bind(TarnShadows *shadows);

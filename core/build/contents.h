@@ -55,6 +55,7 @@ typedef enum {
     ITEM_SPLAT,
     ITEM_CONTROL,
     ITEM_NORMALS,
+    ITEM_SURFACES,
     ITEM_MESH,
     ITEM_BACKDROP,
     ITEM_SHAPES,

@@ -249,6 +249,19 @@ static bool add_packed_weights(Contents *contents, Map *weights, GError **error)
     return true;
 }
 
+static bool add_surfaces(Contents *contents, Map *weights, GError **error)
+{
+    if (tarn_node_number(contents->profile, "surfaces") == 0)
+        return true;
+    if (!weights)
+        return tarn_fail(error, _("A surface map needs an output whose role is material."));
+    Item *item = add_own_item(contents, ITEM_SURFACES, weights->node, "surfaces");
+    item->maps[READS_MAIN] = weights;
+    for (int i = 0; i < contents->materials->count; i++)
+        item->key = tarn_key_add(item->key, &contents->materials->at[i].surface, sizeof(int));
+    return true;
+}
+
 static bool add_normals(Contents *contents, GError **error)
 {
     int size = (int)tarn_node_number(contents->profile, "normals_size");
@@ -331,5 +344,6 @@ bool contents_list_items(Contents *contents, GError **error)
     if (!any)
         return tarn_fail(error, _("There is nothing to build. Add an output node, and wire the "
                                   "terrain to it."));
-    return add_packed_weights(contents, weights, error) && add_from_terrain(contents, error);
+    return add_packed_weights(contents, weights, error) && add_surfaces(contents, weights, error) &&
+           add_from_terrain(contents, error);
 }

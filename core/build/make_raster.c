@@ -99,6 +99,14 @@ static bool spread_control(const Band *band, const uint8_t *weights, GError **er
     return true;
 }
 
+static void spread_surfaces(const Band *band, const uint8_t *weights)
+{
+    const TarnMaterials *materials = band->making->contents->materials;
+    for (size_t i = 0; i < band->count; i++)
+        band->planes[0][i] =
+            (float)tarn_materials_surface(materials, weights + i * (size_t)materials->count);
+}
+
 static void spread_normals(const Band *band, const float *heights, TarnRect held)
 {
     const Contents *contents = band->making->contents;
@@ -145,6 +153,9 @@ static bool fill_band(const Band *band, GError **error)
         return true;
     case ITEM_CONTROL:
         return spread_control(band, samples, error);
+    case ITEM_SURFACES:
+        spread_surfaces(band, samples);
+        return true;
     case ITEM_MASK:
         for (size_t i = 0; i < band->count; i++)
             band->planes[0][i] = ((const uint16_t *)samples)[i];

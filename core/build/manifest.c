@@ -89,9 +89,9 @@ static void add_heights(GVariantBuilder *json, const Contents *contents, const I
 
 static GVariant *describe_item(const Contents *contents, const Item *item)
 {
-    static const char *const roles[] = {"height", "colour",   "material", "mask",
-                                        "holes",  "splat",    "control",  "normals",
-                                        "mesh",   "backdrop", "shapes"};
+    static const char *const roles[] = {"height",   "colour", "material", "mask",
+                                        "holes",    "splat",  "control",  "normals",
+                                        "surfaces", "mesh",   "backdrop", "shapes"};
     static const char *const other_parts[] = {"sidecars", "waypoints", "lists", "scenes", "models"};
     GVariantBuilder json = TARN_OBJECT_BUILDER;
     tarn_object_add_text(&json, "name", item->name);
@@ -133,6 +133,8 @@ static GVariant *describe_materials(const Contents *contents)
         tarn_object_add_text(&json, "name", material->name);
         tarn_object_add(&json, "colour", tarn_colour_value(material->colour));
         tarn_object_add(&json, "files", list_files(item, "", NULL));
+        if (contents_find(contents, ITEM_SURFACES))
+            tarn_object_add_number(&json, "surface", material->surface);
         if (item->kind == ITEM_SPLAT)
             tarn_object_add_text(&json, "channel", (char[]){"RGBA"[i % 4], '\0'});
         if (item->kind == ITEM_CONTROL)

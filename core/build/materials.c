@@ -67,6 +67,11 @@ TarnMaterials *tarn_materials_new(const TarnGraph *graph, const TarnNode *profil
     TarnMaterials *materials = g_new0(TarnMaterials, 1);
     materials->count = (int)list->len;
     materials->at = (TarnMaterial *)(void *)g_array_free(list, FALSE);
+    for (int i = 0; i < materials->count; i++) {
+        int chosen =
+            materials->at[i].node ? (int)tarn_node_number(materials->at[i].node, "surface") : -1;
+        materials->at[i].surface = chosen < 0 ? MIN(i, 255) : chosen;
+    }
     materials->most = profile ? (int)tarn_node_number(profile, "most_materials") : 0;
     if (profile && tarn_profile_weights(profile) == TARN_WEIGHTS_CONTROL && materials->most != 1)
         materials->most = 2;
@@ -135,6 +140,20 @@ void tarn_materials_weigh(const TarnMaterials *materials, float *const *masks, s
         }
         weights[0] = (uint8_t)(255 - given);
     }
+}
+
+int tarn_materials_surface(const TarnMaterials *materials, const uint8_t *weights)
+{
+    int best = 0;
+    int most = 0;
+    for (int i = materials->count; i-- > 0;) {
+        int sum = 0;
+        for (int k = 0; weights[i] && k <= i; k++)
+            sum += materials->at[k].surface == materials->at[i].surface ? weights[k] : 0;
+        best = sum > most ? materials->at[i].surface : best;
+        most = MAX(most, sum);
+    }
+    return best;
 }
 
 void tarn_edit_move_material(TarnGraph *graph, const char *id, int by)

@@ -8,6 +8,7 @@ typedef struct {
     const TarnNode *node; /* NULL for a base that no output stands for */
     char *name;
     float colour[3];
+    int surface; /* its number in the surface map */
 } TarnMaterial;
 
 typedef struct {
@@ -27,6 +28,9 @@ int tarn_materials_index(const TarnMaterials *materials, const char *id); /* -1 
  * for each material, and these sum to 255. */
 void tarn_materials_weigh(const TarnMaterials *materials, float *const *masks, size_t samples,
                           uint8_t *weights);
+
+/* The surface type that has most of one sample's weights; of equals, the upper material's. */
+int tarn_materials_surface(const TarnMaterials *materials, const uint8_t *weights);
 
 /* Swaps a material with the one above it (by is 1) or below it (-1), if there is one. */
 void tarn_edit_move_material(TarnGraph *graph, const char *id, int by);

@@ -3,7 +3,7 @@
 #include "core/mesh/foliage.h"
 
 const TarnPlantFacts tarn_plants[] = {
-    {17, 3.3f, 0x2f4a2b, 0.012f},  {14, 5.6f, 0x43602a, 0.016f},    {13, 3, 0x607c34, 0.026f},
+    {17, 3.3f, 0x334a2a, 0.012f},  {14, 5.6f, 0x455a28, 0.016f},    {13, 3, 0x5b6f30, 0.026f},
     {11, 3.8f, 0x4c6b2c, 0.04f},   {1.7f, 1.3f, 0x4c5f30, 0.03f},   {4.6f, 1.1f, 0x5b7349, 0},
     {0.5f, 0.55f, 0x688038, 0.3f}, {0.55f, 0.55f, 0x6c823e, 0.26f}, {1.9f, 0.7f, 0x7f8748, 0.16f},
     {0.8f, 0.95f, 0x466c2e, 0.1f}, {0.45f, 0.55f, 0x807b72, 0},     {2.2f, 2, 0x7c7870, 0},
@@ -11,12 +11,12 @@ const TarnPlantFacts tarn_plants[] = {
 
 enum { FIRST_SOLID = 3 }; /* the detail from which there are no cards */
 static const double golden_angle = 2.39996;
-static const uint32_t bark = 0x66543f;
+static const uint32_t bark = 0x645848;
 
 /* Cards are darkened by their picture and their depth in the crown, so they start lighter. */
 static uint32_t leaf_colour(const TarnPlantFacts *facts)
 {
-    return facts->canopy + (facts->canopy >> 1 & 0x7f7f7f);
+    return facts->canopy + (facts->canopy >> 2 & 0x3f3f3f);
 }
 
 static Vector polar(double angle, double radius_m, double z_m)
@@ -261,7 +261,7 @@ static void grow(Growth *growth, TarnPlant plant)
         grow_crown(growth, facts, 0.22, 0.36, bark);
         break;
     case TARN_PLANT_BIRCH:
-        grow_crown(growth, facts, 0.27, 0.15, 0xf0ece0);
+        grow_crown(growth, facts, 0.27, 0.15, 0xe8dcc0);
         break;
     case TARN_PLANT_SHRUB:
         grow_crown(growth, facts, -0.15, 0, bark);

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { HEIGHT, PAINT, LIGHT, WATER, PART_COUNT };
+enum { HEIGHT, PAINT, LIGHT, WATER, BLEND, PART_COUNT };
 enum { WATER_PORTS = 3, MOST_PORTS = 4 * WATER_PORTS };
 
 struct TarnStaging {
@@ -16,7 +16,7 @@ struct TarnStaging {
     TarnPortName ports[PART_COUNT][MOST_PORTS]; /* up to the first with no node */
     GArray *shapes;
     bool hurried, stale;
-    TarnMaterialView *materials; /* or NULL; they are the paint */
+    TarnMaterialView *materials; /* or NULL */
     TarnMeaning paint_meaning;
     const char *unit;
     char *problem;
@@ -34,6 +34,8 @@ static void clear_scene(void *data)
     g_clear_pointer(&scene->paint, tarn_picture_unref);
     g_clear_pointer(&scene->light, tarn_picture_unref);
     g_clear_pointer(&scene->water, tarn_picture_unref);
+    g_clear_pointer(&scene->blend, tarn_picture_unref);
+    g_clear_pointer(&scene->finishes, g_array_unref);
     g_clear_pointer(&scene->map, tarn_picture_unref);
     g_clear_pointer(&scene->shapes, g_array_unref);
     g_array_unref(scene->patched);
@@ -60,8 +62,9 @@ bool tarn_scene_looks_like(const TarnScene *a, const TarnScene *b)
     return a->stale == b->stale && tarn_scene_shapes_equal(a->shapes, b->shapes) &&
            tarn_picture_equal(a->height, b->height) && tarn_picture_equal(a->paint, b->paint) &&
            tarn_picture_equal(a->light, b->light) && tarn_picture_equal(a->water, b->water) &&
-           tarn_picture_equal(a->map, b->map) && tarn_world_equal(&a->world, &b->world) &&
-           g_strcmp0(a->problem, b->problem) == 0;
+           tarn_picture_equal(a->blend, b->blend) &&
+           tarn_finishes_equal(a->finishes, b->finishes) && tarn_picture_equal(a->map, b->map) &&
+           tarn_world_equal(&a->world, &b->world) && g_strcmp0(a->problem, b->problem) == 0;
 }
 
 TarnMeaning tarn_view_meaning(const TarnLayers *layers, TarnPortName port)
@@ -289,9 +292,19 @@ const TarnSnapshot *tarn_staging_snapshot(const TarnStaging *staging)
     return staging->snapshot;
 }
 
+static bool is_of_materials(const TarnStaging *self, int part)
+{
+    return self->materials &&
+           (part == BLEND || (part == PAINT && tarn_material_view_paints(self->materials)));
+}
+
 static TarnRecipe *recipe_of(TarnStaging *self, TarnEngine *engine, int part, TarnGrid grid)
 {
-    if (part == PAINT && self->materials)
+    if (part == BLEND && self->hurried) /* the last scene's will do until the gesture ends */
+        return NULL;
+    if (part == BLEND && tarn_grid_longer(grid) > 2049)
+        grid = tarn_world_grid(&self->snapshot->graph->world, 2049);
+    if (is_of_materials(self, part))
         return tarn_material_view_recipe(self->materials, grid);
     int count = 0;
     while (count < MOST_PORTS && self->ports[part][count].node)
@@ -311,13 +324,14 @@ static TarnKey key_of(const TarnStaging *self, const TarnRecipe *recipe, int par
                    rect.x,     rect.y,
                    rect.width, rect.height};
     TarnKey key = tarn_key_add(tarn_recipe_key(recipe), facts, sizeof facts);
-    return part == PAINT && self->materials ? tarn_material_view_key(self->materials, key) : key;
+    return is_of_materials(self, part) ? tarn_material_view_key(self->materials, key) : key;
 }
 
 static TarnPicture **part_of(const TarnScene *scene, int part)
 {
     TarnScene *parts = (TarnScene *)scene;
-    return (TarnPicture * *[]){&parts->height, &parts->paint, &parts->light, &parts->water}[part];
+    return (TarnPicture * *[]){&parts->height, &parts->paint, &parts->light, &parts->water,
+                               &parts->blend}[part];
 }
 
 static TarnPicture *unchanged(const TarnScene *previous, int part, TarnKey key)
@@ -376,8 +390,9 @@ static void fill_picture(const TarnStaging *self, int part, TarnPicture *picture
         fill_water(self->ports[WATER], picture, planes, count);
         return;
     }
-    if (part == PAINT && self->materials) {
-        tarn_material_view_paint(self->materials, planes, picture);
+    if (is_of_materials(self, part)) {
+        (part == BLEND ? tarn_material_view_blend : tarn_material_view_paint)(self->materials,
+                                                                              planes, picture);
         return;
     }
     if (count > 1)
@@ -445,6 +460,13 @@ TarnScene *tarn_staging_make_scene(TarnStaging *staging, TarnEngine *engine, Tar
         if (!picture && !(picture = read_back(staging, engine, recipe, part, request, error)))
             return NULL;
         *part_of(scene, part) = picture;
+    }
+    if (scene->blend) {
+        scene->finishes = tarn_material_view_finishes(staging->materials);
+    } else if (whole && staging->materials && staging->hurried) {
+        staging->stale = true;
+        scene->blend = tarn_picture_ref(previous ? previous->blend : NULL);
+        scene->finishes = scene->blend ? g_array_ref(previous->finishes) : NULL;
     }
     scene->shapes =
         whole ? tarn_scene_shapes_fetch(staging->snapshot, staging->shapes, engine, options,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/eval/engine.h"
+#include "core/finish/finish.h"
 #include "core/layers/layers.h"
 #include "core/view/picture.h"
 #include "core/view/scene_shapes.h"
@@ -26,6 +27,8 @@ typedef struct {
     TarnPicture *paint; /* a colour, or a field with its heat map */
     TarnPicture *light; /* red: how much of the sun shows; green: of the sky */
     TarnPicture *water; /* depths, with the velocity in red and green */
+    TarnPicture *blend; /* the materials' weights: see tarn_material_view_blend */
+    GArray *finishes;   /* TarnFinish, with blend */
     TarnPicture *map;
     GArray *shapes;   /* TarnSceneShapes; empty in a scene of a rectangle */
     GArray *patched;  /* TarnBox: what alone was recomputed, where that was not everything */

@@ -89,13 +89,17 @@ vec3 sky_colour(vec3 direction)
 }
 
 // The air is as thick as suits the world's size, and thins with height.
-vec3 through_air(vec3 colour, vec3 point)
+vec3 clearness(vec3 point)
 {
     vec3 offset = point - eye;
     float away = length(offset), outside = max(length(eye - vec3(world_m / 2.0, floor_m())) - span_m(), 0.0);
     float thickness = 0.4 + 0.6 * exp(-max(point.z - floor_m(), 0.0) / (0.12 * span_m()));
-    vec3 clear = exp(-vec3(0.05, 0.066, 0.098) * thickness * max(away - 0.8 * outside, 0.0) / span_m());
-    return mix(haze_colour(offset / away), colour, clear);
+    return exp(-vec3(0.05, 0.066, 0.098) * thickness * max(away - 0.8 * outside, 0.0) / span_m());
+    }
+
+vec3 through_air(vec3 colour, vec3 point)
+{
+    return mix(haze_colour(normalize(point - eye)), colour, clearness(point));
 }
 
 // The slope of the ripples. Two copies drift with the current, and each fades while it starts over;

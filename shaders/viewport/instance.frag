@@ -5,21 +5,12 @@ in vec2 uv;
 in float above_m;
 out vec4 result;
 
-// The terrain's shadows are known on the ground alone. What stands high in a shaded place is lit if
-// the ray through it ends on lit ground.
-vec2 terrain_light(vec3 point, float height_m)
-{
-    vec2 place = place_of(point.xy), lit = look_up(light, place).xy;
-    vec2 behind = place_of(point.xy - sun.xy * height_m / max(sun.z, 0.1));
-    return vec2(max(lit.x, look_up(light, behind).x), mix(lit.y, 1.0, min(height_m / 200.0, 1.0)));
-}
-
 void main()
 {
     vec3 colour = srgb;
 #ifdef TEXTURED
     vec4 texel = texture(skin, uv);
-    if (texel.a < 0.5 * cut_out)
+    if (texel.a < 0.4 * cut_out)
         discard;
     colour *= texel.rgb;
 #endif
@@ -30,7 +21,7 @@ void main()
     if (height_m < -0.03 - 0.002 * length(from_eye) && (above_m < 0.9 * LAID || normal.z < 0.7))
         discard;
     vec2 lit = has.y > 0.0 ? terrain_light(point, max(height_m, 0.0)) : vec2(1.0);
-    lit.x *= past_instances(point + (normal + 0.5 * sun) * (1.2 * shadow_texel.x + 0.01));
+    lit.x *= past_instances(point + (normal + 0.5 * sun) * (1.2 * shadow_texel.x + 0.01), 1.0);
     // A wall sees half the sky, and less at its foot. The ground lights the rest.
     float foot = 1.0 - 0.4 * exp(-abs(above_m) / 1.5) * (1.0 - max(normal.z, 0.0));
     lit.y *= 0.66 + 0.34 * normal.z;

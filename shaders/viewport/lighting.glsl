@@ -1,12 +1,33 @@
-// Shared by the fragment shaders, so that the terrain and what stands on it are lit alike.
+// Shared, so that the terrain and what stands on it are lit alike.
 
-uniform sampler2D light;
+uniform sampler2D light, canopy;
+uniform vec2 canopy_m; // the radius of a usual tree, or 0; and how far off the last is drawn
 
 // Samples lie on the world's edges, and texels' centres half a texel inside.
 vec4 look_up(sampler2D picture, vec2 place)
 {
     vec2 size = vec2(textureSize(picture, 0));
-    return texture(picture, (place * (size - 1.0) + 0.5) / size, -0.6);
+    vec2 at = (place * (size - 1.0) + 0.5) / size;
+#ifdef FRAGMENT
+    return texture(picture, at, -0.6);
+#else
+    return textureLod(picture, at, 0.0);
+#endif
+}
+
+// Its sRGB colour times how much of the ground it covers, and that cover.
+vec4 canopy_at(vec2 place)
+{
+    return canopy_m.x > 0.0 ? look_up(canopy, place) : vec4(0.0);
+}
+
+// The terrain's shadows are known on the ground alone. What stands high in a shaded place is lit if
+// the ray through it ends on lit ground.
+vec2 terrain_light(vec3 point, float height_m)
+{
+    vec2 place = place_of(point.xy), lit = look_up(light, place).xy;
+    vec2 behind = place_of(point.xy - sun.xy * height_m / max(sun.z, 0.1));
+    return vec2(max(lit.x, look_up(light, behind).x), mix(lit.y, 1.0, min(height_m / 200.0, 1.0)));
 }
 
 vec3 linear(vec3 srgb)
@@ -21,13 +42,13 @@ vec3 daylight(vec3 normal, vec2 lit)
     return sunlight() * max(dot(normal, sun), 0.0) * lit.x + skylight() * lit.y * (0.55 + 0.45 * lit.y) + bounce;
 }
 
-#ifdef SHADOWED
+#if defined(SHADOWED) && defined(FRAGMENT)
 uniform highp sampler2DShadow shadows;
 uniform mat4 to_shadows;
 uniform vec2 shadow_texel; // in metres, and as a share of the map; 0 if there is none
 
-// How much of the sun the instances let through.
-float past_instances(vec3 point)
+// How much of the sun the instances let through; beyond, where the map does not reach.
+float past_instances(vec3 point, float beyond)
 {
     vec3 at = (to_shadows * vec4(point, 1.0)).xyz;
     float inside = clamp(12.0 * (1.0 - max(abs(at.x), abs(at.y))), 0.0, 1.0) * sign(shadow_texel.y);
@@ -38,6 +59,6 @@ float past_instances(vec3 point)
     vec3 a = vec3(0.9, 0.35, 0.0) * shadow_texel.y, b = vec3(-a.y, a.x, 0.0);
     float open = (texture(shadows, at + a) + texture(shadows, at - a) + texture(shadows, at + b) + texture(shadows, at - b)) / 4.0;
 #endif
-    return mix(1.0, open, inside);
+    return mix(beyond, open, inside);
 }
 #endif

@@ -44,6 +44,23 @@ float water_depth_m(vec2 place)
     return total / 4.0;
 }
 
+#ifdef SHADOWED
+// Where trees are drawn, they shade the ground. As they thin out with distance it takes their colour,
+// the more so at a slant, where their sides hide the gaps.
+vec2 under_canopy(vec2 lit, vec3 normal, inout vec3 colour)
+{
+    vec2 place = place_of(point.xy);
+    vec4 over = canopy_at(place);
+    float sunward = canopy_at(place_of(point.xy + sun.xy * canopy_m.x / max(sun.z, 0.25))).a;
+    float far = look == NATURAL ? smoothstep(0.3, 0.85, distance(point, eye) / max(canopy_m.y, 1.0)) : 0.0;
+    float cover = far * (1.0 - pow(1.0 - 0.99 * over.a, 0.6 + 0.7 / max(dot(normalize(eye - point), normal), 0.15)));
+    float crowns = texture(grain, point.xy / (200.0 * canopy_m.x + 1.0)).x;
+    colour = mix(colour, linear(over.rgb / max(over.a, 0.004)) * (0.55 + 0.8 * crowns), cover);
+    float open = mix(past_instances(point, 1.0 - 0.8 * sunward), 1.0 - 0.7 * sunward + 0.45 * cover * over.a, far);
+    return lit * vec2(min(open, 1.0), (0.85 + 0.15 * open) * (1.0 - 0.3 * over.a));
+}
+#endif
+
 void main()
 {
     vec2 place = place_of(point.xy);
@@ -61,11 +78,13 @@ void main()
                                   texture(grain, point.xy / (11.0 * span_m())), specks);
     }
     colour = mix(colour, linear(painted.rgb), painted.a);
-    float near = 1.0 - distance(point, eye) / 400.0;
-    if (near > 0.0 && look == NATURAL && has.x < 2.0) { // grain, so that ground underfoot has a scale
-        vec2 at = point.xy + 0.6 * point.z;
-        colour *= 1.0 + near * (0.5 * texture(grain, at / 400.0).x + 0.6 * texture(grain, NEXT * at / 23.0).y - 0.55);
-    }
+    float shine = 0.0;
+#ifdef TEXTURED
+    Detail detail = blend_materials(point, normal, colour, dFdx(point), dFdy(point));
+    colour = min(colour * detail.tone, 0.95);
+    normal = normalize(normal - detail.slope + normal * dot(normal, detail.slope));
+    shine = gloss(normal, normalize(eye - point), detail.roughness);
+#endif
     if (look == CONTOURS)
         colour = mix(colour, vec3(0.16, 0.05, 0.015), max(0.6 * contour(z, contour_m, 0.9), contour(z, 5.0 * contour_m, 1.3)));
 
@@ -81,9 +100,10 @@ void main()
     // A heat map or a contour map must stay readable in the shade.
     bool chart = has.x > 1.0 || look == CONTOURS;
 #ifdef SHADOWED
-    lit *= mix(vec2(0.0, 0.85), vec2(1.0), past_instances(point));
+    lit = under_canopy(lit, normal, colour);
 #endif
     colour *= chart ? vec3(0.35 * lit.y + 0.2 + 0.8 * max(dot(normal, sun), 0.0) * lit.x) : daylight(normal, lit);
+    colour += shine * lit.x * sunlight();
 
     float depth_m = has_sea() ? sea_level_m - z : 0.0;
     if (depth_m > 0.0) { // it deepens toward the open sea round the world

@@ -5,6 +5,11 @@
     <file>instance.frag</file>
     <file>instance.vert</file>
     <file>lighting.glsl</file>
+    <file>cull.comp</file>
+    <file>materials.glsl</file>
+    <file>placed.glsl</file>
+    <file>plant.frag</file>
+    <file>plant.vert</file>
     <file>screen.vert</file>
     <file>sky.frag</file>
     <file>slopes.frag</file>

@@ -108,8 +108,8 @@ static gboolean on_render(TarnViewport *self)
     tarn_renderer_draw(self->renderer,
                        &(TarnFrame){session->scene, session->detail, self->camera, self->look,
                                     scale * gtk_widget_get_width(self->gl_area),
-                                    scale * gtk_widget_get_height(self->gl_area), self->hurried,
-                                    tarn_now_ms() / 1000});
+                                    scale * gtk_widget_get_height(self->gl_area),
+                                    self->hurried || self->animation, self->time_s});
     return TRUE;
 }
 
@@ -254,9 +254,31 @@ static void toggle_patches(TarnViewport *self)
     redraw(self);
 }
 
+/* Software draws in haste meanwhile, as it does while the view moves. */
+static gboolean animate(GtkWidget *area, GdkFrameClock *clock, void *data)
+{
+    TarnViewport *self = data;
+    self->time_s = (double)gdk_frame_clock_get_frame_time(clock) / 1e6;
+    gtk_gl_area_queue_render(GTK_GL_AREA(area));
+    return G_SOURCE_CONTINUE;
+}
+
+static void toggle_animation(TarnViewport *self)
+{
+    if (self->animation)
+        gtk_widget_remove_tick_callback(self->gl_area, self->animation);
+    self->animation =
+        self->animation ? 0 : gtk_widget_add_tick_callback(self->gl_area, animate, self, NULL);
+    gtk_button_set_icon_name(GTK_BUTTON(self->animation_button),
+                             self->animation ? "media-playback-pause-symbolic"
+                                             : "media-playback-start-symbolic");
+    redraw(self);
+}
+
 static const TarnCommand commands[] = {
     {N_("Frame the world"), "f|Home", COMMAND(frame_all)},
     {N_("Compare with what lies beneath"), "b", COMMAND(toggle_before)},
+    {N_("Animate wind and water"), "F7", COMMAND(toggle_animation)},
     {N_("3D, map or both"), "m", COMMAND(next_show)},
     {N_("Next look"), "l", COMMAND(next_look)},
     {N_("Next tool"), "t", COMMAND(next_tool)},
@@ -314,6 +336,9 @@ static GtkWidget *make_tools(TarnViewport *self)
     }
     tarn_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
     tarn_append(column, tarn_command_button("zoom-fit-best-symbolic", &commands[0], self));
+    self->animation_button =
+        tarn_command_button("media-playback-start-symbolic", &commands[2], self);
+    tarn_append(column, self->animation_button);
     return column;
 }
 

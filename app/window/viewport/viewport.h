@@ -48,6 +48,9 @@ struct TarnViewport {
 
     TarnCamera camera;
     TarnLook look;
+    GtkWidget *animation_button;
+    guint animation; /* its tick callback, while it is on */
+    double time_s;
     ViewportTool tool;
     ViewportShow show;
     double map_centre_m[2], map_pixels_per_m; /* the latter is 0 until the map is fitted */

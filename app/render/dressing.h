@@ -1,0 +1,18 @@
+/* The materials' weights, detail textures and numbers, for materials.glsl. */
+#pragma once
+
+#include "app/render/programs.h"
+#include "app/render/renderer.h"
+
+typedef struct {
+    GLuint textures[3];
+    TarnKey held[2]; /* the weights, and the details */
+} TarnDressing;
+
+void tarn_dressing_clear(TarnDressing *dressing);
+
+/* Whether any detail would show in a picture with so many pixels a metre, at a metre away. */
+bool tarn_dressing_shows(const TarnFrame *frame, float pixels_per_m);
+
+/* Binds the textures, and sets the uniforms of the program in use. */
+void tarn_dressing_use(TarnDressing *dressing, const TarnScene *scene, GLuint program);
