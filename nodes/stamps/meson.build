@@ -1,1 +1,2 @@
-node_types += {'stamps': []}
+node_types += {'stamps': ['stamp', 'asset']}
+node_sources += files('brushes.c', 'points.c', 'raster.c', 'sources.c')

@@ -1,1 +1,1 @@
-kernel_names += []
+kernel_names += ['stamps/stamp']

@@ -1,1 +1,1 @@
-family_suites += []
+family_suites += ['stamps/test_stamping', 'stamps/test_assets']
