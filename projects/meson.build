@@ -1,6 +1,7 @@
 sample_names = [
   'alpine-valley',
   'arctic-coast',
+  'blockout',
   'desert-canyon',
   'dune-sea',
   'golf-course',

@@ -43,6 +43,7 @@ window_suites = [
   'panels',
   'paths',
   'settlements',
+  'stamps',
   'window',
 ]
 if not adwaita.found()

@@ -7,6 +7,7 @@
 #include "core/graph/analysis.h"
 #include "core/graph/edit.h"
 #include "core/layers/layers.h"
+#include "core/objects/columns.h"
 #include "nodes/files/importing.h"
 #include "nodes/nodes.h"
 
@@ -20,6 +21,13 @@ static const GOptionEntry output_option[] = {
 };
 
 /* What the inspector would say of the files that the nodes have read. */
+/* A lost asset stops nothing, so that its objects can still be worked on. But it is a problem. */
+static bool warns_of_lost_assets(const TarnSnapshot *snapshot, int index)
+{
+    return snapshot->states[index].resource &&
+           tarn_node_holds_objects(tarn_graph_at(snapshot->graph, index));
+}
+
 static void print_notes(const TarnSnapshot *snapshot, bool all)
 {
     for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {
@@ -27,7 +35,7 @@ static void print_notes(const TarnSnapshot *snapshot, bool all)
         const char *id = tarn_graph_at(snapshot->graph, i)->id;
         for (guint k = 0; resource && k < resource->notes->len; k++) {
             const TarnNote *note = &g_array_index(resource->notes, TarnNote, k);
-            if (note->warning)
+            if (note->warning && !warns_of_lost_assets(snapshot, i))
                 cli_warn(_("Node %s: %s"), id, note->text);
             else if (all)
                 cli_print("%s: %s\n", id, note->text);
@@ -150,6 +158,10 @@ static bool run_check(char **operands, GError **error)
     unsigned long count = 0;
     for (int i = 0; i < tarn_graph_count(graph); i++) {
         g_autoptr(GPtrArray) problems = tarn_snapshot_problems(snapshot, i);
+        const TarnResource *loaded = snapshot->states[i].resource;
+        for (guint k = 0; warns_of_lost_assets(snapshot, i) && k < loaded->notes->len; k++)
+            if (g_array_index(loaded->notes, TarnNote, k).warning)
+                g_ptr_array_add(problems, g_strdup(g_array_index(loaded->notes, TarnNote, k).text));
         for (guint k = 0; k < problems->len; k++, count++)
             g_string_append_printf(list, "\n  %s: %s", tarn_graph_at(graph, i)->id,
                                    (char *)problems->pdata[k]);

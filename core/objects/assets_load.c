@@ -60,7 +60,7 @@ static void count_file(Census *census, const char *path)
 
 static void count_asset(Census *census, const TarnNode *node)
 {
-    TarnKey parts[] = {tarn_node_key_of(node, "-position"),
+    TarnKey parts[] = {tarn_node_key_of(node, "-center -level_m"),
                        node->blobs ? node->blobs->digest : (TarnKey){0}};
     const char *texts[] = {node->id, node->name, node->problem, tarn_node_text(node, "mesh")};
     census->digest = tarn_key_add(census->digest, parts, sizeof parts);

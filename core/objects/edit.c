@@ -29,9 +29,16 @@ GPtrArray *tarn_objects_selected(const TarnObjects *objects, GHashTable *selecti
 Vector tarn_objects_origin(const TarnNode *node)
 {
     Vector origin = {0};
-    if (tarn_node_is_asset(node))
-        tarn_value_as_numbers(tarn_node_value(node, "position"), origin.v, 3);
+    if (tarn_node_is_asset(node) &&
+        tarn_value_as_numbers(tarn_node_value(node, "center"), origin.v, 2))
+        origin.z = tarn_node_number(node, "level_m");
     return origin;
+}
+
+void tarn_edit_show_asset_at(TarnGraph *graph, const char *id, Vector origin)
+{
+    tarn_edit_set_param(graph, id, "center", tarn_value_numbers(origin.v, 2), NULL);
+    tarn_edit_set_param(graph, id, "level_m", tarn_value_number(origin.z), NULL);
 }
 
 Vector tarn_objects_pivot(const GPtrArray *objects)
@@ -184,16 +191,43 @@ static void multiply(GVariant **cells, const char *key, double by)
     put(cells, key, tarn_value_number(g_ascii_strtod(text, NULL)));
 }
 
-static Vector moved_place(Vector from, const TarnObjectMove *move)
+/* The mean height round an object's edge, were it at this place. What lies under its middle may be
+ * the very ground that it was captured from. */
+static double ground_round(const TarnObjectMove *move, const TarnObject *object, Extent extent,
+                           Vector at)
 {
+    Affine to = affine_of_instance(&object->placed);
+    to.origin = at;
+    double sum_m = 0;
+    for (int side = 0; side < 4; side++) {
+        static const int corners[] = {0, 1, 3, 2, 0};
+        Vector from = extent_corner(extent, corners[side]);
+        Vector next = extent_corner(extent, corners[side + 1]);
+        for (int step = 0; step < 4; step++) {
+            Vector place = affine_apply(&to, vector_mix(from, next, step / 4.0));
+            sum_m += tarn_ground_at(move->ground, place.x, place.y);
+        }
+    }
+    return sum_m / 16;
+}
+
+static Vector moved_place(const TarnObjects *objects, const TarnObject *object,
+                          const TarnObjectMove *move)
+{
+    Vector from = VECTOR(object->placed.at);
     Vector arm = vector_times(vector_minus(from, move->pivot), move->scale > 0 ? move->scale : 1);
     double angle = move->turn_deg * G_PI / 180;
     arm = vector(arm.x * cos(angle) + arm.y * sin(angle), arm.y * cos(angle) - arm.x * sin(angle),
                  arm.z);
     Vector to = vector_step(vector_step(move->pivot, arm, 1), move->shift, 1);
+    const TarnAsset *asset =
+        move->assets
+            ? tarn_assets_find(move->assets, tarn_objects_use(objects, object->placed.kind))
+            : NULL;
+    Extent extent = asset ? asset->extent : UNIT_EXTENT;
     if (move->ground)
-        to.z += tarn_ground_at(move->ground, to.x, to.y) -
-                (move->drops ? to.z : tarn_ground_at(move->ground, from.x, from.y));
+        to.z += ground_round(move, object, extent, to) -
+                (move->drops ? to.z : ground_round(move, object, extent, from));
     return to;
 }
 
@@ -205,7 +239,7 @@ bool tarn_edit_move_objects(TarnGraph *graph, const char *id, const TarnObjects 
     for (guint i = 0; i < draft.chosen->len; i++) {
         const TarnObject *object = chosen_at(&draft, i);
         g_autoptr(GVariant) cells = g_variant_ref(object->cells);
-        put_position(&cells, moved_place(VECTOR(object->placed.at), move));
+        put_position(&cells, moved_place(start, object, move));
         multiply(&cells, "scale", move->scale);
         for (int axis = 0; axis < 3; axis++)
             multiply(&cells, stretches[axis], move->stretch[axis]);
@@ -241,7 +275,7 @@ const char *tarn_edit_make_prefab(TarnGraph *graph, const char *id, GHashTable *
     tarn_edit_rename_node(graph, asset, name);
     TarnNode *node = tarn_graph_change(graph, asset);
     tarn_node_put_param(node, "objects", parts_from(&draft, origin));
-    tarn_node_put_param(node, "position", tarn_value_numbers(shown.v, 3));
+    tarn_edit_show_asset_at(graph, asset, shown);
     tarn_node_put_param(node, "behaviours", g_variant_new_array(G_VARIANT_TYPE_VARIANT, NULL, 0));
 
     for (guint i = 0; i < draft.chosen->len; i++)
@@ -265,6 +299,6 @@ const char *tarn_edit_make_asset_of_mesh(TarnGraph *graph, const char *path, Vec
     tarn_edit_rename_node(graph, asset, name);
     TarnNode *node = tarn_graph_change(graph, asset);
     tarn_node_put_param(node, "mesh", g_variant_new_string(path));
-    tarn_node_put_param(node, "position", tarn_value_numbers(shown.v, 3));
+    tarn_edit_show_asset_at(graph, asset, shown);
     return asset;
 }

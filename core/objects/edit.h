@@ -5,14 +5,14 @@
 
 #include "core/geometry/ground.h"
 #include "core/graph/edit.h"
-#include "core/objects/affine.h"
-#include "core/objects/objects.h"
+#include "core/objects/assets.h"
 
 GHashTable *tarn_object_selection_new(void);
 GPtrArray *tarn_objects_selected(const TarnObjects *objects, GHashTable *selection); /* by id */
 
 /* Where the origin of a node's table lies in the world. */
 Vector tarn_objects_origin(const TarnNode *node);
+void tarn_edit_show_asset_at(TarnGraph *graph, const char *id, Vector origin);
 
 /* The middle of some objects' origins, at the height of the lowest. */
 Vector tarn_objects_pivot(const GPtrArray *objects);
@@ -38,6 +38,7 @@ typedef struct {
     double stretch[3];        /* of each along its own axes; likewise */
     const TarnGround *ground; /* or NULL: each keeps its height above this, */
     bool drops;               /* or comes to rest on it */
+    const TarnAssets *assets; /* or NULL: they say how much ground each stands on */
 } TarnObjectMove;
 
 /* Sets the table to start with the selection moved, so a drag gathers no error. */

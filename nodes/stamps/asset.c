@@ -14,8 +14,10 @@ static const TarnParam params[] = {
       N_("The kinds of point from scatter, settlements and paths that have its behaviours, besides "
          "those with its name. Commas part them, and * matches anything."),
       TARN_PARAM_TEXT},
-     {"position", N_("Shown at"), N_("Where it stands while its parts are edited."),
-      TARN_PARAM_POSITION, .unit = "m", .initial_json = "[0, 0, 0]", .along_ground = true},
+     {"center", N_("Shown at"), N_("Where it stands while its parts are edited."),
+      TARN_PARAM_POSITION, .unit = "m"},
+     {"level_m", N_("Shown up"), N_("The height at which it stands there."), .unit = "m",
+      .range = {-1e10, 1e10}, .slider = {0, 2000}},
      {0}};
 
 static void expand(TarnExpansion *expansion)

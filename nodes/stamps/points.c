@@ -1,4 +1,7 @@
+#include "core/objects/edit.h"
 #include "nodes/stamps/stamps.h"
+
+#include <string.h>
 
 static void add_kind(TarnShapes *points, const TarnRun *run, const TarnUse *use, bool shown)
 {
@@ -28,7 +31,7 @@ void stamp_place_asset(TarnRun *run)
 {
     TarnShapes *points = tarn_shapes_new(TARN_DATA_POINTS);
     TarnInstance instance = TARN_PLAIN_INSTANCE;
-    tarn_value_as_numbers(tarn_node_value(run->node, "position"), instance.at, 3);
+    memcpy(instance.at, tarn_objects_origin(run->node).v, sizeof instance.at);
     add_kind(points, run, &(TarnUse){.prefab = run->node->id, .shape = TARN_SHAPE_OWN}, true);
     tarn_shapes_add_instance(points, &instance);
     tarn_run_yield_shapes(run, 0, points);

@@ -1,6 +1,8 @@
 /* The editor's commands, and the bar that offers them with a hint. */
 #include "app/window/tools/network/editor.h"
 
+#include "app/window/tools/objects/keys.h"
+
 static const char *const hints[MODE_COUNT] = {
     N_("Click to add points. Click a point or a path to branch from it or to end on it. Esc ends."),
     N_("Drag points and handles. Shift+click selects a run, Ctrl+drag a box. Double-click "
@@ -143,26 +145,11 @@ static const TarnCommand commands[] = {
 
 const TarnCommand *const tarn_network_commands = commands;
 
-static bool has_key(const TarnCommand *command, guint key, GdkModifierType modifiers)
-{
-    g_auto(GStrv) each = g_strsplit(command->keys, "|", -1);
-    for (char **text = each; *text; text++) {
-        guint own = 0;
-        GdkModifierType own_modifiers = 0;
-        gtk_accelerator_parse(*text, &own, &own_modifiers);
-        if (own == gdk_keyval_to_lower(key) && own_modifiers == modifiers)
-            return true;
-    }
-    return false;
-}
-
 bool editor_key(Tool *tool, guint key, GdkModifierType modifiers)
 {
     Editor *self = (Editor *)tool;
-    const TarnCommand *command = commands;
-    while (command->label && !has_key(command, key, modifiers))
-        command++;
-    if (!command->label || !editor_sync(self) ||
+    const TarnCommand *command = tarn_commands_find(commands, key, modifiers);
+    if (!command || !editor_sync(self) ||
         (key == GDK_KEY_Escape && tool->viewport->tool != TOOL_ORBIT))
         return false;
     if (!self->start)
