@@ -15,5 +15,5 @@ bool tarn_add_curve(TarnShapes *paths, const TarnLand *land, const GArray *line,
                     guint last, const TarnFooting *footings, const TarnCurveStyle *style,
                     GError **error);
 
-/* What each of a line's points stands on. */
-TarnFooting *tarn_choose_footings(const TarnLand *land, const GArray *line);
+/* What each of a line's points stands on. flyovers (TarnFlyover) are where it crosses itself. */
+TarnFooting *tarn_choose_footings(const TarnLand *land, const GArray *line, const GArray *flyovers);

@@ -1,5 +1,7 @@
 #include "nodes/routes/curve.h"
 
+#include "nodes/routes/crossings.h"
+
 #define ABUTMENT_M 4.0 /* the height at which a bridge gives way to an embankment */
 #define SHORTEST_BRIDGE_M 20.0
 #define SHORTEST_TUNNEL_M 45.0
@@ -36,6 +38,30 @@ static void cross(Footings *all, guint i, const TarnPoint *point, TarnNeighbour 
         return;
     all->footings[i] = gap_m > 0 ? TARN_ON_BRIDGE : TARN_IN_TUNNEL;
     all->needed[i] = true;
+}
+
+static double mean_above_m(const Footings *all, const guint stretch[2])
+{
+    double sum_m = 0;
+    for (guint i = stretch[0]; i <= stretch[1]; i++)
+        sum_m += all->above_m[i];
+    return sum_m / (stretch[1] - stretch[0] + 1);
+}
+
+/* The upper stretch gets a bridge, unless the lower one lies deep enough for a tunnel. */
+static void fly_over(Footings *all, const TarnFlyover *flyover)
+{
+    const TarnRouteRules *rules = &all->land->rules;
+    double lower_m = mean_above_m(all, flyover->lower);
+    bool buried = lower_m < -TARN_COVER_M && mean_above_m(all, flyover->upper) < -lower_m;
+    bool tunnel = rules->max_tunnel_m > 0 && (buried || rules->max_bridge_m == 0);
+    const guint *stretch = tunnel ? flyover->lower : flyover->upper;
+
+    for (guint i = stretch[0]; i <= stretch[1]; i++) {
+        if (all->footings[i] == TARN_ON_GROUND)
+            all->footings[i] = tunnel ? TARN_IN_TUNNEL : TARN_ON_BRIDGE;
+        all->needed[i] = true;
+    }
 }
 
 static void drop_short_structures(Footings *all)
@@ -78,23 +104,24 @@ static void close_gaps(Footings *all)
     }
 }
 
-TarnFooting *tarn_choose_footings(const TarnLand *land, const GArray *line)
+TarnFooting *tarn_choose_footings(const TarnLand *land, const GArray *line, const GArray *flyovers)
 {
     g_autofree double *above_m = g_new(double, line->len);
     g_autofree bool *needed = g_new(bool, line->len);
     Footings all = {land, line->len, g_new(TarnFooting, line->len), above_m, needed};
-    g_autoptr(TarnTraffic) own = tarn_traffic_of_line(line, land->rules.width_m, land->clear_m);
+
     for (guint i = 0; i < line->len; i++) {
         const TarnPoint *p = tarn_line_at(line, i);
         TarnSpot spot = tarn_land_spot(land, p->x, p->y);
         above_m[i] = p->z - spot.ground;
         needed[i] = spot.wet;
         all.footings[i] = tarn_land_footing(land, &spot, p->z);
-        cross(&all, i, p,
-              tarn_traffic_near_own(own, p->x, p->y, i, 6 * land->clear_m / land->spacing_m));
+
         if (land->existing)
             cross(&all, i, p, tarn_traffic_near(land->existing, p->x, p->y));
     }
+    for (guint i = 0; i < flyovers->len; i++)
+        fly_over(&all, &g_array_index(flyovers, TarnFlyover, i));
     drop_short_structures(&all);
     for (guint i = 1; i < all.count; i++)
         extend(&all, i - 1, i);

@@ -121,6 +121,19 @@ void tarn_line_add_part(GArray *line, const GArray *from, guint first, guint las
     g_array_append_vals(line, tarn_line_at(from, last), 1);
 }
 
+bool tarn_line_crosses_itself(const GArray *line)
+{
+    double shares[2];
+    for (const TarnPoint *a = tarn_line_at(line, 0); a < tarn_line_end(line); a++)
+        for (guint k = (guint)(a - tarn_line_at(line, 0)) + 2; k + 1 < line->len;) {
+            const TarnPoint *b = tarn_line_at(line, k);
+            if (tarn_chords_cross(a, a + 1, b, b + 1, shares))
+                return true;
+            k += 1 + (guint)(tarn_apart_m(a, b) / (4 * tarn_apart_m(a, a + 1)));
+        }
+    return false;
+}
+
 double tarn_line_length_m(const GArray *line)
 {
     double length_m = 0;

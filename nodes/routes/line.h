@@ -91,6 +91,7 @@ void tarn_line_add_arcs(GArray *line, TarnPose from, const TarnArc *arcs, guint 
 /* Appends from's points first to last, both included, which may run backward. */
 void tarn_line_add_part(GArray *line, const GArray *from, guint first, guint last);
 
+bool tarn_line_crosses_itself(const GArray *line); /* whose points are evenly spaced */
 double tarn_line_length_m(const GArray *line);
 double tarn_line_curvature(const GArray *line, guint index); /* 0 at the ends */
 

@@ -20,7 +20,7 @@ static const Character characters[] = {
 };
 
 /* clang-format off */
-const TarnPreset tarn_road_presets[] = {
+const TarnPreset tarn_road_presets[TARN_ROAD_TYPES + 1] = {
     {"trail", N_("Trail"),
      JSON({"type": "trail", "max_grade": 0.22, "min_radius_m": 3, "width_m": 1.5, "bank_deg": 0,
            "max_bridge_m": 150, "max_tunnel_m": 0, "bed_m": 0.1, "shoulder_m": 0.2,
@@ -37,6 +37,36 @@ const TarnPreset tarn_road_presets[] = {
     {0},
 };
 /* clang-format on */
+
+static const TarnNodeType *with_defaults(const TarnNodeType *descriptor, const TarnPreset *preset)
+{
+    g_autoptr(GVariant) values = tarn_json_parse(preset->json, -1, NULL);
+    GArray *params = g_array_new(TRUE, TRUE, sizeof(TarnParam));
+    for (const TarnParam *usual = descriptor->params; usual->key; usual++) {
+        TarnParam param = *usual;
+        GVariant *value = tarn_object_get(values, param.key);
+        if (value && param.type == TARN_PARAM_NUMBER)
+            param.initial = tarn_value_as_number(value);
+        g_array_append_val(params, param);
+    }
+    TarnNodeType type = *descriptor;
+    type.params = (TarnParam *)(void *)g_array_free(params, FALSE);
+    return tarn_type_complete(&type);
+}
+
+const TarnNodeType *tarn_derive_road_type(const TarnNodeType *descriptor, GVariant *values,
+                                          const TarnNodeType *made[TARN_ROAD_TYPES])
+{
+    const char *type = tarn_object_text(values, "type");
+    for (int i = 0; i < TARN_ROAD_TYPES && g_strcmp0(type, "road") != 0; i++) {
+        if (g_strcmp0(type, tarn_road_presets[i].key) != 0)
+            continue;
+        if (g_once_init_enter(&made[i]))
+            g_once_init_leave(&made[i], with_defaults(descriptor, &tarn_road_presets[i]));
+        return made[i];
+    }
+    return tarn_registry_find(descriptor->key, MAX(descriptor->version, 1));
+}
 
 static const Character *character_of(const TarnNode *node)
 {
@@ -156,12 +186,11 @@ static TarnRouter router_of(TarnRun *run, TarnGround *const grounds[1 + MASKS])
     return router;
 }
 
+/* What the height profile, which gives the grade and the structures, does not show. */
 static void describe(TarnResource *product, const TarnLand *land)
 {
     const TarnShapes *paths = product->data;
-    double lengths_m[3] = {0};
-    int counts[3] = {0};
-    double grade = 0;
+    double length_m = 0;
     double curvature = 0;
     double deepest_m = 0;
     for (guint i = 0; i < paths->features->len; i++) {
@@ -169,39 +198,23 @@ static void describe(TarnResource *product, const TarnLand *land)
         g_autoptr(GArray) stations =
             tarn_path_stations(tarn_path_knots(paths, path), path->count, 5);
         const TarnStation *all = &g_array_index(stations, TarnStation, 0);
-        lengths_m[path->footing] += all[stations->len - 1].distance_m;
-        counts[path->footing]++;
+        length_m += all[stations->len - 1].distance_m;
         for (const TarnStation *s = all; s < all + stations->len; s++) {
-            grade = MAX(grade, fabs(s->tangent[2]));
             curvature = MAX(curvature, fabs(s->curvature));
             if (path->footing == TARN_ON_GROUND)
                 deepest_m = MAX(deepest_m,
                                 fabs(s->at[2] - tarn_ground_at(land->heights, s->at[0], s->at[1])));
         }
     }
-    tarn_resource_note(product, false,
-                       _("%.2f km long, with grades up to %.1f%%, radii from %.0f m, and cuts and "
-                         "fills up to %.0f m."),
-                       (lengths_m[0] + lengths_m[1] + lengths_m[2]) / 1000, 100 * grade,
-                       1 / MAX(curvature, 1e-5), deepest_m);
-    if (counts[TARN_ON_BRIDGE] || counts[TARN_IN_TUNNEL])
-        tarn_resource_note(product, false, _("Bridges: %d, %.0f m in all. Tunnels: %d, %.0f m."),
-                           counts[TARN_ON_BRIDGE], lengths_m[TARN_ON_BRIDGE],
-                           counts[TARN_IN_TUNNEL], lengths_m[TARN_IN_TUNNEL]);
-}
-
-/* A type with the limits of a plain road was probably meant to have its own. */
-static void offer_preset(TarnResource *product, const TarnNode *node)
-{
-    const char *type = character_of(node)->type;
-    for (const TarnPreset *preset = tarn_road_presets; preset->key; preset++) {
-        if (!g_str_equal(preset->key, type) || g_str_equal(type, "road") ||
-            tarn_node_number(node, "width_m") != tarn_type_param(node->type, "width_m")->initial)
-            continue;
-        g_autoptr(GVariant) values = tarn_json_parse(preset->json, -1, NULL);
-        tarn_resource_note(product, false, _("It is still as wide as a plain road."));
-        tarn_resource_offer_cure(product, N_("Use this type's width and limits"), values);
-    }
+    if (curvature < 1e-4)
+        tarn_resource_note(product, false,
+                           _("%.2f km long and straight, with cuts and fills of up to %.0f m."),
+                           length_m / 1000, deepest_m);
+    else
+        tarn_resource_note(product, false,
+                           _("%.2f km long, with bends down to a radius of %.0f m, and cuts and "
+                             "fills of up to %.0f m."),
+                           length_m / 1000, 1 / curvature, deepest_m);
 }
 
 static void warn_of_wet_places(TarnResource *product, const TarnFinding *finding)
@@ -235,7 +248,6 @@ static void yield(TarnRun *run, TarnFinding *finding)
     else
         tarn_resource_note(product, false, _("Click in the viewport to set at least two places."));
     warn_of_wet_places(product, finding);
-    offer_preset(product, run->node);
 }
 
 static void choose_id(TarnFinding *finding)

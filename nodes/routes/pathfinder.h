@@ -14,8 +14,8 @@
 
 #define ROAD_TYPE_PARAM \
     {"type", N_("Type"), \
-     N_("How readily it digs, bridges and bends, and which meshes it gets. The preset of the same " \
-        "name also sets the limits and the width."), \
+     N_("How readily it digs, bridges and bends, which meshes it gets, and those of its limits " \
+        "and its width that you have not set."), \
      CHOICES({"trail", N_("Trail")}, {"track", N_("Track")}, {"road", N_("Road")}, \
              {"highway", N_("Highway")}), .initial = 2}
 
@@ -90,7 +90,13 @@
           TERRAFORM_OUTPUTS, STRUCTURES_OUTPUT)
 /* clang-format on */
 
-extern const TarnPreset tarn_road_presets[];
+enum { TARN_ROAD_TYPES = 4 };
+extern const TarnPreset tarn_road_presets[TARN_ROAD_TYPES + 1];
+
+/* For `derive`: the node type whose defaults are the preset of the `type` in values. made keeps
+ * them. */
+const TarnNodeType *tarn_derive_road_type(const TarnNodeType *descriptor, GVariant *values,
+                                          const TarnNodeType *made[TARN_ROAD_TYPES]);
 
 /* What a pathfinder's stage has to work with, and what it has found so far. */
 typedef struct {

@@ -14,8 +14,13 @@ int tarn_route_searches(void)
 
 TarnKey tarn_route_digest(const TarnRoute *route, const char *kind, TarnBox box)
 {
-    return tarn_digest_paths_in(tarn_key_add_text(route->router->digest, kind),
-                                route->order->existing, tarn_box_grow(box, route->land.apart_m));
+    /* The search reads the land more closely if there are any paths at all. */
+    bool any = route->land.existing != NULL;
+    TarnKey key = tarn_key_add(tarn_key_add_text(route->router->digest, kind), &any, sizeof any);
+    /* The guide's outer cells and the search's arcs reach somewhat beyond the box. */
+    double beyond_m = route->land.apart_m + route->land.rules.min_radius_m +
+                      0.1 * MAX(box.high[0] - box.low[0], box.high[1] - box.low[1]);
+    return tarn_digest_paths_in(key, route->order->existing, tarn_box_grow(box, beyond_m));
 }
 
 static TarnKey digest_between(const TarnRoute *route, const char *kind, TarnPoint from,

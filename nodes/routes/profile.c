@@ -21,7 +21,7 @@ typedef struct {
     guint before;
 } Entry;
 
-static double climb_allowed_m(const TarnLand *land, const GArray *line, guint point)
+double tarn_climb_allowed_m(const TarnLand *land, const GArray *line, guint point)
 {
     double curvature =
         (fabs(tarn_line_curvature(line, point - 1)) + fabs(tarn_line_curvature(line, point))) / 2;
@@ -168,7 +168,7 @@ double tarn_fit_profile(const TarnLand *land, GArray *line, TarnEnds ends)
     double spare_m = -fabs(tarn_line_at(line, last)->z - tarn_line_at(line, first)->z);
     for (guint i = 0; i < line->len; i++) {
         spots[i] = tarn_land_spot(land, tarn_line_at(line, i)->x, tarn_line_at(line, i)->y);
-        climbs[i] = i > first && i <= last ? climb_allowed_m(land, line, i) : 0;
+        climbs[i] = i > first && i <= last ? tarn_climb_allowed_m(land, line, i) : 0;
         spare_m += climbs[i];
     }
     if (!(spare_m > 0))

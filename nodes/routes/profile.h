@@ -9,6 +9,9 @@ typedef struct {
     bool sloping_start; /* of the start's points, only the first keeps its height */
 } TarnEnds;
 
+/* The most that a line may rise or fall from the point before to this one. */
+double tarn_climb_allowed_m(const TarnLand *land, const GArray *line, guint point);
+
 /* Sets the cheapest heights within the grade. Returns the whole line's cost, or infinity if it is
  * too short for its climb. */
 double tarn_fit_profile(const TarnLand *land, GArray *line, TarnEnds ends);

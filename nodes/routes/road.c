@@ -5,6 +5,14 @@ static const TarnParam params[] = {
     ROAD_SECTION_PARAMS(0), STRUCTURES_PARAM, SEARCH_PARAMS(5000, 40000),    {0},
 };
 
+extern const TarnNodeType tarn_road_type;
+
+static const TarnNodeType *derive(GVariant *values)
+{
+    static const TarnNodeType *made[TARN_ROAD_TYPES];
+    return tarn_derive_road_type(&tarn_road_type, values, made);
+}
+
 const TarnNodeType tarn_road_type = {
     "road",
     .label = N_("Road"),
@@ -18,4 +26,5 @@ const TarnNodeType tarn_road_type = {
     .params = params,
     .presets = tarn_road_presets,
     .expand = tarn_expand_route,
+    .derive = derive,
 };

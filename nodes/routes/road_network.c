@@ -166,6 +166,14 @@ static void expand(TarnExpansion *expansion)
     tarn_expand_pathfinder(expansion, run_network);
 }
 
+extern const TarnNodeType tarn_road_network_type;
+
+static const TarnNodeType *derive(GVariant *values)
+{
+    static const TarnNodeType *made[TARN_ROAD_TYPES];
+    return tarn_derive_road_type(&tarn_road_network_type, values, made);
+}
+
 const TarnNodeType tarn_road_network_type = {
     "road_network",
     .label = N_("Road network"),
@@ -180,4 +188,5 @@ const TarnNodeType tarn_road_network_type = {
     .params = params,
     .presets = tarn_road_presets,
     .expand = expand,
+    .derive = derive,
 };

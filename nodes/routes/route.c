@@ -1,5 +1,6 @@
 #include "nodes/routes/pieces.h"
 
+#include "nodes/routes/crossings.h"
 #include "nodes/routes/curve.h"
 #include "nodes/routes/joint.h"
 #include "nodes/routes/profile.h"
@@ -166,7 +167,8 @@ static bool add_run(const TarnRoute *route, guint first, guint end, TarnShapes *
     }
     tarn_round_profile(land, line, held,
                        MAX(1.3 * land->rules.bend_m, land->rules.min_radius_m / 2));
-    g_autofree TarnFooting *footings = tarn_choose_footings(land, line);
+    g_autoptr(GArray) flyovers = tarn_settle_crossings(land, line, held);
+    g_autofree TarnFooting *footings = tarn_choose_footings(land, line, flyovers);
     guint start = 0;
     for (guint i = first; i < end; i++) {
         const TarnPiece *piece = tarn_route_piece(route, i);

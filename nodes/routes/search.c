@@ -38,6 +38,7 @@ typedef struct {
     TarnGuide *guide;
     TarnPoint from, to;
     double step_m, sample_m, longest_m;
+    bool may_spiral;
     TarnStride moves[MOVES], leaps[MOVES]; /* the second are the same arcs in one step */
     int levels, level;
     double top_cost;
@@ -160,7 +161,7 @@ static void enqueue(Search *search, const TarnTravel *travel, const TarnSpot *sp
 static bool chords_clash(const Search *search, const TarnPoint a[2], const TarnPoint b[2])
 {
     double gap_m = fabs(a[1].z - b[1].z);
-    if (gap_m > 4 * TARN_HEADROOM_M)
+    if (search->may_spiral && gap_m > 4 * TARN_HEADROOM_M)
         return false; /* a spiral, in a tunnel or on a viaduct */
     double clear_m = search->land->rules.width_m + 3 + 0.08 * search->step_m + 0.5 * MIN(gap_m, 12);
     for (int end = 0; end < 2; end++) {
@@ -438,11 +439,14 @@ static void explain(const Search *search, GError **error)
 typedef struct {
     GArray *line;
     double cost, expected_cost;
+    int start; /* the end from which it was found */
 } Found;
 
-static Found search_from(const TarnLand *land, TarnPoint from, TarnPoint to, double longest_m,
-                         GError **error)
+static Found search_from(const TarnLand *land, const TarnPoint ends[2], int start, double longest_m,
+                         bool may_spiral, GError **error)
 {
+    TarnPoint from = ends[start];
+    TarnPoint to = ends[!start];
     g_autoptr(TarnGuide) guide = tarn_guide_new(land, from, to, NULL);
     g_autoptr(GArray) way = tarn_guide_way(guide);
     g_autoptr(GArray) states = g_array_new(FALSE, FALSE, sizeof(State));
@@ -452,6 +456,7 @@ static Found search_from(const TarnLand *land, TarnPoint from, TarnPoint to, dou
                      from,
                      to,
                      .longest_m = longest_m,
+                     .may_spiral = may_spiral,
                      .slots = slots,
                      .states = states,
                      .best_cost = INFINITY};
@@ -468,9 +473,22 @@ static Found search_from(const TarnLand *land, TarnPoint from, TarnPoint to, dou
         g_free(search.heaps[i].entries);
     g_free(search.heaps);
     if (isfinite(search.best_cost))
-        return (Found){trace(&search), search.best_cost, search.top_cost};
+        return (Found){trace(&search), search.best_cost, search.top_cost, start};
     explain(&search, error);
     return (Found){NULL, INFINITY};
+}
+
+/* Engineers turn to a spiral only where it saves much. */
+static double price_of(const Found *found)
+{
+    return found->cost * (found->line && tarn_line_crosses_itself(found->line) ? 1.35 : 1);
+}
+
+static void keep_cheaper(Found *found, Found other)
+{
+    bool better = price_of(&other) < price_of(found);
+    g_clear_pointer(better ? &found->line : &other.line, g_array_unref);
+    *found = better ? other : *found;
 }
 
 GArray *tarn_search_leg(const TarnLand *land, TarnPoint from, TarnPoint to, GError **error)
@@ -490,22 +508,20 @@ GArray *tarn_search_leg(const TarnLand *land, TarnPoint from, TarnPoint to, GErr
     const TarnPoint ends[] = {from, to};
     int start = to.z > from.z;
     g_autoptr(GError) reason = NULL;
-    Found found = search_from(land, ends[start], ends[!start], longest_m, &reason);
+    Found found = search_from(land, ends, start, longest_m, true, &reason);
     double tolerance = land->rules.min_radius_m < 40 ? 2.6 : 1.35; /* wide bends vary more */
-    if (found.cost > tolerance * found.expected_cost + 1000 || land->rules.effort >= 2) {
-        Found other = search_from(land, ends[!start], ends[start], longest_m, NULL);
-        bool better = other.cost < found.cost;
-        g_clear_pointer(better ? &found.line : &other.line, g_array_unref);
-        found = better ? other : found;
-        start ^= better;
-    }
+    if (found.cost > tolerance * found.expected_cost + 1000 || land->rules.effort >= 2)
+        keep_cheaper(&found, search_from(land, ends, !start, longest_m, true, NULL));
+
+    for (int end = 0; end < 2 && found.line && tarn_line_crosses_itself(found.line); end++)
+        keep_cheaper(&found, search_from(land, ends, start ^ end, longest_m, false, NULL));
     if (!found.line) {
         g_propagate_error(error, g_steal_pointer(&reason));
         return NULL;
     }
     guint last = found.line->len - 1;
     GArray *line = tarn_line_new();
-    tarn_line_add_part(line, found.line, start ? last : 0, start ? 0 : last);
+    tarn_line_add_part(line, found.line, found.start ? last : 0, found.start ? 0 : last);
     g_array_unref(found.line);
     return line;
 }

@@ -292,6 +292,77 @@ static void the_carved_ground_meets_a_road_that_comes_back(void **state)
     assert_int_equal(tarn_route_searches(), searches); /* every size has the same route */
 }
 
+/* Counts the places where a road crosses itself, each of which must be a flyover or on the level.
+ */
+static void count_crossings(const Survey *road, int *flyovers, int *level)
+{
+    *flyovers = *level = 0;
+    const TarnFooting *footings = &g_array_index(road->footings, TarnFooting, 0);
+    for (guint i = 0; i + 1 < road->points->len; i++)
+        for (guint k = i + 2; k + 1 < road->points->len; k++) {
+            const TarnPoint *a = tarn_line_at(road->points, i);
+            const TarnPoint *b = tarn_line_at(road->points, k);
+            double shares[2];
+            if (!tarn_chords_cross(a, a + 1, b, b + 1, shares))
+                continue;
+            double gap_m = tarn_point_between(a, a + 1, shares[0]).z -
+                           tarn_point_between(b, b + 1, shares[1]).z;
+            bool meets = fabs(gap_m) < 0.25;
+            assert_true(meets || fabs(gap_m) >= 5);
+            assert_true(meets || footings[gap_m > 0 ? i : k] == TARN_ON_BRIDGE ||
+                        footings[gap_m > 0 ? k : i] == TARN_IN_TUNNEL);
+            (*(meets ? level : flyovers))++;
+        }
+}
+
+static void a_road_crosses_itself_with_headroom_or_on_the_level(void **state)
+{
+    static const TestSurface lands[] = {plain, hills, knoll};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(lands); i++) {
+        g_autoptr(TarnGraph) graph = route_graph(
+            lands[i / 2], NULL, NULL, "road",
+            JSON("waypoints" : [ [ 300, 300 ], [ 700, 700 ], [ 700, 300 ], [ 300, 700 ] ]));
+        if (i % 2) {
+            test_set(&graph, "it.max_bridge_m=0");
+            test_set(&graph, "it.max_tunnel_m=0");
+        }
+        g_autoptr(Survey) road = survey_road(graph, "it");
+        int counts[2];
+        count_crossings(road, &counts[0], &counts[1]);
+        assert_int_equal(counts[!(i % 2)], 0);
+        assert_true(counts[i % 2] > 0 || lands[i / 2] != plain);
+        assert_between(worst_gap_m(graph, road, 641), 0, 0.5);
+    }
+}
+
+static double steep_hillside(double x, double y)
+{
+    return 100 + 0.4 * y;
+}
+
+static void wide_hairpins_need_no_spirals(void **state)
+{
+    g_autoptr(TarnGraph) graph =
+        route_graph(steep_hillside, NULL, NULL, "road",
+                    JSON("waypoints" : [ [ 1000, 200 ], [ 1000, 1800 ] ], "max_grade" : 0.08, "min_radius_m" : 70));
+    g_autoptr(Survey) road = survey_road(graph, "it");
+    assert_false(tarn_line_crosses_itself(road->points));
+}
+
+static void a_type_brings_the_limits_that_are_not_set(void **state)
+{
+    g_autoptr(TarnGraph) graph =
+        route_graph(hills, NULL, NULL, "road", ACROSS ", \"type\": \"highway\"");
+    g_autoptr(Survey) highway = survey_road(graph, "it");
+    assert_between(highway->grade, 0, 0.06);
+    assert_true(highway->radius_m >= 200);
+    test_set(&graph, "it.width_m=7");
+    test_set(&graph, "it.type=trail");
+    const TarnNode *trail = tarn_graph_find(graph, "it");
+    assert_near(tarn_node_number(trail, "max_grade"), 0.22, 0);
+    assert_near(tarn_node_number(trail, "width_m"), 7, 0);
+}
+
 static int by_value(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -337,6 +408,9 @@ int main(void)
         cmocka_unit_test(a_fault_names_the_leg_and_the_limit),
         cmocka_unit_test(moving_a_waypoint_searches_only_its_legs),
         cmocka_unit_test(the_carved_ground_meets_a_road_that_comes_back),
+        cmocka_unit_test(a_road_crosses_itself_with_headroom_or_on_the_level),
+        cmocka_unit_test(wide_hairpins_need_no_spirals),
+        cmocka_unit_test(a_type_brings_the_limits_that_are_not_set),
         cmocka_unit_test(a_real_mountain_road_keeps_to_the_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -278,11 +278,17 @@ static void draw(Tool *tool, const Pane *pane, cairo_t *cr)
 
 static char *describe(const TarnHeightProfile *profile)
 {
-    g_autofree char *bridges = tarn_format_length(profile->footing_m[TARN_ON_BRIDGE]);
-    g_autofree char *tunnels = tarn_format_length(profile->footing_m[TARN_IN_TUNNEL]);
-    return g_strdup_printf(
-        _("Steepest grade %.1f%%\nCut %.0f m³, fill %.0f m³\nBridges %s, tunnels %s"),
-        100 * profile->steepest, profile->cut_m3, profile->fill_m3, bridges, tunnels);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, _("Steepest grade %.1f%%\nCut %.0f m³, fill %.0f m³"),
+                    100 * profile->steepest, profile->cut_m3, profile->fill_m3);
+    for (TarnFooting footing = TARN_ON_BRIDGE; footing <= TARN_IN_TUNNEL; footing++) {
+        g_autofree char *length = tarn_format_length(profile->footing_m[footing]);
+        if (profile->footing_m[footing] > 0)
+            g_string_append_printf(
+                text, footing == TARN_ON_BRIDGE ? _("\n%s on bridges") : _("\n%s in tunnels"),
+                length);
+    }
+    return g_string_free(text, FALSE);
 }
 
 static void drop_profile(Profiler *self)
