@@ -1,5 +1,7 @@
 #include "core/build/contents.h"
 
+#include "core/base/program.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -125,8 +127,7 @@ static TarnKey map_key(const Contents *contents, MapKind kind, const TarnSheet *
                       sheet->grid.height,
                       sheet->first[0],
                       sheet->first[1]};
-    return tarn_key_add(tarn_key_add_text(tarn_recipe_key(recipe), TARN_VERSION), facts,
-                        sizeof facts);
+    return tarn_key_add(tarn_key_add_program(tarn_recipe_key(recipe)), facts, sizeof facts);
 }
 
 Map *contents_map(Contents *contents, MapKind kind, const GPtrArray *nodes, const TarnSheet *sheet,
@@ -222,9 +223,9 @@ static TarnKey item_key(const Contents *contents, const Item *item)
                       0,
                       0};
     contents_origin(contents, facts + G_N_ELEMENTS(facts) - 3);
-    TarnKey key = tarn_key_add(item->key, facts, sizeof facts);
-    const char *texts[] = {TARN_VERSION, item->name, item->stem,
-                           item->ending, place->crs, item->picture ? item->picture->stem : NULL};
+    TarnKey key = tarn_key_add(tarn_key_add_program(item->key), facts, sizeof facts);
+    const char *texts[] = {item->name, item->stem, item->ending, place->crs,
+                           item->picture ? item->picture->stem : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         key = tarn_key_add_text(key, texts[i]);
     key = tarn_key_add(key, contents->world->size_m, sizeof contents->world->size_m);

@@ -70,7 +70,7 @@ typedef struct {
     const Item *item;
     int tile;
     TarnKey key;       /* zero until its range is known */
-    GVariant *receipt; /* once its files are whole: see ledger.h */
+    GVariant *receipt; /* once its files are whole: see delivery.h */
     bool running;
 } Task;
 

@@ -1,127 +1,11 @@
 #include "core/build/ledger.h"
 
+#include "core/build/delivery.h"
+
 #include <errno.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <string.h>
-
-typedef struct {
-    TarnNewFile *file;
-    char *name;
-    const char *part;
-    size_t count;
-} Parcel;
-
-struct Delivery {
-    const Scratch *scratch;
-    GArray *parcels;
-};
-
-static void clear_parcel(void *data)
-{
-    Parcel *parcel = data;
-    g_clear_pointer(&parcel->file, tarn_new_file_free);
-    g_free(parcel->name);
-}
-
-Delivery *delivery_new(const Scratch *scratch)
-{
-    Delivery *delivery = g_new(Delivery, 1);
-    *delivery = (Delivery){scratch, g_array_new(FALSE, FALSE, sizeof(Parcel))};
-    g_array_set_clear_func(delivery->parcels, clear_parcel);
-    return delivery;
-}
-
-void delivery_free(Delivery *delivery)
-{
-    g_array_unref(delivery->parcels);
-    g_free(delivery);
-}
-
-const TarnNewFile *delivery_add(Delivery *delivery, char *name, const char *part, GError **error)
-{
-    Parcel parcel = {scratch_begin(delivery->scratch, name, error), name, part};
-    g_array_append_val(delivery->parcels, parcel);
-    return parcel.file;
-}
-
-bool delivery_add_text(Delivery *delivery, char *name, const char *part, const char *text,
-                       GError **error)
-{
-    const TarnNewFile *file = delivery_add(delivery, name, part, error);
-    return file && tarn_new_file_write((TarnNewFile *)file, text, strlen(text), error);
-}
-
-void delivery_count(Delivery *delivery, const TarnNewFile *file, size_t count)
-{
-    for (guint i = 0; i < delivery->parcels->len; i++)
-        if (g_array_index(delivery->parcels, Parcel, i).file == file)
-            g_array_index(delivery->parcels, Parcel, i).count = count;
-}
-
-static bool have_same_bytes(const char *a, const char *b)
-{
-    enum { AT_ONCE = 1 << 16 };
-    GStatBuf status[2];
-    if (g_stat(a, &status[0]) != 0 || g_stat(b, &status[1]) != 0 || !S_ISREG(status[1].st_mode) ||
-        status[0].st_size != status[1].st_size)
-        return false;
-    FILE *streams[] = {g_fopen(a, "rb"), g_fopen(b, "rb")};
-    g_autofree char *bytes = g_malloc((size_t)2 * AT_ONCE);
-    bool same = streams[0] && streams[1];
-    for (size_t left = (size_t)status[0].st_size; same && left; left -= MIN(left, AT_ONCE)) {
-        size_t size = MIN(left, AT_ONCE);
-        same = fread(bytes, 1, size, streams[0]) == size &&
-               fread(bytes + AT_ONCE, 1, size, streams[1]) == size &&
-               memcmp(bytes, bytes + AT_ONCE, size) == 0;
-    }
-    for (int i = 0; i < 2; i++)
-        if (streams[i])
-            fclose(streams[i]);
-    return same;
-}
-
-static char *waiting_path(const Scratch *scratch, TarnKey key, size_t index)
-{
-    return scratch_path(scratch, key, "%zu", index);
-}
-
-static GVariant *seal_parcel(const Parcel *parcel, const char *waiting, GError **error)
-{
-    bool same = have_same_bytes(parcel->file->temporary, parcel->file->path);
-    if (!same &&
-        !(tarn_new_file_sync(parcel->file, error) && scratch_keep(parcel->file, waiting, error)))
-        return NULL;
-    g_autofree char *stamp = tarn_key_to_text(tarn_file_stamp(same ? parcel->file->path : waiting));
-    GVariantBuilder entry = TARN_OBJECT_BUILDER;
-    tarn_object_add_text(&entry, "name", parcel->name);
-    tarn_object_add_text(&entry, "part", parcel->part);
-    tarn_object_add_text(&entry, "stamp", stamp);
-    tarn_object_add_number(&entry, "count", (double)parcel->count);
-    return g_variant_builder_end(&entry);
-}
-
-GVariant *delivery_seal(Delivery *delivery, TarnKey key, const char *owner, GError **error)
-{
-    g_auto(GVariantBuilder) files = TARN_LIST_BUILDER;
-    for (guint i = 0; i < delivery->parcels->len; i++) {
-        g_autofree char *waiting = waiting_path(delivery->scratch, key, i);
-        GVariant *entry = seal_parcel(&g_array_index(delivery->parcels, Parcel, i), waiting, error);
-        if (!entry)
-            return NULL;
-        tarn_list_add(&files, entry);
-    }
-    GVariantBuilder object = TARN_OBJECT_BUILDER;
-    tarn_object_add_text(&object, "owner", owner);
-    tarn_object_add(&object, "files", g_variant_builder_end(&files));
-    g_autoptr(GVariant) receipt = g_variant_ref_sink(g_variant_builder_end(&object));
-    g_autofree char *json = tarn_json_print(receipt);
-    g_autofree char *path = scratch_path(delivery->scratch, key, "receipt");
-    return scratch_put(delivery->scratch, path, json, strlen(json),
-                       g_array_index(delivery->parcels, Parcel, 0).name, error)
-               ? g_steal_pointer(&receipt)
-               : NULL;
-}
 
 GVariant *read_json_file(const char *path)
 {
@@ -131,20 +15,15 @@ GVariant *read_json_file(const char *path)
                : NULL;
 }
 
-static GVariant *member(GVariant *object, const char *key)
-{
-    return tarn_value_is_object(object) ? tarn_object_get(object, key) : NULL;
-}
-
 /* Its names must be plain ones, since files are replaced and removed by them. */
 static bool is_receipt(GVariant *receipt)
 {
-    GVariant *files = member(receipt, "files");
+    GVariant *files = tarn_object_get(receipt, "files");
     if (!tarn_value_is_list(files) || !tarn_object_text(receipt, "owner"))
         return false;
     for (size_t i = 0; i < tarn_value_length(files); i++) {
         GVariant *file = tarn_list_get(files, i);
-        const char *name = tarn_value_is_object(file) ? tarn_object_text(file, "name") : NULL;
+        const char *name = tarn_object_text(file, "name");
         if (!name || strchr(name, '/') || *name == '.' || !tarn_object_text(file, "part"))
             return false;
     }
@@ -162,7 +41,7 @@ Ledger *ledger_read(const Scratch *scratch)
     Ledger *ledger = g_new(Ledger, 1);
     *ledger = (Ledger){scratch, read_json_file(path),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    GVariant *receipts = member(ledger->stored, "receipts");
+    GVariant *receipts = tarn_object_get(ledger->stored, "receipts");
     for (size_t i = 0; tarn_value_is_object(receipts) && i < tarn_value_length(receipts); i++) {
         const char *key = NULL;
         GVariant *receipt = tarn_object_entry(receipts, i, &key);
@@ -218,13 +97,15 @@ GVariant *ledger_find_receipt(const Ledger *ledger, TarnKey key)
 bool ledger_measured(const Ledger *ledger, const Map *map, double extremes_m[2])
 {
     g_autofree char *text = tarn_key_to_text(map->key);
-    return tarn_value_as_numbers(member(member(ledger->stored, "measured"), text), extremes_m, 2);
+    return tarn_value_as_numbers(tarn_object_get(tarn_object_get(ledger->stored, "measured"), text),
+                                 extremes_m, 2);
 }
 
 bool ledger_kept_range(const Ledger *ledger, const Contents *contents, double range_m[2])
 {
-    return tarn_value_as_numbers(member(member(ledger->stored, "kept"), contents->profile->id),
-                                 range_m, 2) &&
+    return tarn_value_as_numbers(
+               tarn_object_get(tarn_object_get(ledger->stored, "kept"), contents->profile->id),
+               range_m, 2) &&
            range_m[1] > range_m[0];
 }
 
@@ -278,30 +159,37 @@ static bool make_move(const Move *move, GError **error)
     return false;
 }
 
-static bool is_owner(const Contents *contents, const char *stem)
+/* Engines take every file whose name fits, so tiles of another count must not linger. What was
+ * built for another target stays, unless its ending would let it pass for one of this build's
+ * files. */
+static bool is_superseded(const Contents *contents, bool same_target, const char *owner,
+                          const char *name)
 {
-    for (guint i = 0; i < contents->items->len; i++)
-        if (g_str_equal(((Item *)contents->items->pdata[i])->stem, stem))
+    for (guint i = 0; i < contents->items->len; i++) {
+        const Item *item = contents->items->pdata[i];
+        if (g_str_equal(item->stem, owner) && (same_target || g_str_has_suffix(name, item->ending)))
             return true;
+    }
     return false;
 }
 
-/* Engines take every file whose name fits, so tiles of another count must not linger. Only files
- * that a build for this target wrote, of an output that is still there, and untouched since, go. */
+/* Only files that the last build wrote, and that are untouched since, go. */
 static void remove_stale_files(const Ledger *ledger, const Contents *contents, GHashTable *owners)
 {
-    GVariant *target = member(ledger->stored, "target");
-    if (!target || !tarn_value_equal(target, tarn_node_value(contents->profile, "target")))
-        return;
+    GVariant *target = tarn_object_get(ledger->stored, "target");
+    bool same_target =
+        target && tarn_value_equal(target, tarn_node_value(contents->profile, "target"));
     g_autoptr(GList) receipts = g_hash_table_get_values(ledger->receipts);
     for (GList *link = receipts; link; link = link->next) {
-        bool ours = is_owner(contents, tarn_object_text(link->data, "owner"));
-        GVariant *files = ours ? tarn_object_get(link->data, "files") : NULL;
+        const char *owner = tarn_object_text(link->data, "owner");
+        GVariant *files = tarn_object_get(link->data, "files");
         for (size_t i = 0; i < tarn_value_length(files); i++) {
             GVariant *entry = tarn_list_get(files, i);
-            g_autofree char *folded = g_utf8_casefold(tarn_object_text(entry, "name"), -1);
+            const char *name = tarn_object_text(entry, "name");
+            g_autofree char *folded = g_utf8_casefold(name, -1);
             g_autofree char *path = final_path(ledger->scratch, entry);
-            if (!g_hash_table_contains(owners, folded) && has_stamp(path, entry))
+            if (!g_hash_table_contains(owners, folded) &&
+                is_superseded(contents, same_target, owner, name) && has_stamp(path, entry))
                 g_unlink(path);
         }
     }

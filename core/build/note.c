@@ -16,8 +16,7 @@ static double number_at(GVariant *object, const char *key, size_t index)
 GVariant *tarn_manifest_read(const char *path)
 {
     g_autoptr(GVariant) manifest = read_json_file(path);
-    const char *target =
-        tarn_value_is_object(manifest) ? tarn_object_text(manifest, "target") : NULL;
+    const char *target = tarn_object_text(manifest, "target");
     if (!target || !tarn_object_get(manifest, "outputs"))
         return NULL;
     GVariant *parts[] = {tarn_object_get(manifest, "height"), tarn_object_get(manifest, target)};

@@ -202,6 +202,19 @@ int tarn_profile_size(const TarnNode *profile, const TarnWorld *world)
     return size ? size : tarn_grid_longer(world->samples);
 }
 
+bool tarn_profile_region(const TarnNode *profile, double corner_m[2], double size_m[2])
+{
+    double from[2] = {0};
+    double to[2] = {0};
+    tarn_value_as_numbers(tarn_node_value(profile, "region_from"), from, 2);
+    tarn_value_as_numbers(tarn_node_value(profile, "region_to"), to, 2);
+    for (int axis = 0; axis < 2; axis++) {
+        corner_m[axis] = MIN(from[axis], to[axis]);
+        size_m[axis] = fabs(to[axis] - from[axis]);
+    }
+    return tarn_node_number(profile, "in_region") != 0;
+}
+
 bool tarn_profile_range(const TarnNode *profile, double range_m[2])
 {
     double low_m = tarn_node_number(profile, "low_m");

@@ -62,6 +62,8 @@ void tarn_edit_choose_profile(TarnGraph *graph, const char *id);
 
 char *tarn_profile_folder(const TarnGraph *graph, const char *typed); /* absolute */
 int tarn_profile_size(const TarnNode *profile, const TarnWorld *world);
+/* Whether it builds only a region, whose south-west corner and size are then given. */
+bool tarn_profile_region(const TarnNode *profile, double corner_m[2], double size_m[2]);
 
 /* Whether it has a range, kept or fixed; which is then copied. */
 bool tarn_profile_range(const TarnNode *profile, double range_m[2]);

@@ -4,6 +4,7 @@
 #include "core/build/run.h"
 
 #include "core/build/crew.h"
+#include "core/build/delivery.h"
 
 #include <string.h>
 

@@ -12,23 +12,17 @@ static void set_side(TarnGrid *grid, int axis, int side)
     *(axis ? &grid->height : &grid->width) = side;
 }
 
-static bool read_region(const TarnWorld *world, const TarnNode *profile, TarnExtent *region,
-                        GError **error)
+static bool check_region(const TarnWorld *world, const TarnExtent *region, GError **error)
 {
-    double from[2];
-    double to[2];
-    tarn_value_as_numbers(tarn_node_value(profile, "region_from"), from, 2);
-    tarn_value_as_numbers(tarn_node_value(profile, "region_to"), to, 2);
-    for (int axis = 0; axis < 2; axis++) {
-        region->corner_m[axis] = MIN(from[axis], to[axis]);
-        region->size_m[axis] = fabs(to[axis] - from[axis]);
-        if (region->size_m[axis] <= 0 || region->corner_m[axis] < 0 ||
-            MAX(from[axis], to[axis]) > world->size_m[axis])
+    const double *from = region->corner_m;
+    double to[] = {from[0] + region->size_m[0], from[1] + region->size_m[1]};
+    for (int axis = 0; axis < 2; axis++)
+        if (region->size_m[axis] <= 0 || from[axis] < 0 ||
+            region->size_m[axis] > world->size_m[axis] - from[axis])
             return tarn_fail(error,
                              _("The region from %g, %g to %g, %g must be a rectangle within the "
                                "world, which is %g × %g m."),
                              from[0], from[1], to[0], to[1], world->size_m[0], world->size_m[1]);
-    }
     return true;
 }
 
@@ -63,17 +57,15 @@ bool tarn_sheet_for_profile(const TarnWorld *world, const TarnNode *profile, Tar
 {
     if (profile->problem)
         return tarn_fail(error, "%s: %s", tarn_node_title(profile), profile->problem);
-    bool in_region = tarn_node_number(profile, "in_region") != 0;
     TarnExtent region = {0};
-    if (in_region && !read_region(world, profile, &region, error))
+    bool in_region = tarn_profile_region(profile, region.corner_m, region.size_m);
+    if (in_region && !check_region(world, &region, error))
         return false;
-    int size = tarn_profile_size(profile, world);
-    if (size == 1)
+    if (tarn_profile_size(profile, world) == 1)
         return tarn_fail(error, _("The size is 1, but must be at least %d."), TARN_MIN_SAMPLES);
 
-    TarnWorld part = tarn_world_cropped(world, &region);
-    TarnGrid samples = in_region ? tarn_world_grid(&part, size) : tarn_world_sized(world, size);
-    if (!tarn_target_samples(profile, samples, &samples, error))
+    TarnGrid samples;
+    if (!tarn_target_samples(profile, world, &samples, error))
         return false;
     *sheet = tarn_sheet_whole(samples);
     sheet->tiles = tarn_profile_tiles(profile);

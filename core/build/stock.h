@@ -1,6 +1,7 @@
 /* Private to builds: which blocks, ranges and files there are so far, and so what is left to do. */
 #pragma once
 
+#include "core/build/ledger.h"
 #include "core/build/task.h"
 
 typedef struct Stock Stock;

@@ -166,13 +166,30 @@ static TarnGrid suit_shorter_side(const TarnNode *profile, TarnGrid grid)
     return (TarnGrid){0};
 }
 
-void tarn_target_nearest_sizes(const TarnNode *profile, int size, int nearest[2])
+/* The samples that a Size makes of the world, or of the profile's region. */
+static TarnGrid in_proportion(const TarnNode *profile, const TarnWorld *world, int size)
+{
+    TarnWorld part = {0};
+    bool in_region = tarn_profile_region(profile, (double[2]){0}, part.size_m);
+    return in_region && MIN(part.size_m[0], part.size_m[1]) > 0 ? tarn_world_grid(&part, size)
+                                                                : tarn_world_sized(world, size);
+}
+
+/* Trying a square first spares most searches for a shorter side. */
+static bool size_suits(const TarnNode *profile, const TarnWorld *world, int size)
+{
+    return suit_shorter_side(profile, (TarnGrid){size, size}).width &&
+           suit_shorter_side(profile, in_proportion(profile, world, size)).width;
+}
+
+void tarn_target_nearest_sizes(const TarnNode *profile, const TarnWorld *world, int size,
+                               int nearest[2])
 {
     nearest[0] = nearest[1] = 0;
     for (int side = size; side >= TARN_MIN_SAMPLES && !nearest[0]; side--)
-        nearest[0] = suit_shorter_side(profile, (TarnGrid){side, side}).width ? side : 0;
+        nearest[0] = size_suits(profile, world, side) ? side : 0;
     for (int side = size + 1; side <= TARN_MAX_SAMPLES && !nearest[1]; side++)
-        nearest[1] = suit_shorter_side(profile, (TarnGrid){side, side}).width ? side : 0;
+        nearest[1] = size_suits(profile, world, side) ? side : 0;
 }
 
 static int nearer(const int pair[2], int size)
@@ -189,14 +206,14 @@ static void recommended_sizes(const TarnNode *profile, int size, int nearest[2])
             nearest[unreal_sizes[i] > size] = unreal_sizes[i];
 }
 
-int tarn_target_best_size(const TarnNode *profile, int size)
+int tarn_target_best_size(const TarnNode *profile, const TarnWorld *world, int size)
 {
     int nearest[2];
     if (tarn_profile_target(profile)->kind == TARN_TARGET_TERRAIN3D && size % 64 == 1)
         size--;
     recommended_sizes(profile, size, nearest);
     if (abs(nearer(nearest, size) - size) > size / 8)
-        tarn_target_nearest_sizes(profile, size, nearest);
+        tarn_target_nearest_sizes(profile, world, size, nearest);
     return nearer(nearest, size);
 }
 
@@ -208,11 +225,11 @@ void tarn_edit_set_target(TarnGraph *graph, const char *id, TarnTargetKind kind)
     if (!(targets[kind].height_formats & 1U << tarn_profile_heights(profile)))
         tarn_node_put_param(profile, "heights", NULL);
     int size = tarn_profile_size(profile, &graph->world);
-    if (kind == TARN_TARGET_HTERRAIN || !tarn_target_best_size(profile, size)) {
+    if (kind == TARN_TARGET_HTERRAIN || !tarn_target_best_size(profile, &graph->world, size)) {
         tarn_node_put_param(profile, "tiles_east", NULL);
         tarn_node_put_param(profile, "tiles_north", NULL);
     }
-    int best = tarn_target_best_size(profile, size);
+    int best = tarn_target_best_size(profile, &graph->world, size);
     if (best != size) {
         tarn_node_put_param(profile, "size", tarn_value_number(best));
         tarn_node_put_param(profile, "size_north", NULL);
@@ -248,7 +265,7 @@ static void append_pair(GString *text, const int pair[2], const char *one, const
         g_string_append_printf(text, one, pair[0] + pair[1]);
 }
 
-static bool refuse(const TarnNode *profile, TarnGrid asked, GError **error)
+static bool refuse(const TarnNode *profile, const TarnWorld *world, TarnGrid asked, GError **error)
 {
     const TarnTarget *target = tarn_profile_target(profile);
     TarnGrid tiles = tarn_profile_tiles(profile);
@@ -262,7 +279,7 @@ static bool refuse(const TarnNode *profile, TarnGrid asked, GError **error)
         g_string_printf(text, _("%s cannot take %d × %d samples: %s."), target->name, asked.width,
                         asked.height, rule_of(profile));
     int nearest[2];
-    tarn_target_nearest_sizes(profile, size, nearest);
+    tarn_target_nearest_sizes(profile, world, size, nearest);
     append_pair(text, nearest, _("The nearest valid size is %d."),
                 _("The nearest valid sizes are %d and %d."));
     if (!nearest[0] && !nearest[1])
@@ -276,20 +293,21 @@ static bool refuse(const TarnNode *profile, TarnGrid asked, GError **error)
     return tarn_fail(error, "%s", text->str);
 }
 
-bool tarn_target_samples(const TarnNode *profile, TarnGrid proportional, TarnGrid *samples,
+bool tarn_target_samples(const TarnNode *profile, const TarnWorld *world, TarnGrid *samples,
                          GError **error)
 {
     if (tarn_profile_target(profile)->kind == TARN_TARGET_HTERRAIN &&
         tarn_grid_count(tarn_profile_tiles(profile)) > 1)
         return tarn_fail(error, _("HTerrain takes a single map, not tiles. Build without tiles."));
+    TarnGrid proportional = in_proportion(profile, world, tarn_profile_size(profile, world));
     int north = (int)tarn_node_number(profile, "size_north");
     int size = (int)tarn_node_number(profile, "size");
     if (!north) {
         *samples = suit_shorter_side(profile, proportional);
-        return samples->width || refuse(profile, proportional, error);
+        return samples->width || refuse(profile, world, proportional, error);
     }
     *samples = (TarnGrid){size ? size : proportional.width, north};
-    return takes(profile, *samples) || refuse(profile, *samples, error);
+    return takes(profile, *samples) || refuse(profile, world, *samples, error);
 }
 
 char *tarn_target_tile_suffix(const TarnTarget *target, TarnGrid tiles, int tile)

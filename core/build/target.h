@@ -27,18 +27,18 @@ TarnMeshChoice tarn_profile_meshes(const TarnNode *profile); /* TARN_MESHES_USUA
 bool tarn_profile_shares_edges(const TarnNode *profile);
 TarnGrid tarn_profile_tiles(const TarnNode *profile);
 
-/* The samples that a profile asks for, given those that its Size makes in proportion to the land.
- * A shorter side that was not asked for is made to suit the target. A refusal names the nearest
- * sizes that would do. */
-bool tarn_target_samples(const TarnNode *profile, TarnGrid proportional, TarnGrid *samples,
+/* The samples that a profile asks for. A shorter side that was not asked for is in proportion to
+ * the land, and made to suit the target. A refusal names the nearest sizes that would do. */
+bool tarn_target_samples(const TarnNode *profile, const TarnWorld *world, TarnGrid *samples,
                          GError **error);
 
 /* The values of Size that suit the profile's target and tiles and lie nearest at or below a size,
  * and above it. 0 where there is none. */
-void tarn_target_nearest_sizes(const TarnNode *profile, int size, int nearest[2]);
+void tarn_target_nearest_sizes(const TarnNode *profile, const TarnWorld *world, int size,
+                               int nearest[2]);
 
 /* The size to offer in place of one that the target cannot take. */
-int tarn_target_best_size(const TarnNode *profile, int size);
+int tarn_target_best_size(const TarnNode *profile, const TarnWorld *world, int size);
 
 /* Sets a profile's target, and moves its size, tiles and format to ones that the target takes. */
 void tarn_edit_set_target(TarnGraph *graph, const char *id, TarnTargetKind kind);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/build/blocks.h"
-#include "core/build/ledger.h"
+#include "core/build/delivery.h"
 
 typedef struct {
     const Contents *contents;

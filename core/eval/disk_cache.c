@@ -3,14 +3,15 @@
 #include "core/eval/execute.h"
 
 #include "core/base/new_file.h"
+#include "core/base/program.h"
 #include "core/geometry/stored.h"
 
 #include <errno.h>
 
 static char *path_of(const Job *job, TarnKey key)
 {
-    /* Another release may have corrected the stage. */
-    g_autofree char *name = tarn_key_to_text(tarn_key_add_text(key, TARN_VERSION));
+
+    g_autofree char *name = tarn_key_to_text(tarn_key_add_program(key));
     return g_build_filename(job->request->disk_cache, name, NULL);
 }
 

@@ -11,7 +11,9 @@ typedef enum {
     TARN_RAW_UINT16,
     TARN_RAW_INT16,
     TARN_RAW_UINT32,
+    TARN_RAW_INT32,
     TARN_RAW_FLOAT32,
+    TARN_RAW_FLOAT64,
 } TarnRawType;
 
 typedef enum { TARN_ORDER_GUESS, TARN_LITTLE_ENDIAN, TARN_BIG_ENDIAN } TarnByteOrder;

@@ -3,7 +3,18 @@
 
 #include "core/io/tiles.h"
 
-static void note_file(TarnResource *resource, const char *name)
+static void offer_layout(TarnResource *resource, const TarnNode *node, const TarnRawLayout *layout)
+{
+    const TarnParam *type = tarn_type_param(node->type, "raw_type");
+    if (!type)
+        return;
+    GVariantBuilder values = TARN_OBJECT_BUILDER;
+    tarn_object_add_text(&values, "raw_type", type->choices[layout->type].key);
+    tarn_object_add_number(&values, "raw_width", layout->width);
+    tarn_resource_offer_cure(resource, N_("That is right"), g_variant_builder_end(&values));
+}
+
+static void note_file(TarnResource *resource, const TarnNode *node, const char *name)
 {
     const TarnPlacedRaster *placed = resource->data;
     const TarnRasterInfo *info = &placed->header->source->info;
@@ -20,11 +31,8 @@ static void note_file(TarnResource *resource, const char *name)
         tarn_resource_note(resource, true, "%s: %s", name, info->remark);
     else if (info->remark)
         tarn_resource_note(resource, false, "%s", info->remark);
-    if (info->raw.type && info->doubtful && !placed->header->source->options.raw.width &&
-        !placed->header->source->tiles)
-        tarn_resource_offer_cure(
-            resource, N_("That is its size"),
-            tarn_object_with(NULL, "raw_width", tarn_value_number(info->grid.width)));
+    if (info->raw.type && info->doubtful && !placed->header->source->tiles)
+        offer_layout(resource, node, &info->raw);
 }
 
 static void note_stretch(TarnResource *resource, const char *name, const TarnWorld *world)
@@ -72,7 +80,7 @@ void tarn_raster_add_notes(TarnResource *resource, const TarnLoading *loading)
 {
     const TarnPlacedRaster *placed = resource->data;
     g_autofree char *name = g_path_get_basename(tarn_node_text(loading->node, "path"));
-    note_file(resource, name);
+    note_file(resource, loading->node, name);
     note_neighbours(resource, loading);
     if (placed->frame.stretched && tarn_node_choice(loading->node, "placement") == TARN_PLACE_AUTO)
         note_stretch(resource, name, &loading->graph->world);

@@ -227,6 +227,10 @@ static void test_wrong_sizes_are_refused_with_the_nearest(void **state)
     g_autoptr(TarnGraph) graph = terrain(side_m);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(graph, cases[i][0], cases[i][1]);
+
+    g_autoptr(TarnGraph) strip = terrain(side_m / 4);
+    assert_refused(strip, JSON("size": 17, "tiles_east": 8, "tiles_north": 8), "is 31");
+    g_variant_unref(build(strip, "strip", JSON("size": 31, "tiles_east": 8, "tiles_north": 8)));
 }
 
 static void test_normals_follow_each_engine(void **state)

@@ -161,6 +161,37 @@ static void test_a_repeated_build_rewrites_only_what_changed(void **state)
         assert_int_equal(g_file_test(paths[i], G_FILE_TEST_EXISTS), i == 3);
 }
 
+static void test_another_target_s_files_go_only_if_they_would_mislead(void **state)
+{
+    run(0, "tarn-cli build p.tarn.json -o mixed --size 33 --tiles 2x2");
+    run(0, "tarn-cli build p.tarn.json -o mixed --size 64 --target unreal");
+    run(0, "tarn-cli build p.tarn.json -o unmixed --size 64 --target unreal");
+    assert_same_build("mixed", "unmixed");
+    run(0, "tarn-cli build p.tarn.json -o mixed --size 33 --target unity");
+    assert_true(g_file_test("mixed/height.png", G_FILE_TEST_EXISTS));
+}
+
+/* A byte more at its end makes another program of the same version. */
+static void test_another_program_s_work_is_not_taken_over(void **state)
+{
+    static const char job[] = "build p.tarn.json -o two --size 33 --tiles 2x2 --cache kept";
+    g_autoptr(GBytes) program = contents_of(g_getenv("TARN_CLI"));
+    g_autoptr(GString) bytes =
+        g_string_new_len(g_bytes_get_data(program, NULL), (gssize)g_bytes_get_size(program));
+    assert_true(g_file_set_contents_full("copy", bytes->str, (gssize)bytes->len, 0, 0777, NULL));
+    assert_true(
+        g_file_set_contents_full("other", bytes->str, (gssize)bytes->len + 1, 0, 0777, NULL));
+    run(0, "tarn-cli %s --shard 0/2", job);
+    int cached = (int)count_entries("kept");
+    assert_true(cached > 0);
+    run(0, "./other %s --shard 1/2", job);
+    assert_int_equal(count_shown("two"), 0);
+    assert_int_equal(count_entries("kept"), 2 * cached);
+    run(0, "./copy %s --shard 1/2", job);
+    assert_true(g_file_test("two/manifest.json", G_FILE_TEST_EXISTS));
+    assert_int_equal(count_entries("kept"), 2 * cached);
+}
+
 static void test_links_and_permissions_outlast_a_build(void **state)
 {
     g_mkdir("linked", 0777);
@@ -216,6 +247,8 @@ int main(void)
         cmocka_unit_test(test_a_shard_does_only_its_share),
         cmocka_unit_test(test_an_interrupted_build_resumes),
         cmocka_unit_test(test_a_repeated_build_rewrites_only_what_changed),
+        cmocka_unit_test(test_another_target_s_files_go_only_if_they_would_mislead),
+        cmocka_unit_test(test_another_program_s_work_is_not_taken_over),
         cmocka_unit_test(test_links_and_permissions_outlast_a_build),
         cmocka_unit_test(test_a_stored_profile_is_a_start),
         cmocka_unit_test(test_wrong_options_are_wrong_usage),

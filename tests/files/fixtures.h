@@ -112,8 +112,10 @@ static inline void cure(TarnGraph **graph, const char *id, const char *part)
     g_autoptr(TarnResource) resource = try_loading(*graph, id, NULL);
     const TarnNote *note = find_note(resource, part, true);
     assert_true(note && note->cure);
-    const char *key = NULL;
-    g_autofree char *json = tarn_json_print(tarn_object_entry(note->cure, 0, &key));
-    test_set(graph, "%s.%s=%s", id, key, g_strstrip(g_strdelimit(json, "\"", ' ')));
+    for (size_t i = 0; i < tarn_value_length(note->cure); i++) {
+        const char *key = NULL;
+        g_autofree char *json = tarn_json_print(tarn_object_entry(note->cure, i, &key));
+        test_set(graph, "%s.%s=%s", id, key, g_strstrip(g_strdelimit(json, "\"", ' ')));
+    }
     assert_false(has_note(*graph, id, part, true));
 }

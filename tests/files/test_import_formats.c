@@ -130,7 +130,13 @@ static void write_raw(const Raw *raw, TestSurface surface, double scale)
                 float number;
                 uint32_t bits;
             } value = {(float)(surface(column, row) * scale)};
-            uint32_t bits = raw->floats ? value.bits : (uint32_t)lroundf(value.number);
+            union {
+                double number;
+                uint64_t bits;
+            } wide = {value.number};
+            uint64_t bits = !raw->floats     ? (uint64_t)lroundf(value.number)
+                            : raw->size == 8 ? wide.bits
+                                             : value.bits;
             for (size_t k = 0; k < raw->size; k++)
                 *byte++ = (uint8_t)(bits >> 8 * (raw->big_endian ? raw->size - 1 - k : k));
         }
@@ -145,11 +151,17 @@ static double northward_ramp(double column, double row)
 static void raw_layouts_are_worked_out(void **state)
 {
     static const Raw files[] = {
-        {"a.raw", {65, 65}, 2},       {"a.RAW", {64, 64}, 2, .big_endian = true},
-        {"a.r16", {97, 61}, 2},       {"b.r16", {128, 32}, 2}, /* as many as 64² */
-        {"b.raw", {64, 64}, 1},       {"c.raw", {128, 64}, 1}, /* as many bytes as 64² × 2 */
-        {"d.raw", {64, 64}, 4, true}, {"a.r32", {50, 81}, 4, true, true},
+        {"a.raw", {65, 65}, 2},
+        {"a.RAW", {64, 64}, 2, .big_endian = true},
+        {"a.r16", {97, 61}, 2},
+        {"b.r16", {128, 32}, 2}, /* as many as 64² */
+        {"b.raw", {64, 64}, 1},
+        {"c.raw", {128, 64}, 1}, /* as many bytes as 64² × 2 */
+        {"d.raw", {64, 64}, 4, true},
+        {"a.r32", {50, 81}, 4, true, true},
         {"a.f32", {33, 33}, 4, true},
+        {"e.raw", {65, 65}, 8, true},
+        {"f.raw", {64, 64}, 8, true, true},
     };
     for (const Raw *raw = files; raw < files + G_N_ELEMENTS(files); raw++) {
         double scale = raw->floats ? 1 : raw->size == 1 ? 0.09 : 20;
@@ -167,6 +179,52 @@ static void raw_layouts_are_worked_out(void **state)
     write_raw(&files[1], northward_ramp, 20);
     g_autoptr(TarnGraph) ramp = project_from(files[1].path);
     assert_true(has_note(ramp, "dem", "64 × 64 samples, 16-bit, big-endian", false));
+}
+
+static double coast(double column, double row)
+{
+    return land(column, row) - 1500;
+}
+
+static void signed_raw_is_never_misread_in_silence(void **state)
+{
+    static const struct {
+        Raw raw;
+        TestSurface surface;
+        double scale;
+        bool doubtful;
+    } cases[] = {
+        {{"coast.raw", {65, 65}, 2}, coast, 1},
+        {{"coast.r16", {65, 65}, 2, .big_endian = true}, coast, 1},
+        {{"coast32.raw", {65, 65}, 4}, coast, 1},
+        {{"land.r32", {65, 65}, 4}, land, 1},
+        {{"floor.raw", {65, 65}, 2}, land, -1, true},
+        {{"floor2.raw", {64, 64}, 2, .big_endian = true}, land, -1, true},
+        {{"wide.raw", {65, 65}, 2}, coast, 40, true},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        write_raw(&cases[i].raw, cases[i].surface, cases[i].scale);
+        g_autoptr(TarnGraph) graph = project_from(cases[i].raw.path);
+        assert_int_equal(has_note(graph, "dem", "signed or unsigned", true), cases[i].doubtful);
+        if (cases[i].doubtful)
+            cure(&graph, "dem", "signed or unsigned");
+        g_autoptr(TestField) heights = on_own_grid(graph, "dem");
+        for (int k = 0; k < 64; k++)
+            assert_near(test_at(heights, k, k), cases[i].surface(k, k) * cases[i].scale, 0.51);
+    }
+    write_raw(&(Raw){"light.r16", {65, 65}, 2}, land, -1);
+    g_autoptr(TarnGraph) light = project_from("light.r16");
+    assert_true(has_note(light, "dem", "samples, 16-bit", true));
+}
+
+static void a_tiff_whose_zero_is_white_keeps_its_values(void **state)
+{
+    write_grid("white.asc", (TarnGrid){40, 30}, 0, 0, 1, land);
+    shell("gdal_translate -q -ot UInt16 -co PROFILE=BASELINE -co PHOTOMETRIC=MINISWHITE "
+          "--config GDAL_PAM_ENABLED NO white.asc white.tif");
+    g_autoptr(TarnGraph) graph = project_from("white.tif");
+    g_autoptr(TestField) heights = on_own_grid(graph, "dem");
+    assert_near(test_at(heights, 7, 29), land(7.5, 0.5) * 1000 / 65535, 0.01);
 }
 
 static void raw_layouts_can_be_overruled(void **state)
@@ -474,6 +532,8 @@ int main(void)
         cmocka_unit_test(every_png_gives_its_stored_values),
         cmocka_unit_test(coded_colours_are_told_from_a_picture),
         cmocka_unit_test(raw_layouts_are_worked_out),
+        cmocka_unit_test(signed_raw_is_never_misread_in_silence),
+        cmocka_unit_test(a_tiff_whose_zero_is_white_keeps_its_values),
         cmocka_unit_test(raw_layouts_can_be_overruled),
         cmocka_unit_test(smoothing_cures_8_bit_steps),
         cmocka_unit_test(no_sentinel_becomes_a_pit),

@@ -86,9 +86,10 @@ static GtkWidget *offer(Outlook *self, const char *label, GCallback chosen)
 
 static void offer_sizes(Outlook *self, const TarnNode *profile)
 {
-    int size = tarn_profile_size(profile, &self->session->graph->world);
-    int sizes[3] = {tarn_target_best_size(profile, size)};
-    tarn_target_nearest_sizes(profile, size, sizes + 1);
+    const TarnWorld *world = &self->session->graph->world;
+    int size = tarn_profile_size(profile, world);
+    int sizes[3] = {tarn_target_best_size(profile, world, size)};
+    tarn_target_nearest_sizes(profile, world, size, sizes + 1);
     if (sizes[1] == size && tarn_node_number(profile, "size_north") == 0)
         return; /* the size is not what is wrong */
     GtkWidget *row = tarn_row(6, NULL);

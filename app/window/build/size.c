@@ -60,7 +60,7 @@ static GtkWidget *list_sizes(void *data)
     GtkWidget *menu =
         tarn_column(0, tarn_menu_item(_("The world's own"), on_chosen, session, "0"), NULL);
     for (int steps = 256, last = 0; steps < TARN_MAX_SAMPLES; steps *= 2) {
-        int size = tarn_target_best_size(profile, steps + 1);
+        int size = tarn_target_best_size(profile, &session->graph->world, steps + 1);
         g_autofree char *text = g_strdup_printf("%d", size);
         if (size > last)
             tarn_append(menu, tarn_menu_item(text, on_chosen, session, text));

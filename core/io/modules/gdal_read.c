@@ -131,11 +131,13 @@ static double unit_of(GDALRasterBandH band)
     return 0;
 }
 
-/* The palette of a map only shows its values, unless the picture is what is wanted. */
+/* The palette of a map only shows its values, unless the picture is what is wanted. So does the one
+ * that GDAL makes up for a grey TIFF whose zero is white, which would leave 8 bits of its 16. */
 static GDALColorTableH palette_of(Dataset *dataset, const TarnReadOptions *options)
 {
     double transform[6];
-    return options->as_picture || !read_transform(dataset, transform)
+    bool made_up = GDALGetMetadataItem(dataset, "MINISWHITE", "IMAGE_STRUCTURE") != NULL;
+    return options->as_picture || !(made_up || read_transform(dataset, transform))
                ? GDALGetRasterColorTable(GDALGetRasterBand(dataset, 1))
                : NULL;
 }

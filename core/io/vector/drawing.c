@@ -100,8 +100,7 @@ TarnDrawing *tarn_drawing_read(const char *path, GError **error)
     g_autoptr(GError) cause = NULL;
     if (own ? !read_text(drawing, path, bytes, &cause)
             : !read_through_gdal(drawing, path, &cause)) {
-        g_autofree char *what = g_strdup_printf(_("Cannot read %s"), path);
-        tarn_codec_explain(error, what, cause);
+        tarn_fail_reading(error, path, cause);
         return NULL;
     }
     drawing->rough_heights |= drawing->drawn_in != TARN_DRAWN_IN_WORLD_METRES && is_flat(drawing);

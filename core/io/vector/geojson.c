@@ -17,16 +17,6 @@ static size_t list_length(GVariant *list)
     return tarn_value_is_list(list) ? tarn_value_length(list) : 0;
 }
 
-static GVariant *member(GVariant *object, const char *key)
-{
-    return tarn_value_is_object(object) ? tarn_object_get(object, key) : NULL;
-}
-
-static const char *member_text(GVariant *object, const char *key)
-{
-    return tarn_value_is_object(object) ? tarn_object_text(object, key) : NULL;
-}
-
 static bool read_position(const Feature *feature, GVariant *json, double at[3], GError **error)
 {
     for (size_t axis = 0; axis < 3; axis++) {
@@ -140,9 +130,9 @@ static bool add_geometry(Feature *feature, GVariant *geometry, GError **error)
         const char *type;
         bool (*add)(Feature *, GVariant *, GError **);
     } types[] = {{"Point", add_point}, {"LineString", add_line}, {"Polygon", add_polygon}};
-    const char *type = member_text(geometry, "type");
+    const char *type = tarn_object_text(geometry, "type");
     bool collection = g_strcmp0(type, "GeometryCollection") == 0;
-    GVariant *list = member(geometry, collection ? "geometries" : "coordinates");
+    GVariant *list = tarn_object_get(geometry, collection ? "geometries" : "coordinates");
     if (!type || !tarn_value_is_list(list))
         return tarn_fail(error, _("feature %s lacks its geometry's “type” or “coordinates”"),
                          feature->id);
@@ -171,26 +161,26 @@ bool tarn_drawing_add_geometry(TarnDrawing *drawing, GVariant *geometry, const c
 
 static bool add_feature(TarnDrawing *drawing, GVariant *json, size_t index, GError **error)
 {
-    GVariant *given = member(json, "id");
+    GVariant *given = tarn_object_get(json, "id");
     g_autofree char *id = tarn_value_is_text(given)     ? g_variant_dup_string(given, NULL)
                           : tarn_value_is_number(given) ? tarn_json_print(given)
                                                         : g_strdup_printf("%zu", index + 1);
-    GVariant *geometry = member(json, "geometry");
+    GVariant *geometry = tarn_object_get(json, "geometry");
     if (geometry && !tarn_value_is_object(geometry)) {
         drawing->skipped++;
         return true;
     }
     return tarn_drawing_add_geometry(drawing, geometry ? geometry : json, id,
-                                     member(json, "properties"), error);
+                                     tarn_object_get(json, "properties"), error);
 }
 
 static bool read_crs(TarnDrawing *drawing, GVariant *json, GError **error)
 {
-    GVariant *crs = member(json, "crs");
-    const char *name = member_text(member(crs, "properties"), "name");
-    GVariant *code = member(member(crs, "properties"), "code");
-    name = name ? name : member_text(json, "crs");
-    if (g_strcmp0(member_text(json, "units"), "world metres") == 0) {
+    GVariant *crs = tarn_object_get(json, "crs");
+    const char *name = tarn_object_text(tarn_object_get(crs, "properties"), "name");
+    GVariant *code = tarn_object_get(tarn_object_get(crs, "properties"), "code");
+    name = name ? name : tarn_object_text(json, "crs");
+    if (g_strcmp0(tarn_object_text(json, "units"), "world metres") == 0) {
         drawing->drawn_in = TARN_DRAWN_IN_WORLD_METRES;
         return true;
     }
@@ -212,9 +202,9 @@ static bool read_crs(TarnDrawing *drawing, GVariant *json, GError **error)
 
 bool tarn_drawing_add_geojson(TarnDrawing *drawing, GVariant *json, GError **error)
 {
-    GVariant *features = tarn_value_is_list(json) ? json : member(json, "features");
-    if (!tarn_value_is_list(features) && !member(json, "geometry") &&
-        !member(json, "coordinates") && !member(json, "geometries"))
+    GVariant *features = tarn_value_is_list(json) ? json : tarn_object_get(json, "features");
+    if (!tarn_value_is_list(features) && !tarn_object_get(json, "geometry") &&
+        !tarn_object_get(json, "coordinates") && !tarn_object_get(json, "geometries"))
         return tarn_fail(error, _("it is JSON, but has no GeoJSON “features” or “geometry”"));
     if (!read_crs(drawing, json, error))
         return false;
