@@ -46,6 +46,7 @@ const TarnNodeType tarn_drawn_areas_type = {
     .keywords = "polygon lasso region zone outline flatten level pad plateau mask hand",
     .help = N_("Areas that you draw in the viewport, each with a value and a soft edge. On heights "
                "they flatten the ground; in a mask they select it."),
+    .initial_blend = "normal",
     .outputs =
         PORTS(FIELD_OUTPUT, COVERAGE_OUTPUT(N_("1 within the areas, fading at their edges.")),
               {"areas", N_("Areas"), N_("Their outlines."), TARN_DATA_AREAS}),

@@ -13,11 +13,13 @@ static const TarnParam params[] = {
 
 const TarnNodeType tarn_paint_type = {
     "paint",
-    .label = N_("Sculpt and paint"),
+    .label = N_("Paint"),
     .family = N_("Paint"),
-    .keywords = "brush raise lower smooth flatten ramp erase hand touch up edit height mask",
-    .help = N_("Heights or a mask that you shape with brushes in the viewport. What you raise or "
+    .keywords = "sculpt brush raise lower smooth flatten ramp erase hand touch up edit height mask",
+    .help = N_("Heights or a mask that you sculpt and paint with brushes in the viewport. What you "
+               "raise or "
                "lower follows later changes beneath; what you flatten or paint stays as it is."),
+    .initial_blend = "normal",
     .outputs = PORTS(FIELD_OUTPUT, COVERAGE_OUTPUT(N_("Where the paint hides what lies beneath."))),
     .params = params,
     .expand = tarn_expand_paint,

@@ -7,6 +7,7 @@ const TarnNodeType tarn_paint_colour_type = {
     .family = N_("Paint"),
     .keywords = "brush color tint hand touch up",
     .help = N_("Colour that you paint with brushes in the viewport."),
+    .initial_blend = "normal",
     .outputs =
         PORTS(COLOUR_OUTPUT, COVERAGE_OUTPUT(N_("Where the paint hides what lies beneath."))),
     .params = (const TarnParam[]){TARN_PAINT_SPAN_PARAM, {0}},

@@ -221,6 +221,22 @@ static void a_damaged_tile_is_named_and_can_be_erased(void **state)
     assert_near(test_at_m(change, 832, 832), 3, 1e-3);
 }
 
+static void a_new_layer_changes_nothing_and_can_paint_anything(void **state)
+{
+    static const char *const keys[] = {"paint", "drawn_areas"};
+    for (int i = 0; i < 4; i++) {
+        g_autoptr(TarnGraph) graph = test_graph(
+            1024, 1024,
+            JSON({"id": "land", "type": "noise"},
+                             {"id": "top", "type": "output", "inputs": {"in": "land"}, "params": {"role": "%s"}}), i % 2 ? "mask" : "height");
+        TarnGraph *draft = tarn_graph_copy(graph);
+        const char *id = tarn_layers_add(draft, keys[i / 2], (TarnSlot){"top", "in"}, NULL);
+        replace_graph(&graph, draft);
+        assert_string_equal(tarn_node_text(tarn_graph_find(graph, id), "blend"), "normal");
+        assert_same(graph, "top", graph, "land");
+    }
+}
+
 static const char *freeze(TarnGraph **graph, TarnPortName port, TarnGrid grid)
 {
     g_autoptr(TarnShelf) shelf = tarn_shelf_new();
@@ -305,6 +321,7 @@ int main(void)
         cmocka_unit_test(paint_stays_in_a_larger_world_and_stretches_with_a_scaled_one),
         cmocka_unit_test(paint_merges_tile_by_tile),
         cmocka_unit_test(a_damaged_tile_is_named_and_can_be_erased),
+        cmocka_unit_test(a_new_layer_changes_nothing_and_can_paint_anything),
         cmocka_unit_test(any_result_freezes_exactly),
         cmocka_unit_test(a_drawn_area_flattens_and_fades_outward),
     };

@@ -3,6 +3,7 @@
 
 #include "app/window/inspector/field.h"
 #include "app/window/inspector/slider.h"
+#include "app/window/tools/paint/ring.h"
 #include "app/window/widgets.h"
 #include "core/paint/areas.h"
 
@@ -256,6 +257,13 @@ static bool press(Tool *tool, const ToolPointer *pointer)
 static void drag(Tool *tool, const ToolPointer *pointer)
 {
     Drafter *self = (Drafter *)tool;
+    const GArray *way = tarn_pane_pen(pointer->pane)->way;
+    for (guint i = 0; i < way->len && self->hold == HOLD_PEN; i++) {
+        const double *offset = g_array_index(way, TarnPenStep, i).offset;
+        draw_freehand(
+            self, &(ToolPointer){pointer->pane,
+                                 {pointer->pixel[0] + offset[0], pointer->pixel[1] + offset[1]}});
+    }
     if (self->hold == HOLD_PEN)
         draw_freehand(self, pointer);
     else if (self->hold)

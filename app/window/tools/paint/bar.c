@@ -151,6 +151,8 @@ GtkWidget *painter_bar_new(Tool *tool, const TarnNode *node)
     GtkWidget *box = tarn_column(0, row, bar->hint, NULL);
     g_object_set_data_full(G_OBJECT(box), "bar", bar, g_free);
     g_set_weak_pointer(&self->bar, box);
+    tarn_pane_pen(&tool->viewport->solid);
+    tarn_pane_pen(&tool->viewport->map);
     painter_refresh_bar(self);
     return box;
 }

@@ -4,8 +4,8 @@
 #include "app/window/widgets.h"
 #include "core/eval/lock.h"
 
-/* A brush that is held still for the first of these goes on working, at the second. */
-enum { DWELL_AFTER_MS = 350, DWELL_EVERY_MS = 80 };
+/* A brush that is held still goes on working. Counting ticks keeps a slow frame from seeming so. */
+enum { DWELL_EVERY_MS = 80, DWELL_AFTER_TICKS = 5 };
 
 Surface painter_surface(const Painter *self)
 {
@@ -46,7 +46,6 @@ static void hover(Tool *tool, const ToolPointer *pointer)
     self->pane = pointer->pane;
     self->modifiers = pointer->modifiers;
     memcpy(self->pixel, pointer->pixel, sizeof self->pixel);
-    tarn_pane_pen(pointer->pane);
     painter_ask_beneath(self);
     tarn_tool_redraw(tool);
 }
@@ -93,27 +92,36 @@ static void show_stroke(Painter *self)
 static gboolean dwell(void *data)
 {
     Painter *self = data;
-    if (stroke_goes_on(self) && tarn_now_ms() - self->moved_ms > DWELL_AFTER_MS) {
+    if (stroke_goes_on(self) && ++self->still_ticks > DWELL_AFTER_TICKS) {
         tarn_stroke_dwell(self->stroke, tarn_pane_pen(self->pane)->pressure);
         show_stroke(self);
     }
     return G_SOURCE_CONTINUE;
 }
 
+static void move_brush(Painter *self, const ToolPointer *pointer, TarnPenStep step)
+{
+    TarnTouch touch = {.pressure = step.pressure};
+    for (int axis = 0; axis < 2; axis++)
+        self->pixel[axis] = pointer->pixel[axis] + step.offset[axis];
+    if (find_ground(self, touch.place_m))
+        tarn_stroke_move(self->stroke, touch);
+    else
+        tarn_stroke_lift(self->stroke);
+}
+
 static void drag(Tool *tool, const ToolPointer *pointer)
 {
     Painter *self = (Painter *)tool;
-    TarnTouch touch = {.pressure = tarn_pane_pen(pointer->pane)->pressure};
+    const TarnPen *pen = tarn_pane_pen(pointer->pane);
     hover(tool, pointer);
     if (!stroke_goes_on(self))
         return;
-    if (!find_ground(self, touch.place_m)) {
-        tarn_stroke_lift(self->stroke);
-        return;
-    }
-    tarn_stroke_move(self->stroke, touch);
+    for (guint i = 0; i < pen->way->len && self->stroke_brush.kind != TARN_BRUSH_RAMP; i++)
+        move_brush(self, pointer, g_array_index(pen->way, TarnPenStep, i));
+    move_brush(self, pointer, (TarnPenStep){.pressure = pen->pressure});
+    self->still_ticks = 0;
     show_stroke(self);
-    self->moved_ms = tarn_now_ms();
 }
 
 static const char *obstacle(const Painter *self, const TarnNode *node, bool reads_beneath)

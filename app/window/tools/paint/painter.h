@@ -34,8 +34,8 @@ typedef struct {
     TarnBrush stroke_brush;
     TarnScene *stroke_scene; /* the pointer keeps to this, or it would climb what it raises */
     GPtrArray *stroke_planes;
-    double start_m[2], moved_ms;
-    guint dwell_timer;
+    double start_m[2];
+    guint dwell_timer, still_ticks;
 } Painter;
 
 /* paint.c */
