@@ -19,7 +19,7 @@ static const TarnParam params[] = {
      .unit = "m", .initial = 2, .range = {-1e5, 1e5}, .slider = {0, 30}},
     {"beach_colour", N_("Beach colour"), N_("Of the beach and the sea bed."), TARN_PARAM_COLOUR,
      .initial_json = "\"#b3a583\""},
-    {"stacked", N_("Masks for stacking"),
+    {"stacked", N_("Stack masks"),
      N_("The material masks are shares that sum to 1. With this, they give those shares when "
         "material outputs cover each other in their order, from grass to other."),
      TARN_PARAM_TOGGLE},

@@ -221,7 +221,7 @@ static void draw(Tool *tool, const Pane *pane, cairo_t *cr)
 static void init(Tool *tool)
 {
     BiomeTool *self = (BiomeTool *)tool;
-    self->brush = (BiomeBrush){{{0x9a, 0x62, 0x2c}, 200, BIOME_SOIL, 2}, BIOME_PAINTS_ALL, 1};
+    self->brush = (BiomeBrush){{{0x9a, 0x62, 0x2c}, 204, BIOME_SOIL, 2}, BIOME_PAINTS_ALL, 1};
     self->size_m = 120;
     self->size_cells = 10;
 }

@@ -49,7 +49,7 @@ void biome_tool_show_brush(BiomeTool *self)
     gtk_color_chooser_set_rgba(
         GTK_COLOR_CHOOSER(self->colour),
         &(GdkRGBA){cell.colour[0] / 255.0f, cell.colour[1] / 255.0f, cell.colour[2] / 255.0f, 1});
-    tarn_slider_set_value(self->trees, cell.trees / 255.0);
+    tarn_slider_set_value(self->trees, round(cell.trees / 2.55) / 100);
     gtk_drop_down_set_selected(GTK_DROP_DOWN(self->material), cell.material);
     gtk_drop_down_set_selected(GTK_DROP_DOWN(self->scatter), cell.scatter);
     biome_chart_refresh(self);
