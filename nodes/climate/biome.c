@@ -129,6 +129,26 @@ static void expand_climate(TarnExpansion *expansion, TarnGrid grid, TarnPlane pl
     planes[2] = expand_steepness(expansion, grid);
 }
 
+/* These two have run functions only so that their results are cached from stroke to stroke. */
+static void run_spread(TarnRun *run)
+{
+    const int32_t *steps = run->args;
+    float ratio = (float)steps[0] * (float)steps[1] / (float)tarn_grid_count(run->grid);
+    TarnPass pass = {"climate/spread",
+                     run->rect,
+                     {run->inputs[0], run->inputs[1], run->inputs[2]},
+                     .args = {steps, 2 * sizeof *steps},
+                     .cost = 8 * CLAMP(ratio, 1, 1000)};
+    for (int i = 0; i < CLIMATE_PLANES; i++)
+        pass.fields[3 + i] = run->outputs[i];
+    tarn_run_pass(run, &pass);
+}
+
+static void run_specks(TarnRun *run)
+{
+    tarn_run_pass(run, &(TarnPass){"climate/specks", run->rect, {run->outputs[0]}, .cost = 8});
+}
+
 /* The variance maps. They know no table, so a stroke on it costs only the coarse look-up. */
 static TarnPlane expand_spread(TarnExpansion *expansion, TarnGrid fine)
 {
@@ -141,7 +161,7 @@ static TarnPlane expand_spread(TarnExpansion *expansion, TarnGrid fine)
     double ratio = (double)tarn_grid_count(fine) / (double)tarn_grid_count(grid);
     return tarn_expand_stage(
         expansion,
-        &(TarnStageSpec){"climate/spread", .grid = grid,
+        &(TarnStageSpec){"climate/spread", run_spread, .grid = grid,
                          .inputs = {{planes[0], reach}, {planes[1], reach}, {planes[2], reach}},
                          .outputs = CLIMATE_PLANES, .args = TARN_ARGS(steps),
                          .cost = 8 * (float)CLAMP(ratio, 1, 1000), .generic = true});
@@ -158,9 +178,9 @@ static TarnPlane expand_look(TarnExpansion *expansion, Look look, const TarnPlan
         spec.inputs[i].plane = spread ? tarn_plane_sibling(*climate, i) : climate[i % 3];
     spec.inputs[BEACH].plane = expand_beach(expansion);
     if (look == LOOK_COLOUR)
-        spec.inputs[SPECKS].plane =
-            tarn_expand_stage(expansion, &(TarnStageSpec){"climate/specks", .grid = spec.grid,
-                                                          .cost = 8, .generic = true});
+        spec.inputs[SPECKS].plane = tarn_expand_stage(
+            expansion, &(TarnStageSpec){"climate/specks", run_specks, .grid = spec.grid, .cost = 8,
+                                        .generic = true});
     return tarn_expand_stage(expansion, &spec);
 }
 

@@ -146,7 +146,7 @@ static double beyond(double value, double edge, double blend)
 static double share_of_belt(const Belt *belts, int index, double temperature_c)
 {
     const Belt *next =
-        index + 1 < MOST_BELTS && belts[index + 1].blend_c ? &belts[index + 1] : NULL;
+        index + 1 < MOST_BELTS && belts[index + 1].blend_c > 0 ? &belts[index + 1] : NULL;
     return beyond(temperature_c, belts[index].from_c, belts[index].blend_c) *
            (next ? 1 - beyond(temperature_c, next->from_c, next->blend_c) : 1);
 }
@@ -170,7 +170,7 @@ static BiomeCell mix_cell(const Belt *belts, BiomeVariant variant, double temper
     double sums[4] = {0};
     double total = 0;
     double most = 0;
-    for (int b = 0; b < MOST_BELTS && belts[b].blend_c; b++) {
+    for (int b = 0; b < MOST_BELTS && belts[b].blend_c > 0; b++) {
         const Zone *zones = belts[b].zones;
         double of_belt = share_of_belt(belts, b, temperature_c);
         for (int z = 0; of_belt > 0 && z < MOST_ZONES && zones[z].label; z++) {

@@ -96,6 +96,32 @@ static void a_file_is_normalised(void **state)
     assert_near(test_summary(difference).deviation, 0, 0.05);
 }
 
+static void offsets_from_files_reach_the_climate(void **state)
+{
+    write_bumps("bumps.r16", 0, 9000);
+    write_bumps("grey.r16", 0, 0);
+    g_autoptr(TarnGraph) graph = test_graph(
+        8000, 8000,
+        JSON({"id": "base", "type": "constant", "params": {"value": 500}},
+             {"id": "it", "type": "terrain_library", "inputs": {"in": "base"}, "params": {"grid": 65, "patches": [
+                 {"id": "a", "source": "file", "file": "bumps.r16", "flow_file": "bumps.r16",
+                  "temperature_file": "grey.r16", "humidity_file": "grey.r16"}]}},
+             {"id": "plain", "type": "climate", "inputs": {"terrain": "it"}, "params": {"grid": 65}},
+             {"id": "colder", "type": "climate", "inputs": {"terrain": "it", "warmer": "it.warmer"}, "params": {"grid": 65}},
+             {"id": "drier", "type": "climate", "inputs": {"terrain": "it", "damper": "it.damper"}, "params": {"grid": 65}}));
+    static const char *const ports[][2] = {{"colder", "plain"},
+                                           {"drier.humidity", "plain.humidity"}};
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(TestField) with = test_evaluate(graph, ports[i][0], 65, 65);
+        g_autoptr(TestField) without = test_evaluate(graph, ports[i][1], 65, 65);
+        assert_near(test_summary(with).mean - test_summary(without).mean,
+                    (20000 / 65535.0 - 0.5) * (i ? 1 : 20), 1e-3);
+    }
+    g_autoptr(TestField) heights = test_evaluate(graph, "it", 65, 65);
+    g_autoptr(TestField) flow = test_evaluate(graph, "it.flow", 65, 65);
+    assert_true(test_correlation(flow, heights) > 0.95);
+}
+
 static void even_one_patch_does_not_repeat(void **state)
 {
     enum { SIDE = 257, MOST = 64, KEPT = SIDE - 2 * MOST, NEAR = 12 };
@@ -138,7 +164,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_guide_chooses_the_patches_and_their_climates),
         cmocka_unit_test(patches_meet_without_seams_and_keep_their_relief),
-        cmocka_unit_test(a_file_is_normalised), cmocka_unit_test(even_one_patch_does_not_repeat),
+        cmocka_unit_test(a_file_is_normalised),
+        cmocka_unit_test(even_one_patch_does_not_repeat),
+        cmocka_unit_test(offsets_from_files_reach_the_climate),
         cmocka_unit_test(bad_patches_are_named)};
     test_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,7 +27,7 @@ static void the_table_is_painted_on_the_terrain_and_on_the_chart(void **state)
     driver_open(JSON({"id": "land", "type": "constant", "params": {"value": 300}, "position": [0, 0]},
         {"id": "biome", "type": "biome", "inputs": {"terrain": "land"}, "position": [260, 0]}));
     click(point_of_card("biome"));
-    press_button("Feed it from the project's climate, or from a new one");
+    press_button("Wire a climate");
     WAIT_FOR(*source_of("biome", "humidity"));
     assert_string_equal(source_of(source_of("biome", "temperature"), "terrain"), "land");
 

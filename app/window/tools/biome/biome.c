@@ -142,7 +142,7 @@ void biome_tool_pick(BiomeTool *self, BiomeVariant variant, int cell)
 static void hover(Tool *tool, const ToolPointer *pointer)
 {
     BiomeTool *self = (BiomeTool *)tool;
-    tarn_pane_pen(pointer->pane);
+
     self->hovered = pointer->on_ground ? pointer->pane : NULL;
     memcpy(self->pointer_m, pointer->ground, sizeof self->pointer_m);
     biome_chart_refresh(self);

@@ -2,6 +2,7 @@
 #include "app/window/tools/biome/biome.h"
 
 #include "app/window/inspector/slider.h"
+#include "app/window/tools/paint/ring.h"
 #include "app/window/widgets.h"
 #include "nodes/climate/wiring.h"
 
@@ -88,12 +89,16 @@ static void on_mode(BiomeTool *self, GtkToggleButton *button)
 GtkWidget *biome_tool_bar(Tool *tool, const TarnNode *node)
 {
     BiomeTool *self = (BiomeTool *)tool;
+    /* Before the pointer enters them, or its first leaving would go unnoticed. */
+    tarn_pane_pen(&tool->viewport->solid);
+    tarn_pane_pen(&tool->viewport->map);
     GtkWidget *row = tarn_row(2, NULL);
     for (int mode = 0; mode < BIOME_MODES; mode++) {
         const char *label = _(modes[mode].label);
         GtkWidget *button =
             new_toggle(label, label, mode ? self->modes[0] : NULL, mode == (int)self->mode);
         g_set_weak_pointer(&self->modes[mode], numbered(button, mode, G_CALLBACK(on_mode), self));
+        gtk_widget_set_name(button, modes[mode].label);
         tarn_append(row, button);
     }
     g_set_weak_pointer(&self->hint, tarn_label(_(modes[self->mode].hint), "hint"));
@@ -248,6 +253,7 @@ static GtkWidget *action_button(BiomeTool *self, int action)
 {
     GtkWidget *button = gtk_button_new_with_label(_(actions[action].label));
     g_object_set_data(G_OBJECT(button), "number", GINT_TO_POINTER(action));
+    gtk_widget_set_name(button, actions[action].label);
     on(button, "clicked", on_action, self);
     return tarn_named(button, _(actions[action].help));
 }
