@@ -12,6 +12,17 @@ static Point point_on_map(Xy place)
                     pixel[1] / gtk_widget_get_height(map->area));
 }
 
+/* A busy window hears of a move only with its next frame. */
+static void click_on_map(Xy place)
+{
+    const Pane *map = &ui->viewport->map;
+    double pixel[2];
+    pane_from_ground(map, (double[]){place.x, place.y}, pixel);
+    move_to(point_on_map(place));
+    WAIT_FOR(hypot(map->pointer[0] - pixel[0], map->pointer[1] - pixel[1]) < 3);
+    xdo("click 1");
+}
+
 static size_t rows_of(const char *table)
 {
     return tarn_value_length(tarn_node_value(tarn_graph_find(graph(), "town"), table));
@@ -52,7 +63,9 @@ static void open_village(void)
     WAIT_FOR(buildings());
     click(point_in(ui->viewport->solid.area, 0.5, 0.9));
     xdo("key m");
-    WAIT_FOR(gtk_widget_get_mapped(ui->viewport->map.area));
+    WAIT_FOR(gtk_widget_get_mapped(ui->viewport->map.area) &&
+             gtk_widget_get_width(ui->viewport->map.area) > 0);
+    settle();
     ui->viewport->map_pixels_per_m = 1.2;
     ui->viewport->map_centre_m[0] = ui->viewport->map_centre_m[1] = 1000;
     pump(200);
@@ -69,7 +82,7 @@ static void a_building_is_picked_moved_turned_and_deleted(void **state)
     TownBuilding before;
     TownBuilding after;
     assert_true(town_find_building(tarn_graph_find(graph(), "town"), buildings(), id, &before));
-    click(point_on_map(before.footprint.centre));
+    click_on_map(before.footprint.centre);
     WAIT_FOR(with_tooltip(ui->session->window, "Delete it (Delete)"));
     pump(500);
     drag(point_on_map(before.footprint.centre), point_on_map((Xy){1200, 1000}));
@@ -102,7 +115,7 @@ static void streets_and_areas_are_drawn_and_erased(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
         press_button(modes[i][0]);
         for (size_t k = 0; k < G_N_ELEMENTS(corners); k++)
-            click(point_on_map((Xy){corners[k].x - 100.0 * (double)i, corners[k].y}));
+            click_on_map((Xy){corners[k].x - 100.0 * (double)i, corners[k].y});
         xdo("key Return");
         WAIT_FOR(rows_of(modes[i][1]) == 1);
     }
@@ -111,7 +124,7 @@ static void streets_and_areas_are_drawn_and_erased(void **state)
     g_autoptr(GArray) grips = town_grips(tarn_graph_find(graph(), "town"));
     assert_near(xy_distance(g_array_index(grips, TownGrip, 7).at, (Xy){1150, 920}), 0, 2);
     press_button("Erase");
-    click(point_on_map((Xy){860, 940}));
+    click_on_map((Xy){860, 940});
     WAIT_FOR(rows_of("keep_out") == 0);
     driver_close();
 }
