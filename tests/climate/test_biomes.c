@@ -3,6 +3,7 @@
 
 #include "core/build/materials.h"
 #include "core/document/json_form.h"
+#include "core/document/merge.h"
 #include "nodes/climate/stroke.h"
 #include "nodes/climate/wiring.h"
 
@@ -254,6 +255,16 @@ static void strokes_show_are_stored_and_can_be_erased(void **state)
     assert_true(tarn_graph_equal(erased, graph));
 }
 
+static void strokes_on_different_climates_merge(void **state)
+{
+    g_autoptr(TarnGraph) base = dress(plain, every_temperature, every_humidity);
+    g_autoptr(TarnGraph) ours = dabbed(base, &red, 40, 40);
+    g_autoptr(TarnGraph) theirs = dabbed(base, &red, 88, 88);
+    g_autoptr(TarnGraph) merged = tarn_graph_seal(tarn_merge(base, ours, theirs, NULL));
+    g_autoptr(TarnGraph) both = dabbed(ours, &red, 88, 88);
+    assert_true(tarn_graph_equal(merged, both));
+}
+
 static double mirrored(double x, double y)
 {
     return fabs(x - 635) / 20;
@@ -342,6 +353,7 @@ int main(void)
         cmocka_unit_test(strokes_show_are_stored_and_can_be_erased),
         cmocka_unit_test(a_stroke_on_the_terrain_paints_every_place_with_that_climate),
         cmocka_unit_test(a_stroke_runs_only_the_look_up),
+        cmocka_unit_test(strokes_on_different_climates_merge),
         cmocka_unit_test(damaged_paint_is_named),
         cmocka_unit_test(material_outputs_get_the_tables_shares)};
     test_init();
