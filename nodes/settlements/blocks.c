@@ -192,15 +192,23 @@ GArray *town_blocks(const TownPlan *plan)
     return blocks;
 }
 
+/* The last kerb, from this one on, that starts a span at or before a distance. */
+static const TownKerb *kerb_onward(const TownFrontage *frontage, const TownKerb *kerb,
+                                   double distance_m)
+{
+    const TownKerb *end = &g_array_index(frontage->kerbs, TownKerb, frontage->kerbs->len - 2);
+    while (kerb < end && kerb[1].distance_m <= distance_m)
+        kerb++;
+    return kerb;
+}
+
+/* Kerbs are spaced almost evenly, so a guess lands near. */
 static const TownKerb *kerb_before(const TownFrontage *frontage, double distance_m)
 {
-    const TownKerb *kerbs = (const TownKerb *)(void *)frontage->kerbs->data;
-    guint low = 0;
-    for (guint high = frontage->kerbs->len - 1; high - low > 1;) {
-        guint middle = (low + high) / 2;
-        *(kerbs[middle].distance_m <= distance_m ? &low : &high) = middle;
-    }
-    return &kerbs[low];
+    guint guess = (guint)(distance_m / frontage->length_m * (frontage->kerbs->len - 2));
+    while (guess && g_array_index(frontage->kerbs, TownKerb, guess).distance_m > distance_m)
+        guess--;
+    return kerb_onward(frontage, &g_array_index(frontage->kerbs, TownKerb, guess), distance_m);
 }
 
 static double share_past(const TownKerb *kerb, double distance_m)
@@ -216,8 +224,8 @@ bool town_frontage_site(const TownFrontage *frontage, double start_m, double wid
     if (middle_m > frontage->length_m)
         return false;
     const TownKerb *first = kerb_before(frontage, start_m);
-    const TownKerb *middle = kerb_before(frontage, middle_m);
-    const TownKerb *last = kerb_before(frontage, end_m);
+    const TownKerb *middle = kerb_onward(frontage, first, middle_m);
+    const TownKerb *last = kerb_onward(frontage, middle, end_m);
     Xy from = xy_mix(first->at, first[1].at, share_past(first, start_m));
     Xy to = xy_mix(last->at, last[1].at, share_past(last, end_m));
     Xy along = xy_toward(from, to);

@@ -19,9 +19,12 @@ TownRoom town_fit(const TownPacker *packer, TownPlaced *building)
     const TownKind *kinds = packer->catalogue->kinds;
     const TownBrief *brief = &packer->plan->brief;
     enum { MOST_CLEARANCE_M = 4 };
-    TOWN_EACH(walk, packer->bins, town_oblong_box(footprint, MOST_CLEARANCE_M))
+    TarnBox box = town_oblong_box(footprint, MOST_CLEARANCE_M);
+    TOWN_EACH(walk, packer->bins, box)
     {
         const TownPlaced *other = town_placed(packer, walk.item);
+        if (!tarn_box_touches(box, other->box))
+            continue;
         double clear_m = other->site.frontage->block == building->site.frontage->block
                              ? MAX(kinds[building->kind].gap_m, kinds[other->kind].gap_m) / 4
                              : 0;
@@ -54,7 +57,8 @@ void town_place(TownPacker *packer, const TownPlaced *building)
     int number = (int)packer->placed->len;
     Xy centre = building->site.footprint.centre;
     g_array_append_vals(packer->placed, building, 1);
-    town_bins_add(packer->bins, town_oblong_box(&building->site.footprint, 0), number);
+    town_placed(packer, number)->box = town_oblong_box(&building->site.footprint, 0);
+    town_bins_add(packer->bins, town_placed(packer, number)->box, number);
     packer->counts[building->kind]++;
     for (int i = 0; i < packer->catalogue->rule_count; i++) {
         const TownRule *rule = &packer->catalogue->rules[i];

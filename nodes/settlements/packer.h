@@ -31,7 +31,8 @@ typedef struct {
     TownSite site;
     int kind;
     double base_m, height_m;
-    char *why; /* until it is in its block's result */
+    TarnBox box; /* once it is placed */
+    char *why;   /* until it is in its block's result */
 } TownPlaced;
 
 /* What a rule needs in order to be measured. */

@@ -4,7 +4,7 @@
 static const TownCharacter characters[] = {
     [TOWN_VILLAGE] = {PATTERN_ORGANIC, 4, 0.5, 0.3, 0.9, 78, 44, 0.75},
     [TOWN_TOWN] = {PATTERN_ORGANIC, 5, 0.9, 0.48, 0.35, 56, 62, 0.9},
-    [TOWN_CITY] = {PATTERN_QUARTERS, 7, 1, 0.64, 0.2, 62, 90, 1.15},
+    [TOWN_CITY] = {PATTERN_QUARTERS, 7, 1, 0.54, 0.2, 62, 90, 1.15},
     [TOWN_HILL_TOWN] = {PATTERN_CONTOUR, 4, 1, 0.36, 0.1, 40, 44, 0.7},
     [TOWN_HARBOUR] = {PATTERN_ORGANIC, 6, 0.9, 0.5, 0.25, 52, 52, 0.9},
 };

@@ -81,10 +81,12 @@ void town_add_plot(const TownPacker *packer, int number, const char *id, TarnSha
         if (town_oblong_segment_m(&claim, it->ends[0], it->ends[1]) < it->radius_m - 0.2)
             clip_to_obstacle(outline, footprint, it);
     }
-    TOWN_EACH(walk, packer->bins, town_oblong_box(&claim, 32))
+    TarnBox near = town_oblong_box(&claim, 32);
+    TOWN_EACH(walk, packer->bins, near)
     {
         const TownPlaced *other = town_placed(packer, walk.item);
-        if (other == building || other->site.frontage->block != building->site.frontage->block)
+        if (other == building || other->site.frontage->block != building->site.frontage->block ||
+            !tarn_box_touches(near, other->box))
             continue;
         Xy away = {0, 0};
         double gap_m = town_oblong_gap_m(footprint, &other->site.footprint, &away);

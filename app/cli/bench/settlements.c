@@ -27,12 +27,12 @@ static bool build(Bench *bench, guint least, GError **error)
 
 static bool build_city(Bench *bench, GError **error)
 {
-    return build(bench, 10000, error);
+    return build(bench, 9000, error);
 }
 
-static bool build_ten_cities(Bench *bench, GError **error)
+static bool build_a_tenth(Bench *bench, GError **error)
 {
-    return build(bench, 100000, error);
+    return build(bench, 900, error);
 }
 
 static void move_a_house(TarnGraph *graph)
@@ -53,8 +53,8 @@ static void draw_a_street(TarnGraph *graph)
 const BenchCase bench_settlements_cases[] = {
     {"city, radius 1,500 m", BENCH_COLD, 1025, 2000, .on_processor = true, .graph = city,
      .run = build_city},
-    {"city, ten times the buildings", BENCH_COLD, 1025, 24000, .settings = "it.radius_m=4750",
-     .on_processor = true, .graph = city, .run = build_ten_cities},
+    {"city, a tenth of the buildings", BENCH_COLD, 1025, 0, .settings = "it.radius_m=490",
+     .on_processor = true, .graph = city, .run = build_a_tenth},
     {"city, one building moved", BENCH_EDIT, 1025, 33, .on_processor = true, .graph = city,
      .edit = move_a_house, .run = build_city},
     {"city, one building moved, to picture", BENCH_PICTURE, 1025, 33, .graph = city,

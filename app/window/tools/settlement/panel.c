@@ -144,9 +144,9 @@ static void add_lot(TownTool *self, const char *use, bool deleted)
     static const TarnChoice uses[] = {
         {"square", N_("Square")}, {"green", N_("Green")}, {"field", N_("Field")}, {0}};
     int index = use ? tarn_param_choice_index(&(TarnParam){.choices = uses}, use) : -1;
-    tarn_append(self->panel, tarn_label(index >= 0      ? _(uses[index].label)
-                                        : *self->picked ? _("Empty lot")
-                                                        : _("Open ground"),
+    tarn_append(self->panel, tarn_label(index >= 0                    ? _(uses[index].label)
+                                        : g_strcmp0(self->picked, "") ? _("Empty lot")
+                                                                      : _("Open ground"),
                                         "heading"));
     tarn_append(
         self->panel,
