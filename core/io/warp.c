@@ -157,10 +157,36 @@ static bool warped_world(const TarnRasterInfo *info, TarnWorld *world, GError **
     return true;
 }
 
+/* Mirrored, or turned by right angles, so that its samples still lie on an upright grid. */
+static bool is_upright(const TarnRasterInfo *info)
+{
+    const double *t = info->transform;
+    return info->crs.kind == TARN_CRS_TRUE_TO_SCALE &&
+           ((t[2] == 0 && t[4] == 0) || (t[1] == 0 && t[5] == 0));
+}
+
+static TarnWorld upright_world(const TarnRasterInfo *info)
+{
+    TarnGrid grid = info->grid;
+    double ends[2][2] = {{0, 0}, {grid.width - 1, grid.height - 1}};
+    sample_to_crs(info->transform, ends[0]);
+    sample_to_crs(info->transform, ends[1]);
+    TarnWorld world = {.samples =
+                           info->transform[1] != 0 ? grid : (TarnGrid){grid.height, grid.width},
+                       .georeference = {info->crs.text, .unit_m = info->crs.unit_m}};
+    for (int axis = 0; axis < 2; axis++) {
+        world.georeference.origin[axis] = MIN(ends[0][axis], ends[1][axis]);
+        world.size_m[axis] = fabs(ends[1][axis] - ends[0][axis]) * info->crs.unit_m;
+    }
+    return world;
+}
+
 bool tarn_raster_own_world(const TarnRasterInfo *info, TarnWorld *world, GError **error)
 {
     if (tarn_raster_keeps_samples(info))
         *world = world_of_samples(info);
+    else if (is_upright(info))
+        *world = upright_world(info);
     else if (!warped_world(info, world, error))
         return false;
     if (tarn_grid_longer(world->samples) > TARN_MAX_SAMPLES)

@@ -61,6 +61,37 @@ static void a_second_file_lands_in_its_place(void **state)
     }
 }
 
+static void a_mirrored_or_turned_file_keeps_its_samples(void **state)
+{
+    enum { COLUMNS = 21, ROWS = 14 };
+    static const double transforms[][6] = {{500703, -26.477, 0, 5000500, 0, -12},
+                                           {500003, 0, 10, 5000500, -17, 0}};
+    for (size_t i = 0; i < G_N_ELEMENTS(transforms); i++) {
+        const double *t = transforms[i];
+        g_autoptr(GString) text = g_string_new(NULL);
+        g_string_printf(text, "ncols %d\nnrows %d\nxllcorner 0\nyllcorner 0\ncellsize 1\n", COLUMNS,
+                        ROWS);
+        for (int row = 0; row < ROWS; row++)
+            for (int column = 0; column < COLUMNS; column++)
+                g_string_append_printf(text, "%.4f\n",
+                                       terrain(t[0] + t[1] * (column + 0.5) + t[2] * (row + 0.5),
+                                               t[3] + t[4] * (column + 0.5) + t[5] * (row + 0.5)));
+        test_write_file("odd.asc", text->str);
+        g_string_printf(text,
+                        "<VRTDataset rasterXSize='%d' rasterYSize='%d'><SRS>EPSG:32611</SRS>"
+                        "<GeoTransform>%f, %f, %f, %f, %f, %f</GeoTransform>"
+                        "<VRTRasterBand dataType='Float32' band='1'><SimpleSource>"
+                        "<SourceFilename relativeToVRT='1'>odd.asc</SourceFilename>"
+                        "</SimpleSource></VRTRasterBand></VRTDataset>",
+                        COLUMNS, ROWS, t[0], t[1], t[2], t[3], t[4], t[5]);
+        test_write_file("odd.vrt", text->str);
+        g_autoptr(TarnGraph) graph = project_from("odd.vrt");
+        assert_int_equal(tarn_grid_side(graph->world.samples, (int)i), COLUMNS);
+        assert_int_equal(tarn_grid_side(graph->world.samples, !i), ROWS);
+        assert_on_terrain(graph, "dem", 1, 1e-3);
+    }
+}
+
 static void a_part_leaves_the_rest_of_what_lies_beneath(void **state)
 {
     write_grid("part.asc", (TarnGrid){150, 120}, 500600, 5000300, 10, terrain_in_feet);
@@ -244,6 +275,7 @@ int main(void)
     test_init();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_second_file_lands_in_its_place),
+        cmocka_unit_test(a_mirrored_or_turned_file_keeps_its_samples),
         cmocka_unit_test(a_part_leaves_the_rest_of_what_lies_beneath),
         cmocka_unit_test(tagged_feet_and_scales_become_metres),
         cmocka_unit_test(mercator_becomes_ground_metres),
