@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static char *output_path, *size, *node, *picture_size, *look_name, *camera_text, *at_text,
-    *sun_text;
+    *sun_text, *time_text;
 
 static bool parse_numbers(const char *text, const char *option, const char *form, int least,
                           double *numbers, int most, GError **error)
@@ -106,7 +106,8 @@ static bool run_render(char **operands, GError **error)
         !parse_numbers(camera_text, "--camera", "HEADING,PITCH[,ZOOM[,X,Y]]", 2, camera, 5,
                        error) ||
         !parse_numbers(at_text, "--at", "X,Y[,DISTANCE[,Z]]", 2, at, 4, error) ||
-        !parse_numbers(sun_text, "--sun", "AZIMUTH,ELEVATION", 2, sun, 2, error))
+        !parse_numbers(sun_text, "--sun", "AZIMUTH,ELEVATION", 2, sun, 2, error) ||
+        !parse_numbers(time_text, "--time", "SECONDS", 1, &frame.time_s, 1, error))
         return false;
     if (!tarn_path_has_ending(output_path, ".png"))
         return tarn_fail(error, _("Cannot write %s: a picture goes to a .png file."), output_path);
@@ -148,6 +149,8 @@ const CliCommand cli_render = {
          N_("Look at this place from so many metres away (300)"), "X,Y[,DISTANCE[,Z]]"},
         {"sun", 0, 0, G_OPTION_ARG_FILENAME, &sun_text, N_("Where the sun stands, in degrees"),
          "AZIMUTH,ELEVATION"},
+        {"time", 0, 0, G_OPTION_ARG_FILENAME, &time_text,
+         N_("The moment in the wind's and the water's motion"), "SECONDS"},
         {0}},
     true,
     run_render};

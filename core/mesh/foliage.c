@@ -1,5 +1,6 @@
 #include "core/mesh/foliage.h"
 
+#include "core/finish/detail.h"
 #include "core/mesh/colour.h"
 
 enum { CELL = 256, SIDE = 2 * CELL };
@@ -106,6 +107,34 @@ const TarnTexture *foliage_texture(void)
         }
         texture = tarn_texture_of_picture(rgba, SIDE, SIDE);
         texture.cut_out = true;
+        g_once_init_leave(&made, 1);
+    }
+    return &texture;
+}
+
+static void paint_stone(float u, float v, uint8_t texel[4])
+{
+    float grey = 0.84f;
+    for (int octave = 0; octave < 6; octave++)
+        grey += 0.055f * tarn_tiling_noise(u, v, 4 << octave, (uint32_t)octave);
+    float vein = fabsf(tarn_tiling_noise(u, v, 3, 7) + 0.3f * tarn_tiling_noise(u, v, 13, 8));
+    float lichen = CLAMP(6 * (tarn_tiling_noise(u, v, 5, 9) + 4 * (grey - 0.84f) - 0.4f), 0, 1);
+    grey *= MIN(0.72f + 10 * vein + MAX(tarn_tiling_noise(u, v, 4, 10), 0), 1);
+    for (int c = 0; c < 3; c++)
+        texel[c] = tarn_unit_to_byte(grey + lichen * (float[]){0.03f, 0.06f, -0.08f}[c]);
+    texel[3] = 255;
+}
+
+const TarnTexture *stone_texture(void)
+{
+    static TarnTexture texture;
+    static gsize made;
+    if (g_once_init_enter(&made)) {
+        g_autofree uint8_t *rgba = g_malloc((size_t)4 * CELL * CELL);
+        for (size_t y = 0; y < CELL; y++)
+            for (size_t x = 0; x < CELL; x++)
+                paint_stone((float)x / CELL, (float)y / CELL, rgba + 4 * (y * CELL + x));
+        texture = tarn_texture_of_picture(rgba, CELL, CELL);
         g_once_init_leave(&made, 1);
     }
     return &texture;

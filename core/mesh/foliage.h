@@ -9,6 +9,7 @@ typedef enum { LEAF_NEEDLES, LEAF_BROAD, LEAF_FROND, LEAF_BARK } Leaf;
 TarnTexture tarn_texture_of_picture(const uint8_t *rgba, int width,
                                     int height); /* owns its bytes */
 const TarnTexture *foliage_texture(void);
+const TarnTexture *stone_texture(void); /* it tiles */
 
 /* A mesh being grown. Its crown is an ellipsoid: leaves are lit as that is, and darker within. */
 typedef struct {

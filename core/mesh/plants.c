@@ -6,7 +6,7 @@ const TarnPlantFacts tarn_plants[] = {
     {17, 3.3f, 0x334a2a, 0.012f},  {14, 5.6f, 0x455a28, 0.016f},    {13, 3, 0x5b6f30, 0.026f},
     {11, 3.8f, 0x4c6b2c, 0.04f},   {1.7f, 1.3f, 0x4c5f30, 0.03f},   {4.6f, 1.1f, 0x5b7349, 0},
     {0.5f, 0.55f, 0x688038, 0.3f}, {0.55f, 0.55f, 0x6c823e, 0.26f}, {1.9f, 0.7f, 0x7f8748, 0.16f},
-    {0.8f, 0.95f, 0x466c2e, 0.1f}, {0.45f, 0.55f, 0x807b72, 0},     {2.2f, 2, 0x7c7870, 0},
+    {0.8f, 0.95f, 0x466c2e, 0.1f}, {0.45f, 0.55f, 0x78756e, 0},     {1.8f, 2, 0x74726c, 0},
     {9, 3.4f, 0x70448c, 0.02f}};
 
 enum { FIRST_SOLID = 3 }; /* the detail from which there are no cards */
@@ -130,8 +130,9 @@ static void add_fronds(Growth *growth, const TarnPlantFacts *facts, Vector heart
 {
     double length = 1.15 * facts->radius_m;
     if (growth->detail >= FIRST_SOLID) {
-        growth_lump(growth, heart, vector(0.7 * length, 0.7 * length, 0.3 * length), 2,
-                    8 - growth->detail, 0.2, facts->canopy);
+        growth_lump(growth, vector_step(heart, vector(0, 0, length), 0.35 * lowest),
+                    vector(0.7 * length, 0.7 * length, 0.3 * length), 2, 8 - growth->detail, 0.2,
+                    facts->canopy);
         return;
     }
     growth->crown = vector(heart.x, heart.y, heart.z - 0.4 * length);
@@ -205,13 +206,37 @@ static void grow_blades(Growth *growth, const TarnPlantFacts *facts, double widt
     }
 }
 
+/* Each triangle gets its own corners, with the picture laid along the axis that it faces. */
+static TarnMesh *facet(const TarnMesh *smooth, double tile_m)
+{
+    TarnMesh *mesh = tarn_mesh_new();
+    tarn_mesh_use(mesh, stone_texture(), false);
+    for (guint i = 0; i < smooth->indices->len; i += 3) {
+        Vector first = VECTOR(tarn_mesh_corner(smooth, i)->at);
+        Vector face = vector_unit(
+            vector_cross(vector_minus(VECTOR(tarn_mesh_corner(smooth, i + 1)->at), first),
+                         vector_minus(VECTOR(tarn_mesh_corner(smooth, i + 2)->at), first)));
+        int axis = fabs(face.z) > 0.58 ? 2 : fabs(face.y) > fabs(face.x);
+        for (guint k = 0; k < 3; k++) {
+            TarnVertex vertex = *tarn_mesh_corner(smooth, i + k);
+            vector_store(vector_unit(vector_mix(VECTOR(vertex.normal), face, 0.75)), vertex.normal);
+            for (int c = 0; c < 2; c++)
+                vertex.uv[c] = (float)(vertex.at[(axis + 1 + c) % 3] / tile_m);
+            tarn_mesh_add_vertex(mesh, &vertex);
+        }
+        tarn_mesh_add_triangle(mesh, i, i + 1, i + 2);
+    }
+    return mesh;
+}
+
 /* A lump with flat faces broken off it. */
 static void grow_rock(Growth *growth, const TarnPlantFacts *facts)
 {
-    Vector centre = vector(0, 0, 0.25 * facts->height_m);
-    Vector radii = vector(1.15 * facts->radius_m, 0.9 * facts->radius_m, 0.95 * facts->height_m);
+    Vector centre = vector(0, 0, 0.15 * facts->height_m);
+    Vector radii = vector(1.4 * facts->radius_m, 1.1 * facts->radius_m, 0.95 * facts->height_m);
     growth_lump(growth, vector(0, 0, 0), vector(1, 1, 1), (int[]){14, 8, 5, 3, 2}[growth->detail],
-                (int[]){22, 12, 8, 5, 4}[growth->detail], 0.12, facts->canopy + 0x141414);
+                (int[]){22, 12, 8, 5, 4}[growth->detail], 0.12,
+                facts->canopy + (growth->detail < FIRST_SOLID ? 0x181818 : 0));
     for (int cut = 0; cut < 22; cut++) {
         Vector face = growth_direction(growth);
         double depth = growth_between(growth, 0.62, 0.85) + 0.04 * growth->detail;
@@ -228,6 +253,10 @@ static void grow_rock(Growth *growth, const TarnPlantFacts *facts)
     placement.at[2] = centre.z;
     vector_store(radii, placement.scale);
     tarn_mesh_place(growth->mesh, 0, &placement);
+    if (growth->detail < FIRST_SOLID) {
+        g_autoptr(TarnMesh) smooth = growth->mesh;
+        growth->mesh = facet(smooth, 1.2 * facts->radius_m);
+    }
 }
 
 static void grow_alien(Growth *growth, const TarnPlantFacts *facts)

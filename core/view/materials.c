@@ -41,6 +41,10 @@ TarnMaterialView *tarn_material_view_new(const TarnSnapshot *snapshot, const cha
     for (int i = 1; i < view->materials->count; i++)
         if (can_be_evaluated(view, i))
             g_array_append_vals(view->ports, &(TarnPortName){view->materials->at[i].node->id}, 1);
+    /* A base alone has no mask, but a recipe needs something to read. */
+    const TarnNode *height = tarn_graph_raster(graph, TARN_RASTER_HEIGHT);
+    if (view->materials->count == 1 && height && tarn_snapshot_check(snapshot, height->id, NULL))
+        g_array_append_vals(view->ports, &(TarnPortName){height->id}, 1);
     if (view->ports->len)
         return view;
     tarn_material_view_free(view);

@@ -1,1 +1,1 @@
-node_types += {'materials': []}
+node_types += {'materials': ['displace', 'decal']}

@@ -1,1 +1,1 @@
-kernel_names += []
+kernel_names += ['materials/displace', 'materials/decal', 'materials/over']

@@ -1,1 +1,1 @@
-family_suites += []
+family_suites += ['materials/test_materials', 'materials/test_looks']
