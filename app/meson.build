@@ -186,7 +186,6 @@ window_sources = files(
   'window/tools/objects/capturing.c',
   'window/tools/objects/choosing.c',
   'window/tools/objects/gizmo.c',
-  'window/tools/objects/keys.c',
   'window/tools/objects/marks.c',
   'window/tools/objects/objects.c',
   'window/tools/objects/panel.c',

@@ -18,6 +18,10 @@ typedef struct {
 void tarn_commands_bind(GtkWidget *widget, const TarnCommand *commands, void *panel,
                         TarnSession *session);
 
+/* For a tool, which is offered its keys one by one. NULL if none has this one. */
+const TarnCommand *tarn_commands_find(const TarnCommand *commands, guint key,
+                                      GdkModifierType modifiers);
+
 /* Those that need a selection, or those that do not. */
 GtkWidget *tarn_commands_menu(GtkWidget *widget, const TarnCommand *commands, void *panel,
                               bool for_selection);
@@ -28,4 +32,4 @@ void tarn_focus_under_pointer(GtkWidget *widget);
 
 extern const TarnCommand *const tarn_canvas_commands, *const tarn_layer_commands,
                                                           *const tarn_viewport_commands;
-extern const TarnCommand *const tarn_network_commands;
+extern const TarnCommand *const tarn_network_commands, *const tarn_object_commands;

@@ -5,7 +5,12 @@
 
 #include <string.h>
 
-enum { BIN = 32, MOST_ROUNDS = 20000, MOST_SOURCE_WORDS = 24 << 20, MOST_ENTRIES = 8 << 20 };
+enum {
+    MOST_BINS = 20000,
+    MOST_ROUNDS = 20000,
+    MOST_SOURCE_WORDS = 24 << 20,
+    MOST_ENTRIES = 8 << 20
+};
 
 /* As in shaders/stamps/brush.glsl. */
 typedef struct {
@@ -19,7 +24,7 @@ typedef struct {
 
 typedef struct {
     TarnRun *run;
-    int columns, rows; /* of bins */
+    int shift, columns, rows; /* of bins, whose side is 1 << shift */
     guint *counts, *rounds;
     size_t entries;
     double work;
@@ -38,12 +43,12 @@ static TarnRect bins_of(const Batch *batch, const Brush *brush)
     const int32_t *rect = brush->rect;
     TarnRect whole = batch->run->rect;
     TarnRect part = tarn_rect_intersect((TarnRect){rect[0], rect[1], rect[2], rect[3]}, whole);
-    int x = (part.x - whole.x) / BIN;
-    int y = (part.y - whole.y) / BIN;
+    int x = (part.x - whole.x) >> batch->shift;
+    int y = (part.y - whole.y) >> batch->shift;
     return tarn_rect_is_empty(part)
                ? (TarnRect){0}
-               : (TarnRect){x, y, (part.x + part.width - 1 - whole.x) / BIN - x + 1,
-                            (part.y + part.height - 1 - whole.y) / BIN - y + 1};
+               : (TarnRect){x, y, ((part.x + part.width - 1 - whole.x) >> batch->shift) - x + 1,
+                            ((part.y + part.height - 1 - whole.y) >> batch->shift) - y + 1};
 }
 
 #define EACH_BIN(batch, rect, bin)                                                                 \
@@ -73,7 +78,7 @@ static void draw(Batch *batch)
 {
     TarnRun *run = batch->run;
     const StampArgs *own = run->args;
-    int32_t args[] = {run->rect.x, run->rect.y,      batch->columns,
+    int32_t args[] = {run->rect.x, run->rect.y,      batch->shift, batch->columns,
                       own->result, own->has_terrain, batch->begun};
     TarnPass pass = {
         "stamps/stamp",
@@ -182,7 +187,11 @@ static void add_instance(Batch *batch, const Stamps *stamps, const TarnInstance 
 void stamp_rasterise(TarnRun *run)
 {
     const Stamps *stamps = run->inputs[0].product->data;
-    Batch batch = {run, (run->rect.width + BIN - 1) / BIN, (run->rect.height + BIN - 1) / BIN};
+    int shift = 3;
+    while (tarn_rect_count(run->rect) >> 2 * shift > MOST_BINS)
+        shift++;
+    Batch batch = {run, shift, ((run->rect.width - 1) >> shift) + 1,
+                   ((run->rect.height - 1) >> shift) + 1};
     g_autofree guint *counts = batch.counts = g_new0(guint, count_bins(&batch));
     g_autofree guint *rounds = batch.rounds = g_new0(guint, count_bins(&batch));
     g_autoptr(GArray) brushes = batch.brushes = g_array_new(FALSE, TRUE, sizeof(Brush));

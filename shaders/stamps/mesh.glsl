@@ -53,17 +53,22 @@ Hit hit_mesh(Brush brush, vec2 place, float reach_m, float side)
     vec3 origin = vec3(brush.east.w - place.x, brush.north.w - place.y, 0);
     vec2 best = vec2(FAR, 0);
     uint word = brush.source, end = word + words[word + 6];
-    for (int rounds = 0; word < end && rounds < 20000; rounds++) {
-        vec3 middle = to * vector_at(word) + origin, half_size = spread * vector_at(word + 3);
-        vec2 hope = vec2(length(max(abs(middle.xy) - half_size.xy - SNAP_M, 0)),
-                         middle.z + half_size.z + SNAP_M);
-        bool enters = better(best, hope, reach_m) != best;
-        uint triangles = enters ? words[word + 7] : 0;
-        for (uint first = word + 8; first < word + 8 + 9 * triangles; first += 9, rounds++)
+    while (word < end) {
+        // Down to the next leaf that may hold something better.
+        uint first = 0, triangles = 0;
+        while (word < end && triangles == 0) {
+            vec3 middle = to * vector_at(word) + origin, half_size = spread * vector_at(word + 3);
+            vec2 hope = vec2(length(max(abs(middle.xy) - half_size.xy - SNAP_M, 0)),
+                             middle.z + half_size.z + SNAP_M);
+            bool enters = better(best, hope, reach_m) != best;
+            first = word + 8;
+            triangles = enters ? words[word + 7] : 0;
+            word += enters && triangles == 0 ? 8 : words[word + 6];
+        }
+        for (; triangles > 0; triangles--, first += 9)
             best = try_triangle(best, to * vector_at(first) + origin,
                                 to * vector_at(first + 3) + origin,
                                 to * vector_at(first + 6) + origin, reach_m);
-        word += enters && triangles == 0 ? 8 : words[word + 6];
     }
     float height_m = brush.up.w + side * best.y;
     float relief = (height_m - brush.foot_m) / max(brush.top_m - brush.foot_m, 1e-6);

@@ -6,10 +6,10 @@
 #include "stamps/relief.glsl"
 #include "water/in_place.glsl"
 
-const int OVER_BENEATH = 0, APART = 1, COVERAGE = 2, BIN = 32;
+const int OVER_BENEATH = 0, APART = 1, COVERAGE = 2;
 const float BURIED_M = 0.25; // the depth at which nothing is left of what must be exposed
 
-ARGS { ivec2 corner; int columns, result; bool has_terrain, goes_on; } args;
+ARGS { ivec2 corner; int bin_shift, columns, result; bool has_terrain, goes_on; } args;
 INPUT(0, beneath)
 INPUT(1, terrain)
 IN_PLACE(2, drawn)
@@ -71,18 +71,27 @@ vec2 apply(vec2 so_far, Brush brush, ivec2 at)
                    weight * overlap * overlap / max(4 * brush.softness, 1e-20));
 }
 
+// A loop of its own, since lavapipe runs the body of an `if` even where no sample takes it.
+uint next_brush(uint entry, uint end, ivec2 at)
+{
+    for (; entry < end; entry++) {
+        ivec4 rect = brushes[bins[entry]].rect;
+        if (all(lessThan(uvec2(at - rect.xy), uvec2(rect.zw))))
+            break;
+    }
+    return entry;
+}
+
 void compute(ivec2 at)
 {
     vec2 so_far = vec2(args.result == OVER_BENEATH ? beneath(at) : 0, args.result != APART);
     if (args.goes_on)
         so_far = vec2(drawn(at), args.result == APART ? covered(at) : 1);
-    ivec2 bin = (at - args.corner) / BIN;
+    ivec2 bin = (at - args.corner) >> args.bin_shift;
     uint list = uint(bin.y * args.columns + bin.x);
-    for (uint i = bins[list], end = bins[list + 1]; i < end; i++) {
-        ivec4 rect = brushes[bins[i]].rect;
-        if (all(lessThan(uvec2(at - rect.xy), uvec2(rect.zw))))
-            so_far = apply(so_far, brushes[bins[i]], at);
-    }
+    uint end = bins[list + 1];
+    for (uint i = next_brush(bins[list], end, at); i < end; i = next_brush(i + 1, end, at))
+        so_far = apply(so_far, brushes[bins[i]], at);
     put_drawn(at, so_far.x);
     if (args.result == APART)
         put_covered(at, so_far.y);

@@ -1,8 +1,6 @@
 /* The editor's commands, and the bar that offers them with a hint. */
 #include "app/window/tools/network/editor.h"
 
-#include "app/window/tools/objects/keys.h"
-
 static const char *const hints[MODE_COUNT] = {
     N_("Click to add points. Click a point or a path to branch from it or to end on it. Esc ends."),
     N_("Drag points and handles. Shift+click selects a run, Ctrl+drag a box. Double-click "

@@ -1,8 +1,6 @@
 /* The tool's commands, and the bar that offers them with a hint. */
 #include "app/window/tools/objects/placer.h"
 
-#include "app/window/tools/objects/keys.h"
-
 static void choose_mode(Placer *self, PlacerMode mode)
 {
     self->mode = mode;
