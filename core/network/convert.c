@@ -37,7 +37,9 @@ static void copy_section(TarnNode *network, const TarnNode *old)
 static void take_place(TarnNode *network, const TarnNode *old)
 {
     network->ordinal = old->ordinal;
-    network->name = g_strdup(old->name);
+    /* An id that was made for the old type would show as the new one's title. */
+    const char *title = tarn_node_title(old);
+    network->name = title != old->id ? g_strdup(title) : NULL;
     network->parent = old->parent;
     network->placed = old->placed;
     network->position[0] = old->position[0];

@@ -461,6 +461,7 @@ static void an_editable_river_keeps_its_bed_and_its_water(void **state)
     g_autoptr(TarnGraph) edited = tarn_graph_copy(graph);
     assert_true(tarn_edit_make_editable(edited, "river", found->data, "network", NULL));
     assert_int_equal(tarn_graph_count(tarn_graph_seal(edited)), 3);
+    assert_string_equal(tarn_node_title(tarn_graph_find(edited, "river")), "River");
     test_set(&edited, "river.grid=33");
     g_autoptr(TestField) before = test_evaluate(graph, "river", 201, 201);
     g_autoptr(TestField) after = test_evaluate(edited, "river", 201, 201);

@@ -2,6 +2,7 @@
 #include "tests/routes/survey.h"
 
 #include "core/geometry/bezier.h"
+#include "nodes/routes/route.h"
 
 /* "first" runs from west to east, and "it" is added to it. */
 static TarnGraph *two_routes(TestSurface land, const char *first_type, const char *type,
@@ -190,6 +191,27 @@ static void places_become_one_network(void **state)
     assert_true(web.loops > 0);
 }
 
+/* The search steps otherwise among paths, so what it found without any must not be recalled. */
+static void a_route_is_the_same_whatever_was_found_before(void **state)
+{
+    g_autoptr(TarnGraph) graph =
+        two_routes(hills, "road", "road", JSON("waypoints": [[100, 100], [400, 300]]));
+    test_set(&graph, "first.waypoints=[]");
+    test_set(&graph, "it.attraction=0");
+    TarnGraph *apart = tarn_graph_copy(graph);
+    assert_true(tarn_edit_connect(apart, "land", NULL, "it", "in", NULL));
+    tarn_graph_unref(graph);
+    graph = tarn_graph_seal(apart);
+    survey_free(survey_road(graph, "it"));
+    int searches = tarn_route_searches();
+    test_set(&graph, "first.waypoints=[[1800, 1900], [1900, 1900]]");
+    survey_free(survey_road(graph, "it"));
+    assert_int_equal(tarn_route_searches() - searches, 2);
+    test_set(&graph, "first.waypoints=[[1800, 1900], [1950, 1950]]");
+    survey_free(survey_road(graph, "it"));
+    assert_int_equal(tarn_route_searches() - searches, 3); /* only the far road's own */
+}
+
 int main(void)
 {
     test_init();
@@ -202,6 +224,7 @@ int main(void)
         cmocka_unit_test(a_new_road_leaves_the_old_bed_alone),
         cmocka_unit_test(a_branch_line_leaves_along_the_track),
         cmocka_unit_test(places_become_one_network),
+        cmocka_unit_test(a_route_is_the_same_whatever_was_found_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
