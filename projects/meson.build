@@ -9,6 +9,7 @@ sample_names = [
   'mountain-pass',
   'river-valley',
   'rolling-farmland',
+  'showcase',
   'volcanic-island',
 ]
 

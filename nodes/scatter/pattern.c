@@ -50,8 +50,8 @@ static GArray *throw_darts(void)
         float radius = 1.0001f;
         for (int i = 0; i < round; i++)
             radius *= 1.1f;
-        for (int darts = (int)((round ? 3.0f : 20.0f) * SIDE * SIDE / (radius * radius)); darts > 0;
-             darts--, thrown++) {
+        for (int darts = (int)((round ? 3.0f : 150.0f) * SIDE * SIDE / (radius * radius));
+             darts > 0; darts--, thrown++) {
             PatternPlace dart = {(float)(scatter_hash(thrown, 1) >> 16) * SIDE / 65536,
                                  (float)(scatter_hash(thrown, 2) >> 16) * SIDE / 65536};
             guint *cell = &cells[cell_of(dart.y) * CELLS + cell_of(dart.x)];
