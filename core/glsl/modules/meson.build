@@ -23,7 +23,7 @@ if cc.has_header('glslang/Public/resource_limits_c.h', required: get_option('gls
     dependencies: [glslang_libraries, gmodule, dependency('threads')],
     c_args: strict_flags,
     link_language: 'cpp',
-    link_args: ['-Wl,--exclude-libs,ALL', '-Wl,--gc-sections', '-Wl,--no-undefined'],
+    link_args: ['-Wl,--exclude-libs,ALL', '-Wl,--no-undefined'],
     gnu_symbol_visibility: 'hidden',
     install: true,
     install_dir: module_folder,
