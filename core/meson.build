@@ -163,6 +163,7 @@ core_sources = files(
   'view/preview.c',
   'view/scene.c',
   'view/scene_shapes.c',
+  'view/staging.c',
 )
 
 geos = declare_dependency(

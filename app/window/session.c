@@ -1,5 +1,7 @@
 #include "app/window/session.h"
 
+#include "core/objects/columns.h"
+
 #include "app/window/preferences.h"
 #include "app/window/widgets.h"
 #include "core/eval/lock.h"
@@ -74,7 +76,7 @@ static TarnPortName probe_of(const TarnNode *node)
     const TarnParam *limits[2];
     bool ranged = node && tarn_node_range_params(node, limits);
     if (!ranged &&
-        !(node && tarn_node_is_layer(node) && has_paths(node)))
+        !(node && tarn_node_is_layer(node) && (has_paths(node) || tarn_node_is_stamp(node))))
         return (TarnPortName){0};
     if (ranged && node->type->output_count > 1 &&
         node->type->outputs[1].meaning == TARN_MEANS_MEASURE)

@@ -221,6 +221,7 @@ static bool show_scenes(Worker *worker, const Posting *posting, TarnStaging *sta
         tarn_staging_hurry(staging, dragging && !refining);
         size = next_size(worker, staging, size, posting->wish.size,
                          dragging && !size ? drag_frame_ms : click_frame_ms);
+        tarn_staging_rough(staging, size < posting->wish.size);
         TarnGrid grid = tarn_world_sized(&graph->world, size);
         double work = tarn_staging_estimate(staging, worker->engine, grid, worker->scene);
         if (refining && work > long_wait_ms * worker->work_per_ms)

@@ -60,6 +60,10 @@ void tarn_staging_set_aside(TarnStaging *staging, const TarnFault *fault);
 /* While this is on, scenes may be stale. */
 void tarn_staging_hurry(TarnStaging *staging, bool hurried);
 
+/* While this is on, or it is hurried, scenes lack the shapes of other nodes that are not at hand.
+ */
+void tarn_staging_rough(TarnStaging *staging, bool rough);
+
 /* The work that a scene would take, in samples copied. previous may be NULL. */
 double tarn_staging_estimate(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,
                              const TarnScene *previous);

@@ -99,6 +99,19 @@ GArray *tarn_scene_shapes_fetch(const TarnSnapshot *snapshot, const GArray *chos
     return done ? g_steal_pointer(&fetched) : NULL;
 }
 
+void tarn_scene_shapes_add_cached(const TarnSnapshot *snapshot, const GArray *chosen,
+                                  TarnEngine *engine, bool *stale, GArray *ready)
+{
+    g_autoptr(TarnRecipe) recipe = chosen->len ? recipe_of(snapshot, chosen, engine, stale) : NULL;
+    for (guint i = 0; recipe && i < chosen->len; i++) {
+        g_autoptr(GArray) target = g_array_new(FALSE, FALSE, sizeof(TarnPlane));
+        TarnRecipe one = *recipe;
+        one.targets = g_array_append_vals(target, &g_array_index(recipe->targets, TarnPlane, i), 1);
+        if (tarn_engine_estimate(engine, &one) == 0)
+            g_array_append_vals(ready, &g_array_index(chosen, TarnSceneShapes, i), 1);
+    }
+}
+
 bool tarn_scene_shapes_equal(const GArray *a, const GArray *b)
 {
     for (guint i = 0; i < a->len && a->len == b->len; i++) {

@@ -17,6 +17,10 @@ GArray *tarn_scene_shapes_fetch(const TarnSnapshot *snapshot, const GArray *chos
                                 TarnEngine *engine, const TarnRequest *options, bool *stale,
                                 GError **error);
 
+/* Appends to ready those of chosen whose products are in the cache. */
+void tarn_scene_shapes_add_cached(const TarnSnapshot *snapshot, const GArray *chosen,
+                                  TarnEngine *engine, bool *stale, GArray *ready);
+
 bool tarn_scene_shapes_equal(const GArray *a, const GArray *b);
 
 /* A mask of where the shapes lie, for a thumbnail. */

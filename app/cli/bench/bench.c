@@ -97,8 +97,8 @@ static double measure(Bench *bench, const BenchCase *it, GError **error)
         double start_ms = tarn_now_ms();
         if (it->kind == BENCH_EDIT || it->kind == BENCH_PICTURE)
             edit(bench, it);
-        if (it->kind >= BENCH_PICTURE ? !draw(bench, it->kind == BENCH_PICTURE, error)
-                                      : !evaluate(bench, it, error))
+        if (it->kind >= BENCH_PICTURE && !it->run ? !draw(bench, it->kind == BENCH_PICTURE, error)
+                                                  : !evaluate(bench, it, error))
             return -1;
         total_ms += times[runs] = it->planes ? bench->device_ms : tarn_now_ms() - start_ms;
     }

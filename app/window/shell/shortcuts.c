@@ -1,6 +1,8 @@
 /* The shortcuts window, made from the same tables as the shortcuts themselves. */
 #include "app/window/shell/window.h"
 
+#include "app/window/tools/objects/keys.h"
+
 static void add_shortcut(GString *xml, int *count, const char *title, const char *property,
                          const char *value)
 {
@@ -52,6 +54,9 @@ void tarn_window_show_shortcuts(TarnWindow *self)
                                  _("Select a box"), _("Ctrl-drag"), _("Insert a point"),
                                  _("Double-click a path"), _("Move one handle alone"),
                                  _("Ctrl-drag it"), NULL});
+    add_section(xml, _("Objects"), tarn_object_commands,
+                (const char *[]){_("Add to the selection"), _("Shift-click"), _("Select a box"),
+                                 _("Ctrl-drag"), NULL});
     add_section(xml, _("Layers"), tarn_layer_commands, NULL);
     add_section(xml, _("Graph"), tarn_canvas_commands,
                 (const char *[]){_("Pan"), _("Drag with the middle or right button"),
