@@ -58,6 +58,15 @@ static bool holds_places(const GPtrArray *path, const void *type)
     return param && path->len == 2 && param->type == TARN_PARAM_POSITIONS;
 }
 
+/* Stands for a parameter that is not set. It must not follow the node's other values, as a road's
+ * width does its type, or a change to those would look like a change to it too. */
+static GVariant *unset_value(const TarnNode *node, const TarnParam *param)
+{
+    const TarnParam *plain =
+        tarn_type_param(tarn_registry_find(node->type_key, node->version), param->key);
+    return tarn_param_default(plain ? plain : param);
+}
+
 /* A node's JSON without its layout, where a parameter that any side sets is always present. */
 static GVariant *substance_of(const TarnNode *node, const TarnNode *const *versions)
 {
@@ -69,7 +78,7 @@ static GVariant *substance_of(const TarnNode *node, const TarnNode *const *versi
             const TarnParam *param = &node->type->params[i];
             if (tarn_object_get(versions[side]->params, param->key) &&
                 !tarn_object_get(plain->params, param->key))
-                tarn_node_put_param(plain, param->key, tarn_param_default(param));
+                tarn_node_put_param(plain, param->key, unset_value(node, param));
         }
     plain->placed = false;
     g_autoptr(GVariant) json = g_variant_ref_sink(tarn_node_to_json(plain));
@@ -181,7 +190,7 @@ static void drop_unset_defaults(TarnNode *node, const TarnNode *const *versions)
         for (int side = 0; side < SIDES; side++)
             set[side] = versions[side] && tarn_object_get(versions[side]->params, param->key);
         if (!set[set[BASE] == set[OURS] ? THEIRS : OURS] &&
-            values_match(tarn_object_get(node->params, param->key), tarn_param_default(param)))
+            values_match(tarn_object_get(node->params, param->key), unset_value(node, param)))
             tarn_node_put_param(node, param->key, NULL);
     }
 }

@@ -199,7 +199,9 @@ static void choose_defaults(TarnGraph *graph, const char *id, TarnSlotKind kind)
     const char *blend = kind == TARN_SLOT_COLOUR ? "normal"
                         : kind == TARN_SLOT_MASK ? "multiply"
                                                  : "add";
-    bool keeps_own = !stacked || (kind == TARN_SLOT_HEIGHT && type->initial_blend);
+    /* A type that asks for the normal blend by name has a coverage of its own, as paint does. */
+    bool keeps_own = !stacked || g_strcmp0(type->initial_blend, "normal") == 0 ||
+                     (kind == TARN_SLOT_HEIGHT && type->initial_blend);
     if (!keeps_own && !g_str_equal(blend, tarn_node_text(tarn_graph_find(graph, id), "blend")))
         tarn_edit_set_param(graph, id, "blend", g_variant_new_string(blend), NULL);
 }

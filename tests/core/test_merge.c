@@ -71,6 +71,18 @@ static void take_theirs(Trial *trial, const char *id)
     assert_true(!node || tarn_node_conflict_count(node) == 0);
 }
 
+static void a_roads_type_does_not_conflict_with_its_width(void **state)
+{
+    TarnGraph *base = test_graph(1000, 1000, JSON({"id": "way", "type": "road"}));
+    g_auto(Trial) trial = {base, tarn_graph_copy(base), tarn_graph_copy(base),
+                           .conflicts = g_ptr_array_new_with_free_func(g_free)};
+    assert_true(tarn_edit_assign(trial.ours, "way.type=highway", NULL));
+    assert_true(tarn_edit_assign(trial.theirs, "way.width_m=9", NULL));
+    merge(&trial, 0);
+    assert_value(trial.merged, "way", "width_m", "9");
+    assert_value(trial.merged, "way", "min_radius_m", "200");
+}
+
 static void one_sides_changes_come_through_exactly(void **state)
 {
     for (int side = 0; side < 2; side++) {
@@ -252,6 +264,7 @@ int main(void)
     tarn_registry_add(&net_type);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_sides_changes_come_through_exactly),
+        cmocka_unit_test(a_roads_type_does_not_conflict_with_its_width),
         cmocka_unit_test(edits_to_different_things_never_conflict),
         cmocka_unit_test(a_conflict_lists_and_keeps_both_values),
         cmocka_unit_test(what_one_removed_and_the_other_uses_is_kept),
