@@ -1,5 +1,7 @@
 #include "core/layers/edit.h"
 
+#include "core/layers/routes.h"
+
 #include "core/graph/analysis.h"
 #include "core/graph/fragment.h"
 #include "core/graph/structure.h"
@@ -235,6 +237,7 @@ const char *tarn_layers_add(TarnGraph *graph, const char *type_key, TarnSlot slo
         return NULL;
     TarnNode *node = tarn_graph_change(graph, id);
     node->parent = scope_of(graph, slot);
+    g_autoptr(GArray) routes = tarn_layers_release_routes(graph);
     if (tarn_slot_kind(before, slot) == TARN_SLOT_SHAPES ? !splice_shapes(graph, id, slot, error)
                                                          : !splice(graph, id, id, slot, error))
         return NULL;
@@ -242,7 +245,7 @@ const char *tarn_layers_add(TarnGraph *graph, const char *type_key, TarnSlot slo
     choose_defaults(graph, id, tarn_slot_kind(before, slot));
     if (tarn_type_input(node->type, "terrain"))
         tarn_layers_find_terrain(graph, id);
-    tarn_edit_route_through_ports(graph);
+    tarn_layers_rewire_routes(graph, routes);
     return id;
 }
 
@@ -382,9 +385,12 @@ bool tarn_layers_move(TarnGraph *graph, const char *id, TarnSlot slot, GError **
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
     tarn_layers_collect(before, id, ids);
     g_autoptr(GPtrArray) analysers = release_terrains(graph, before, ids);
+    g_autoptr(GArray) routes = tarn_layers_release_routes(graph);
     lift_out(graph, before, row);
-    return settle_in(graph, row->node->id, ids, analysers, slot, error) &&
-           check_landing(graph, row->node->id, slot, error);
+    if (!settle_in(graph, row->node->id, ids, analysers, slot, error))
+        return false;
+    tarn_layers_rewire_routes(graph, routes);
+    return check_landing(graph, row->node->id, slot, error);
 }
 
 const char *tarn_layers_duplicate(TarnGraph *graph, const char *id, GError **error)
@@ -424,8 +430,9 @@ void tarn_layers_delete(TarnGraph *graph, const char *id)
     g_autoptr(TarnLayers) before = tarn_layers_new(graph);
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
     tarn_layers_collect(before, id, ids);
+    g_autoptr(GArray) routes = tarn_layers_release_routes(graph);
     remove_all(graph, ids, NULL);
-    tarn_edit_route_through_ports(graph);
+    tarn_layers_rewire_routes(graph, routes);
 }
 
 static const TarnNode *find_namesake(const TarnGraph *graph, const TarnNode *raster)

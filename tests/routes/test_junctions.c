@@ -2,6 +2,7 @@
 #include "tests/routes/survey.h"
 
 #include "core/geometry/bezier.h"
+#include "core/layers/edit.h"
 #include "nodes/routes/route.h"
 
 /* "first" runs from west to east, and "it" is added to it. */
@@ -212,6 +213,37 @@ static void a_route_is_the_same_whatever_was_found_before(void **state)
     assert_int_equal(tarn_route_searches() - searches, 3); /* only the far road's own */
 }
 
+static const char *source_of(const TarnGraph *graph, const char *id, const char *port)
+{
+    const TarnLink *link = tarn_node_link(tarn_graph_find(graph, id), port);
+    return link ? link->from : NULL;
+}
+
+static void a_layer_meets_the_routes_and_the_water_beneath_it(void **state)
+{
+    g_autoptr(TarnGraph) start =
+        test_graph(2000, 2000,
+                   JSON({"id": "land", "type": "noise"},
+        {"id": "height", "type": "output", "inputs": {"in": "land"}}));
+    g_autoptr(TarnGraph) graph = tarn_graph_copy(start);
+    TarnSlot top = {"height", "in"};
+    const char *road = tarn_layers_add(graph, "road", top, NULL);
+    const char *rail = tarn_layers_add(graph, "rail", top, NULL);
+    const char *lane = tarn_layers_add(graph, "road", top, NULL);
+    const char *river = tarn_layers_add(graph, "river", (TarnSlot){road, "in"}, NULL);
+    assert_ptr_equal(source_of(graph, rail, "existing"), road);
+    assert_ptr_equal(source_of(graph, lane, "existing"), rail);
+    assert_ptr_equal(source_of(graph, lane, "water"), river);
+
+    tarn_edit_disconnect(graph, rail, "water");
+    assert_true(tarn_layers_move(graph, road, top, NULL));
+    assert_ptr_equal(source_of(graph, road, "existing"), lane);
+    assert_null(source_of(graph, rail, "existing"));
+    assert_null(source_of(graph, rail, "water"));
+    tarn_layers_delete(graph, lane);
+    assert_ptr_equal(source_of(graph, road, "existing"), rail);
+}
+
 int main(void)
 {
     test_init();
@@ -224,6 +256,7 @@ int main(void)
         cmocka_unit_test(a_new_road_leaves_the_old_bed_alone),
         cmocka_unit_test(a_branch_line_leaves_along_the_track),
         cmocka_unit_test(places_become_one_network),
+        cmocka_unit_test(a_layer_meets_the_routes_and_the_water_beneath_it),
         cmocka_unit_test(a_route_is_the_same_whatever_was_found_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
