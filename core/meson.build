@@ -104,6 +104,7 @@ core_sources = files(
   'io/write/writer.c',
   'layers/edit.c',
   'layers/layers.c',
+  'layers/routes.c',
   'mesh/backdrop.c',
   'mesh/bend.c',
   'mesh/foliage.c',

@@ -172,7 +172,8 @@ static void on_document_changed(void *data)
     self->graph = tarn_document_graph(self->document);
     self->layers = tarn_layers_new(self->graph);
     bool forgot = forget_removed_nodes(self);
-    monitor_files(self);
+    if (!self->wish.dragging) /* it reads every row of every table */
+        monitor_files(self);
     if (!old || old->graph != self->graph)
         tarn_session_refresh(self);
     emit(self, "graph-changed");

@@ -300,6 +300,10 @@ static char *describe(GVariant *ours, GVariant *conflict)
         return g_strdup_printf(_("both sides changed its %s; both versions are kept."), place->str);
     if (!place->len && !theirs)
         return g_strdup(_("one side removed it and the other changed or used it, so it is kept."));
+    if (!theirs && tarn_object_text(value_at_path(ours, path), "id"))
+        return g_strdup_printf(
+            _("one side removed the row %s and the other changed or used it, so it is kept."),
+            place->str);
     g_autofree char *our_words = print_briefly(value_at_path(ours, path));
     g_autofree char *their_words = print_briefly(theirs);
     return g_strdup_printf(_("%s is %s in ours and %s in theirs."),
