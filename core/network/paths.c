@@ -46,6 +46,50 @@ static GVariant *attributes_of(Tracer *tracer, const TarnSegment *segment)
     return known;
 }
 
+/* The end of the path that a branch leaves at less than 45°, or TARN_NONE. */
+static guint forked_from(const TarnNetwork *network, guint end)
+{
+    guint point = tarn_end_point(network, end);
+    if (tarn_point_degree(network, point) < 3 || tarn_end_partner(network, end) != TARN_NONE)
+        return TARN_NONE;
+    double own[2];
+    tarn_end_direction(network, end, own);
+    for (guint i = 0; i < tarn_point_degree(network, point); i++) {
+        guint other = tarn_point_end(network, point, i);
+        double outward[2];
+        tarn_end_direction(network, other, outward);
+        if (other != end && own[0] * outward[0] + own[1] * outward[1] > G_SQRT2 / 2 &&
+            tarn_segment_follows(network, other / 2) &&
+            tarn_end_partner(network, other) != TARN_NONE)
+            return other;
+    }
+    return TARN_NONE;
+}
+
+/* On a hillside two level beds side by side would have a wall between them. So a branch keeps the
+ * height of the path that it leaves, until there is room for a slope. span has the knots that were
+ * made of the end's segment. Returns whether it changed them. */
+static bool level_fork(const Tracer *tracer, guint end, TarnKnot *span, guint steps)
+{
+    guint other = steps > 1 ? forked_from(tracer->network, end) : TARN_NONE;
+    if (other == TARN_NONE)
+        return false;
+    TarnKnot through[2];
+    tarn_segment_span(tracer->network, other / 2, tracer->ground, through);
+    for (guint i = 1; i < steps; i++) {
+        TarnKnot *knot = &span[end % 2 ? steps - i : i];
+        double t = tarn_span_nearest(through, knot->at[0], knot->at[1]);
+        TarnStation near = tarn_span_at(through, t);
+        double touching_m = (knot->width_m + near.width_m) / 2 + 3;
+        double away_m = hypot(near.at[0] - knot->at[0], near.at[1] - knot->at[1]);
+        double share = 1 - MAX(away_m / touching_m - 1, 0) / 3;
+        if (share <= 0)
+            return i > 1;
+        knot->at[2] += share * (tarn_span_draped_z(through, t, tracer->ground) - knot->at[2]);
+    }
+    return true;
+}
+
 static void trace_chain(Tracer *tracer, guint chain, TarnShapes *paths)
 {
     const TarnNetwork *network = tracer->network;
@@ -53,23 +97,33 @@ static void trace_chain(Tracer *tracer, guint chain, TarnShapes *paths)
     const guint *last = &network->joints->chained[network->joints->chain_starts[chain + 1] - 1];
     GArray *knots = g_array_set_size(tracer->knots, 0);
     bool draped = !tracer->ground;
+    bool levelled[2] = {false, false};
     for (const guint *segment = first; segment <= last; segment++) {
         TarnKnot span[2];
         tarn_segment_span(network, *segment, tracer->ground, span);
         if (segment == first)
             g_array_append_val(knots, span[0]);
         bool follows = tracer->ground && tarn_segment_follows(network, *segment);
+        guint start = knots->len - 1;
         tarn_path_extend(knots, span[0].after, span[1], tracer->ground,
                          follows ? tracer->spacing_m : 0);
+        for (guint side = 0; side < 2; side++)
+            if (segment == (side ? last : first))
+                levelled[side] =
+                    level_fork(tracer, 2 * *segment + side, &g_array_index(knots, TarnKnot, start),
+                               knots->len - 1 - start);
         for (guint side = 0; side < 2; side++)
             draped &= !network->points[tarn_end_point(network, 2 * *segment + side)].own_height;
     }
     TarnKnot *made = &g_array_index(knots, TarnKnot, 0);
     tarn_path_grade(made, knots->len);
-    tarn_handle_grade(made[0].after,
-                      tarn_end_grade(network, 2 * *first, tracer->ground, tracer->spacing_m));
-    tarn_handle_grade(made[knots->len - 1].before,
-                      tarn_end_grade(network, 2 * *last + 1, tracer->ground, tracer->spacing_m));
+    if (!levelled[0])
+        tarn_handle_grade(made[0].after,
+                          tarn_end_grade(network, 2 * *first, tracer->ground, tracer->spacing_m));
+    if (!levelled[1])
+        tarn_handle_grade(
+            made[knots->len - 1].before,
+            tarn_end_grade(network, 2 * *last + 1, tracer->ground, tracer->spacing_m));
     const TarnSegment *head = &network->segments[*first];
     TarnFeature *path =
         tarn_shapes_add_path(paths, head->row.id, attributes_of(tracer, head), made, knots->len);

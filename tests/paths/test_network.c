@@ -481,6 +481,31 @@ static void an_editable_river_keeps_its_bed_and_its_water(void **state)
     }
 }
 
+static double hillside(double x, double y)
+{
+    return 100 + 0.2 * y;
+}
+
+static void an_acute_fork_on_a_hillside_has_no_wall(void **state)
+{
+    for (int inward = 0; inward < 2; inward++) {
+        g_autoptr(TarnGraph) graph = test_graph(
+            256, 256,
+            JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
+             {"id": "net", "type": "network", "inputs": {"in": "land"}, "params": {"grid": 65,
+              "points": [{"id": "a", "position": [10, 120]}, {"id": "b", "position": [70, 120]},
+                         {"id": "c", "position": [250, 120]}, {"id": "d", "position": [250, 165]}],
+              "segments": [{"id": "1", "from": "a", "to": "b"}, {"id": "2", "from": "b", "to": "c"},
+                           {"id": "3", "from": "%s", "to": "%s"}]}}),
+                                                 test_surface(hillside), inward ? "d" : "b",
+                                                 inward ? "b" : "d");
+        g_autoptr(TestField) carved = test_evaluate(graph, "net", 257, 257);
+        for (int x = 70; x < 170; x++)
+            for (int y = 120; y < 120 + (x - 70) / 4; y++)
+                assert_near(test_at_m(carved, x, y + 1), test_at_m(carved, x, y), 0.6);
+    }
+}
+
 static void two_peoples_edits_of_one_path_merge(void **state)
 {
     g_autoptr(TarnNetwork) ours = DRAWN({0, 0}, {100, 60}, {200, 0}, {300, 50}, {400, 0});
@@ -569,6 +594,7 @@ int main(void)
         cmocka_unit_test(found_paths_become_a_network_in_their_place),
         cmocka_unit_test(imported_lines_keep_their_corners_names_and_readers),
         cmocka_unit_test(an_editable_river_keeps_its_bed_and_its_water),
+        cmocka_unit_test(an_acute_fork_on_a_hillside_has_no_wall),
         cmocka_unit_test(two_peoples_edits_of_one_path_merge),
         cmocka_unit_test(waypoints_form_one_graph_along_the_curves),
     };
