@@ -1,6 +1,7 @@
 #include "core/paint/freeze.h"
 
 #include "core/graph/analysis.h"
+#include "core/graph/structure.h"
 #include "core/layers/edit.h"
 #include "core/paint/tiles.h"
 
@@ -113,7 +114,7 @@ const char *tarn_edit_add_frozen(TarnGraph *graph, TarnPortName port, const Tarn
     /* An output's frozen result belongs at the top of its stack. */
     bool raster = tarn_node_has_role(source, TARN_ROLE_RASTER);
     bool main = tarn_type_output_index(source->type, port.port) == 0;
-    const char *parent = source->parent;
+    const char *scope = tarn_graph_scope(graph, source, true);
     g_autoptr(TarnLayers) layers = tarn_layers_new(graph);
     const TarnRow *row = tarn_layers_row(layers, port.node);
     bool in_stack = row && main && !row->stack->from_port;
@@ -125,9 +126,10 @@ const char *tarn_edit_add_frozen(TarnGraph *graph, TarnPortName port, const Tarn
         move_readers(graph, port, id);
     tarn_edit_rename_node(graph, id, name);
     TarnNode *node = tarn_graph_change(graph, id);
-    node->parent = in_stack ? node->parent : parent;
+    node->parent = scope;
     node->blobs = tarn_blobs_ref(frozen->blobs);
     tarn_node_put_param(node, "span_m", tarn_node_value(frozen, "span_m"));
     tarn_node_put_param(node, "blend", NULL);
+    tarn_edit_route_through_ports(graph);
     return id;
 }

@@ -4,6 +4,7 @@
 #include "core/document/document.h"
 #include "core/document/merge.h"
 #include "core/document/project.h"
+#include "core/graph/structure.h"
 #include "core/layers/edit.h"
 #include "core/paint/areas.h"
 #include "core/paint/freeze.h"
@@ -276,6 +277,22 @@ static void any_result_freezes_exactly(void **state)
     }
 }
 
+static void a_group_freezes_outside_itself(void **state)
+{
+    g_autoptr(TarnGraph) graph = hills("");
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    g_ptr_array_add(ids, (char *)g_intern_string("land"));
+    TarnGraph *draft = tarn_graph_copy(graph);
+    assert_non_null(tarn_edit_group(draft, ids, NULL));
+    replace_graph(&graph, draft);
+    const char *port = tarn_node_link(tarn_graph_find(graph, "it"), "in")->from;
+    const char *id = freeze(&graph, (TarnPortName){port}, (TarnGrid){513, 513});
+    assert_null(tarn_graph_find(graph, id)->parent);
+    assert_string_equal(tarn_node_link(tarn_graph_find(graph, id), "in")->from, port);
+    assert_string_equal(tarn_node_link(tarn_graph_find(graph, "it"), "in")->from, id);
+    assert_same(graph, "it", graph, "land");
+}
+
 static const char pad[] =
     JSON({"id": "land", "type": "noise", "params": {"feature_m": 300}},
     {"id": "top", "type": "drawn_areas", "inputs": {"in": "land"}, "params": {"areas": [
@@ -323,6 +340,7 @@ int main(void)
         cmocka_unit_test(a_damaged_tile_is_named_and_can_be_erased),
         cmocka_unit_test(a_new_layer_changes_nothing_and_can_paint_anything),
         cmocka_unit_test(any_result_freezes_exactly),
+        cmocka_unit_test(a_group_freezes_outside_itself),
         cmocka_unit_test(a_drawn_area_flattens_and_fades_outward),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -99,8 +99,8 @@ void painter_ask_beneath(Painter *self)
 {
     TarnSession *session = self->tool.session;
     const TarnNode *node = session->document ? tarn_session_active(session) : NULL;
-    if (!tarn_node_is_painted(node) || !tarn_node_link(node, "in") || !session->evaluator ||
-        self->beneath.asking || is_up_to_date(self))
+    if (!node || !tarn_node_is_painted(node) || !tarn_node_link(node, "in") ||
+        !session->evaluator || self->beneath.asking || is_up_to_date(self))
         return;
     g_autoptr(GTask) task = g_task_new(session, NULL, on_computed, self);
     Question question = {tarn_graph_ref(session->graph), node->id, session->wish.size};
