@@ -29,6 +29,7 @@ gboolean cli_on_build_option(const char *option, const char *value, void *data, 
     BUILD_FLAG("clip", N_("Flatten heights beyond the range, and go on")), \
     BUILD_OPTION("weights", N_("Materials as separate, splat or control"), "FORMAT"), \
     BUILD_OPTION("most-materials", N_("How many materials may meet at a sample"), "N"), \
+    BUILD_FLAG("surfaces", N_("Also write a map of surface types, for physics")), \
     BUILD_OPTION("normals", N_("A normal map: usual, green_up or green_down"), "KIND"), \
     BUILD_OPTION("normals-size", N_("The normal map's own size"), "N"), \
     BUILD_OPTION("mesh", N_("The terrain as a mesh too: glb or obj"), "FORMAT"), \

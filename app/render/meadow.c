@@ -128,7 +128,7 @@ bool tarn_meadow_update(TarnMeadow *meadow, const TarnFrame *frame, const TarnIn
     const TarnScene *scene = frame->scene;
     const float *eye = frame->camera.eye;
     meadow->reach_m = tarn_gl_is_software() ? 36 : 56;
-    if (!scene->blend || !scene->paint || (tarn_gl_is_software() && frame->hurried) ||
+    if (!scene->blend || !scene->paint ||
         eye[2] > tarn_scene_surface_m(scene, eye[0], eye[1]) + meadow->reach_m ||
         !tarn_picture_covers(scene->height, &scene->world, eye[0], eye[1]))
         return false;

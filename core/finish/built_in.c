@@ -110,9 +110,9 @@ static void draw_rock(float u, float v, float speck, float texel[4])
     float crack =
         open * smooth(0.05f, 0, slab.gap) + 0.5f * (1 - open) * smooth(0.09f, 0, chip.gap);
     put(texel,
-        (1 + 0.13f * part(slab.bits, 3) + 0.1f * part(chip.bits, 3) + 0.2f * rough +
+        (1 + 0.18f * part(slab.bits, 3) + 0.1f * part(chip.bits, 3) + 0.2f * rough +
          0.12f * speck) *
-            (1 - 0.6f * crack),
+            (1 - 0.65f * crack) * (1 - 0.35f * open * smooth(0.35f, 0, slab.gap)),
         0.04f * part(slab.bits, 2) + 0.06f * rough,
         (0.35f + 0.4f * open) * block(slab, 0.3f) + 0.13f * block(chip, 0.3f) + 0.3f * rough);
 }
@@ -120,7 +120,7 @@ static void draw_rock(float u, float v, float speck, float texel[4])
 static void draw_turf(float u, float v, float speck, float texel[4])
 {
     float clumps = fractal(u, v, 5, 3, 0.7f, 31);
-    put(texel, 0.6f + 0.15f * clumps + 0.1f * speck, 0.14f * tarn_tiling_noise(u, v, 4, 35),
+    put(texel, 0.6f + 0.15f * clumps + 0.1f * speck, 0.08f * tarn_tiling_noise(u, v, 4, 35),
         0.6f * clumps);
 }
 
@@ -141,7 +141,7 @@ static void draw_blades(TarnSwatch *swatch)
                 (int)((v + 1) * SIDE + (float)k * part(bits, 1)));
             float height = 0.6f * clump + 0.5f * along;
             if (height > texel[3])
-                put(texel, 0.75f + 0.6f * along + 0.25f * part(bits, 2) + 0.2f * clump, 0.2f * dry,
+                put(texel, 0.75f + 0.6f * along + 0.25f * part(bits, 2) + 0.2f * clump, 0.11f * dry,
                     height);
         }
     }

@@ -219,7 +219,7 @@ static TarnMesh *facet(const TarnMesh *smooth, double tile_m)
         int axis = fabs(face.z) > 0.58 ? 2 : fabs(face.y) > fabs(face.x);
         for (guint k = 0; k < 3; k++) {
             TarnVertex vertex = *tarn_mesh_corner(smooth, i + k);
-            vector_store(vector_unit(vector_mix(VECTOR(vertex.normal), face, 0.75)), vertex.normal);
+            vector_store(vector_unit(vector_mix(VECTOR(vertex.normal), face, 0.3)), vertex.normal);
             for (int c = 0; c < 2; c++)
                 vertex.uv[c] = (float)(vertex.at[(axis + 1 + c) % 3] / tile_m);
             tarn_mesh_add_vertex(mesh, &vertex);

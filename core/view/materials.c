@@ -2,6 +2,7 @@
 
 #include "core/build/materials.h"
 #include "core/build/profile.h"
+#include "core/graph/analysis.h"
 
 struct TarnMaterialView {
     const TarnSnapshot *snapshot;
@@ -29,7 +30,8 @@ TarnMaterialView *tarn_material_view_new(const TarnSnapshot *snapshot, const cha
     const TarnGraph *graph = snapshot->graph;
     const TarnNode *node = tarn_graph_find(graph, viewed);
     const TarnNode *colour = tarn_graph_raster(graph, TARN_RASTER_COLOUR);
-    bool whole = !node || tarn_node_is_raster(node, TARN_RASTER_HEIGHT) || node == colour;
+    bool whole = !node || tarn_node_is_raster(node, TARN_RASTER_HEIGHT) || node == colour ||
+                 tarn_graph_output_type(graph, node->id, NULL) == TARN_DATA_POINTS;
     if (!whole && !tarn_node_is_raster(node, TARN_RASTER_MATERIAL))
         return NULL;
     TarnMaterialView *view = g_new(TarnMaterialView, 1);

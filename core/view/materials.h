@@ -8,8 +8,8 @@
 
 typedef struct TarnMaterialView TarnMaterialView;
 
-/* For a view of a material output, of the Colour output or of the whole terrain; else NULL. The
- * snapshot must outlive it. */
+/* For a view of a material output, of the Colour output, of points or of the whole terrain; else
+ * NULL. The snapshot must outlive it. */
 TarnMaterialView *tarn_material_view_new(const TarnSnapshot *snapshot, const char *viewed,
                                          bool solo);
 void tarn_material_view_free(TarnMaterialView *view);

@@ -56,7 +56,7 @@ vec2 under_canopy(vec2 lit, vec3 normal, inout vec3 colour)
     float cover = far * (1.0 - pow(1.0 - 0.99 * over.a, 0.6 + 0.7 / max(dot(normalize(eye - point), normal), 0.15)));
     float crowns = texture(grain, point.xy / (200.0 * canopy_m.x + 1.0)).x;
     colour = mix(colour, linear(over.rgb / max(over.a, 0.004)) * (0.55 + 0.8 * crowns), cover);
-    float open = mix(past_instances(point, 1.0 - 0.8 * sunward), 1.0 - 0.7 * sunward + 0.45 * cover * over.a, far);
+    float open = mix(past_instances(point, 1.0 - 0.8 * sunward), 1.0 - 0.7 * sunward + 0.4 * over.a, cover);
     return lit * vec2(min(open, 1.0), (0.85 + 0.15 * open) * (1.0 - 0.3 * over.a));
 }
 #endif
