@@ -112,7 +112,7 @@ static bool draft_finish(Draft *draft, TarnGraph *graph, const char *id, GError 
     for (guint i = 0; i < draft->boxes->len; i++)
         if (boxes[i])
             boxes[count++] = boxes[i];
-    g_autoptr(GVariant) table = tarn_table_new(boxes, count);
+    g_autoptr(GVariant) table = tarn_objects_table_new(draft->objects, boxes, count);
     return tarn_edit_set_param(graph, id, "objects", table, error);
 }
 

@@ -142,7 +142,8 @@ static TarnObject read_row(TarnObjects *self, GHashTable *places, guint index)
     return row;
 }
 
-static TarnObjects *read_table(GVariant *table, const TarnObjects *like)
+/* boxes, if not NULL, are the table's own: asking it for each would miss the processor's cache. */
+static TarnObjects *read_table(GVariant *table, GVariant *const *boxes, const TarnObjects *like)
 {
     TarnObjects *self = g_atomic_rc_box_new(TarnObjects);
     guint count = (guint)tarn_value_length(table);
@@ -154,7 +155,7 @@ static TarnObjects *read_table(GVariant *table, const TarnObjects *like)
     g_autoptr(GHashTable) places = g_hash_table_new_full(hash_use, same_use, g_free, NULL);
     g_autofree guint *carried = g_new0(guint, like ? like->uses->len : 1); /* each plus one */
     for (guint i = 0; i < count; i++) {
-        GVariant *box = box_at(table, i);
+        GVariant *box = boxes ? boxes[i] : box_at(table, i);
         const TarnObject *old = moved  ? g_hash_table_lookup(moved, box)
                                 : like ? &like->rows[i]
                                        : NULL;
@@ -174,14 +175,32 @@ static TarnObjects *read_table(GVariant *table, const TarnObjects *like)
     return self;
 }
 
+static GMutex lock;
+static GQueue latest = G_QUEUE_INIT;
+
+static void remember(TarnObjects *objects)
+{
+    g_queue_push_head(&latest, objects);
+    if (latest.length > REMEMBERED)
+        tarn_objects_unref(g_queue_pop_tail(&latest));
+}
+
+GVariant *tarn_objects_table_new(const TarnObjects *like, GVariant *const *boxes, size_t count)
+{
+    GVariant *table = tarn_table_new(boxes, count);
+    if (count < LEAST_REMEMBERED_ROWS)
+        return table;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    remember(read_table(table, boxes, like));
+    return table;
+}
+
 TarnObjects *tarn_objects_of(const TarnNode *node)
 {
-    static GMutex lock;
-    static GQueue latest = G_QUEUE_INIT;
     GVariant *table = tarn_node_value(node, "objects");
     guint count = (guint)tarn_value_length(table);
     if (count < LEAST_REMEMBERED_ROWS)
-        return read_table(table, NULL);
+        return read_table(table, NULL, NULL);
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     const TarnObjects *like = NULL;
@@ -194,10 +213,8 @@ TarnObjects *tarn_objects_of(const TarnNode *node)
             like = known;
     }
     if (!g_queue_remove(&latest, found))
-        found = read_table(table, like);
-    g_queue_push_head(&latest, found);
-    if (latest.length > REMEMBERED)
-        tarn_objects_unref(g_queue_pop_tail(&latest));
+        found = read_table(table, NULL, like);
+    remember(found);
     return g_atomic_rc_box_acquire(found);
 }
 

@@ -42,6 +42,9 @@ static inline const TarnObject *tarn_objects_in_order(const TarnObjects *objects
     return &objects->rows[g_array_index(objects->by_id, guint, place)];
 }
 
+/* As tarn_table_new, for an edit of like. Its objects are then known without a search. */
+GVariant *tarn_objects_table_new(const TarnObjects *like, GVariant *const *boxes, size_t count);
+
 const TarnObject *tarn_objects_find(const TarnObjects *objects, const char *id); /* or NULL */
 
 /* A kind of point says in its attributes which use it stands for. Points from elsewhere have

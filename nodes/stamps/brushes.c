@@ -13,7 +13,8 @@ static void free_stamps(void *data)
     Stamps *stamps = data;
     g_array_unref(stamps->brushes);
     g_array_unref(stamps->kits);
-    g_free(stamps->instances);
+    g_ptr_array_unref(stamps->points);
+    g_free(stamps->members);
     g_free(stamps);
 }
 
@@ -112,24 +113,23 @@ static void add_points(TarnRun *run, Stamps *stamps, int input)
     guint count = stamps->count;
     for (guint i = 0; i < kinds; i++)
         count += kits[i].count ? numbers[i] : 0;
-    stamps->instances = g_renew(TarnInstance, stamps->instances, count + 1);
-    for (guint i = 0; stamps->count < count; i++) {
-        if (!kits[numbers[kinds + i]].count)
-            continue;
-        stamps->instances[stamps->count] = *tarn_shapes_instance(points, i);
-        stamps->instances[stamps->count++].kind += first;
-    }
+    g_ptr_array_add(stamps->points, tarn_resource_ref(run->inputs[input].product));
+    stamps->members = g_renew(StampMember, stamps->members, count + 1);
+    for (guint i = 0; stamps->count < count; i++)
+        if (kits[numbers[kinds + i]].count)
+            stamps->members[stamps->count++] =
+                (StampMember){tarn_shapes_instance(points, i), first + numbers[kinds + i]};
 }
 
 static const StampKit *kit_of(const Stamps *stamps, guint index)
 {
-    return &g_array_index(stamps->kits, StampKit, stamps->instances[index].kind);
+    return &g_array_index(stamps->kits, StampKit, stamps->members[index].kit);
 }
 
 static void add_boxes(const Stamps *stamps, guint index, GArray *boxes)
 {
     const StampKit *kit = kit_of(stamps, index);
-    Affine object = affine_of_instance(&stamps->instances[index]);
+    Affine object = affine_of_instance(stamps->members[index].instance);
     StampMark mark;
     for (guint i = kit->first; i < kit->first + kit->count; i++)
         if (stamp_mark(&g_array_index(stamps->brushes, StampBrush, i), &object, &mark))
@@ -140,7 +140,7 @@ static GHashTable *ids_from(const Stamps *stamps, guint first)
 {
     GHashTable *ids = g_hash_table_new(NULL, NULL);
     for (guint i = first; i < stamps->count; i++)
-        g_hash_table_add(ids, GUINT_TO_POINTER(stamps->instances[i].id));
+        g_hash_table_add(ids, GUINT_TO_POINTER(stamps->members[i].instance->id));
     return ids;
 }
 
@@ -154,8 +154,8 @@ static bool compare(const void *before, const void *after, GArray *boxes)
     guint a = 0;
     guint b = 0;
     while (a < old->count && b < now->count) {
-        const TarnInstance *was = &old->instances[a];
-        const TarnInstance *is = &now->instances[b];
+        const TarnInstance *was = old->members[a].instance;
+        const TarnInstance *is = now->members[b].instance;
         if (memcmp(was, is, offsetof(TarnInstance, tint)) == 0 &&
             tarn_key_equal(&kit_of(old, a)->digest, &kit_of(now, b)->digest)) {
             a++;
@@ -184,7 +184,8 @@ void stamp_gather_brushes(TarnRun *run)
 {
     Stamps *stamps = g_new(Stamps, 1);
     *stamps = (Stamps){g_array_new(FALSE, FALSE, sizeof(StampBrush)),
-                       g_array_new(FALSE, FALSE, sizeof(StampKit))};
+                       g_array_new(FALSE, FALSE, sizeof(StampKit)),
+                       g_ptr_array_new_with_free_func((GDestroyNotify)tarn_resource_unref)};
     g_array_set_clear_func(stamps->brushes, clear_brush);
     for (int i = 0; i < TARN_MAX_STAGE_INPUTS && run->inputs[i].product; i++)
         add_points(run, stamps, i);
@@ -192,6 +193,7 @@ void stamp_gather_brushes(TarnRun *run)
         free_stamps(stamps);
         return;
     }
+    /* It keeps its instances alive, so they count. */
     size_t bytes = stamps->count * sizeof(TarnInstance) + stamps->kits->len * sizeof(StampKit) +
                    stamps->brushes->len * sizeof(StampBrush);
     TarnResource *product = tarn_run_yield(run, 0, stamps, bytes, free_stamps);

@@ -163,10 +163,10 @@ static void add(Batch *batch, Brush brush, const StampSource *source)
     batch->work += (double)tarn_rect_count(bins) * sqrt(rounds);
 }
 
-static void add_instance(Batch *batch, const Stamps *stamps, const TarnInstance *instance,
-                         TarnBox wanted)
+static void add_instance(Batch *batch, const Stamps *stamps, StampMember member, TarnBox wanted)
 {
-    const StampKit *kit = &g_array_index(stamps->kits, StampKit, instance->kind);
+    const TarnInstance *instance = member.instance;
+    const StampKit *kit = &g_array_index(stamps->kits, StampKit, member.kit);
     const float *scale = instance->scale;
     double reach_m =
         kit->radius_m * MAX(MAX(fabsf(scale[0]), fabsf(scale[1])), fabsf(scale[2])) + kit->margin_m;
@@ -201,6 +201,6 @@ void stamp_rasterise(TarnRun *run)
     TarnBox wanted =
         tarn_box_of_rect(run->world, run->grid, tarn_rect_grow(run->rect, 1, 1, run->grid));
     for (guint i = 0; i < stamps->count; i++)
-        add_instance(&batch, stamps, &stamps->instances[i], wanted);
+        add_instance(&batch, stamps, stamps->members[i], wanted);
     draw(&batch);
 }

@@ -34,8 +34,14 @@ typedef struct {
 } StampKit;
 
 typedef struct {
+    const TarnInstance *instance;
+    guint kit;
+} StampMember;
+
+typedef struct {
     GArray *brushes, *kits;
-    TarnInstance *instances; /* in the order of drawing; each one's kind is its kit */
+    GPtrArray *points;    /* the products that hold the instances */
+    StampMember *members; /* in the order of drawing */
     guint count;
 } Stamps;
 

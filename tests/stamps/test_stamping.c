@@ -73,6 +73,45 @@ static void fades_from_the_outline(void **state)
     }
 }
 
+static double skirted_egg_box(double x, double y)
+{
+    double east = CLAMP(x - 128, -50, 50);
+    double north = CLAMP(y - 128, -50, 50);
+    double t = MIN(hypot(x - 128 - east, y - 128 - north) / 60, 1);
+    return 5 + (25 + sin(east / 9) * cos(north / 7)) * (1 - t * t * (3 - 2 * t));
+}
+
+/* Lavapipe gives up on long loops in silence, which would leave holes. */
+static void a_dense_mesh_has_no_holes(void **state)
+{
+    enum { STEPS = 250 };
+    TarnMesh *mesh = tarn_mesh_new();
+    for (guint i = 0; i < (STEPS + 1) * (STEPS + 1); i++) {
+        guint row = i / (STEPS + 1);
+        double x = 78 + 100.0 * (i % (STEPS + 1)) / STEPS;
+        double y = 78 + 100.0 * row / STEPS;
+        tarn_mesh_add_vertex(mesh,
+                             &(TarnVertex){{(float)x, (float)y, (float)skirted_egg_box(x, y)}});
+        if (row && i % (STEPS + 1)) {
+            tarn_mesh_add_triangle(mesh, i, i - 1, i - STEPS - 2);
+            tarn_mesh_add_triangle(mesh, i, i - STEPS - 2, i - STEPS - 1);
+        }
+    }
+    g_autoptr(TarnResource) sealed = tarn_mesh_seal(mesh);
+    TarnShapes *points = tarn_shapes_new(TARN_DATA_POINTS);
+    tarn_shapes_add_kind(points, "sheet", sealed, NULL);
+    tarn_shapes_add_instance(points, &TARN_PLAIN_INSTANCE);
+    g_autofree char *more = g_strdup_printf(
+        JSON(, {"id": "found", "type": "_points", "params": {"which": %d}},
+             {"id": "fed", "type": "stamp", "inputs": {"in": "land", "points": "found"}, "params": {"falloff_m": 60}}),
+                 test_shapes(points));
+    g_autoptr(TarnGraph) graph = stamped("", more);
+    g_autoptr(TestField) field = test_evaluate(graph, "fed", 33, 33);
+    for (int y = 0; y < SIDE; y += 8)
+        for (int x = 0; x < SIDE; x += 8)
+            assert_near(test_at_m(field, x, y), skirted_egg_box(x, y), 0.03);
+}
+
 static void shapes_have_their_volumes(void **state)
 {
     static const struct {
@@ -233,6 +272,7 @@ int main(void)
         cmocka_unit_test(gives_the_higher_of_ground_and_mesh),
         cmocka_unit_test(sees_tilted_meshes_from_above_and_below),
         cmocka_unit_test(fades_from_the_outline),
+        cmocka_unit_test(a_dense_mesh_has_no_holes),
         cmocka_unit_test(shapes_have_their_volumes),
         cmocka_unit_test(combines_in_the_order_of_ids),
         cmocka_unit_test(smooth_max_rounds_and_leaves_no_step),
