@@ -82,6 +82,7 @@ const TarnParam tarn_behaviour_columns[] = {
                                      {0}}},
     {"value", N_("Value"), N_("What it writes."), .initial = 1, .range = {-1e7, 1e7},
      .slider = {0, 1}, .shown_if = "writes=value|pattern"},
+    PLACEMENT(false),
     COMBINE_COLUMN,
     {"coverage", N_("Coverage"), N_("How much it counts."), .initial = 1, .range = {0, 1}},
     FALLOFF_COLUMN(N_("How far beyond its outline it fades. It grows with the object.")),
@@ -93,7 +94,6 @@ const TarnParam tarn_behaviour_columns[] = {
     {"fits", N_("Fit the mesh"),
      N_("Its position and size count in widths, lengths and heights of the object's mesh."),
      TARN_PARAM_TOGGLE},
-    PLACEMENT(false),
     {0}};
 
 static bool has_objects(const TarnNodeType *type, const TarnParam *columns)

@@ -99,15 +99,17 @@ TarnResource *stamp_source_of(TarnRun *run, const TarnBehaviour *behaviour)
     TarnResource *known = tarn_run_recall(run, digest);
     if (known)
         return known;
-    const TarnMesh *mesh = behaviour->shape == TARN_SHAPE_MESH ? behaviour->source->data : NULL;
-    if (mesh && tarn_mesh_triangles(mesh) > MOST_TRIANGLES) {
+    bool is_mesh = behaviour->shape == TARN_SHAPE_MESH;
+    const TarnMesh *mesh = behaviour->source->data;
+    if (is_mesh && tarn_mesh_triangles(mesh) > MOST_TRIANGLES) {
         tarn_run_fail(run, _("A mesh has %u triangles, and a stamp takes at most %d. Simplify it."),
                       tarn_mesh_triangles(mesh), MOST_TRIANGLES);
         return NULL;
     }
-    if (mesh && !tarn_mesh_triangles(mesh))
+    if (is_mesh && !tarn_mesh_triangles(mesh))
         return NULL;
-    StampSource *source = mesh ? source_of_mesh(mesh) : source_of_relief(behaviour->source->data);
+    StampSource *source =
+        is_mesh ? source_of_mesh(mesh) : source_of_relief(behaviour->source->data);
     TarnResource *made = tarn_resource_new(digest, source, source->count * 4, g_free);
     tarn_run_remember(run, made);
     return made;

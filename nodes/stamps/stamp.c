@@ -41,7 +41,7 @@ static TarnPlane expand_brushes(TarnExpansion *expansion, TarnPlane own)
 static TarnPlane expand_raster(TarnExpansion *expansion, TarnPlane brushes, StampResult result)
 {
     TarnGrid grid = expansion->grid;
-    StampArgs args = {result, tarn_expand_is_wired(expansion, "terrain")};
+    StampArgs args = {(int32_t)result, tarn_expand_is_wired(expansion, "terrain")};
     return tarn_expand_stage(
         expansion, &(TarnStageSpec){
                        "stamps/raster",

@@ -220,6 +220,23 @@ static void a_selection_turns_and_grows_about_its_pivot(void **state)
     test_assert_contains(json, "{\"id\": \"b\"}");
 }
 
+static void a_moved_object_follows_the_ground(void **state)
+{
+    g_autoptr(TarnGraph) graph =
+        stamped(JSON({"id": "a", "position": [100, 100, 57], "scale": 9}), "");
+    g_autoptr(GHashTable) selection = tarn_object_selection_new();
+    g_hash_table_add(selection, g_strdup("a"));
+    g_autoptr(TarnObjects) start = tarn_objects_of(tarn_graph_find(graph, "it"));
+    TarnGround slope = {{2, 2}, {256, 256}, (float[]){0, 128, 0, 128}};
+    for (int drops = 0; drops < 2; drops++) {
+        g_autoptr(TarnGraph) moved = tarn_graph_copy(graph);
+        TarnObjectMove move = {.shift = vector(40, 10, 0), .ground = &slope, drops};
+        assert_true(tarn_edit_move_objects(moved, "it", start, selection, &move, NULL));
+        g_autoptr(TarnObjects) after = tarn_objects_of(tarn_graph_find(moved, "it"));
+        assert_near(after->rows[0].placed.at[2], drops ? 70 : 77, 1e-3);
+    }
+}
+
 int main(void)
 {
     test_init();
@@ -231,6 +248,7 @@ int main(void)
         cmocka_unit_test(lost_assets_mark_their_objects_and_keep_them),
         cmocka_unit_test(captured_ground_travels),
         cmocka_unit_test(a_prefab_looks_like_what_it_was_made_of),
+        cmocka_unit_test(a_moved_object_follows_the_ground),
         cmocka_unit_test(a_selection_turns_and_grows_about_its_pivot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -138,7 +138,20 @@ static void selects_many_and_duplicates(void **state)
     assert_near(object(3)->at[0] - before[2], object(2)->at[0] - before[1], 0.01);
     xdo("key Delete");
     WAIT_FOR(placer()->objects->count == 2);
-    assert_non_null(tarn_graph_find(graph(), "it"));
+    /* A part that is moved inside a prefab moves on the ground. */
+    xdo("key ctrl+a key ctrl+g");
+    answer("Pair", "Return");
+    WAIT_FOR(placer()->objects->count == 1);
+    click(at(2800, 1500));
+    xdo("key Return");
+    WAIT_FOR(tarn_node_is_asset(tarn_session_active(ui->session)));
+    settle();
+    click(at(3400, 2200));
+    WAIT_FOR(g_hash_table_size(placer()->selection) == 1);
+    drag(grip(HOLD_MOVE, 0), at(3400, 1000));
+    WAIT_FOR(object(1)->at[1] < 0);
+    assert_near(shown_height(3400, 2200), 0, 1);
+    assert_true(shown_height(3400, 1000) > 50);
 }
 
 static void captures_ground_that_travels(void **state)
