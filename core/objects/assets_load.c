@@ -116,24 +116,44 @@ static void note_flaws(TarnResource *loaded, const TarnAsset *asset)
     }
 }
 
+static const char *problem_of(const TarnResource *loaded, const TarnObjects *objects, guint use)
+{
+    return tarn_assets_find(tarn_assets_of(loaded), tarn_objects_use(objects, use))->problem;
+}
+
+/* One warning for each cause, however many assets it spoils. */
 static void note_objects(TarnResource *loaded, const TarnObjects *objects, guint use)
 {
-    const TarnAsset *asset =
-        tarn_assets_find(tarn_assets_of(loaded), tarn_objects_use(objects, use));
-    note_flaws(loaded, asset);
-    if (!asset->problem)
+    note_flaws(loaded, tarn_assets_find(tarn_assets_of(loaded), tarn_objects_use(objects, use)));
+    const char *problem = problem_of(loaded, objects, use);
+    guint count = 0;
+    for (guint i = 0; problem && i < objects->uses->len; i++) {
+        if (g_strcmp0(problem_of(loaded, objects, i), problem) != 0)
+            continue;
+        if (i < use)
+            return;
+        count += objects->users[i];
+    }
+    if (!count)
         return;
     const TarnObject *first = objects->rows;
     while (first->placed.kind != use)
         first++;
-    guint others = objects->users[use] - 1;
-    if (others)
+    if (count > 1)
         tarn_resource_note(loaded, true,
-                           _("Object %s and %u more are kept, but their asset is incomplete. %s"),
-                           first->id, others, asset->problem);
+                           _("Object %s and %u more are kept, but their assets are incomplete. %s"),
+                           first->id, count - 1, problem);
     else
         tarn_resource_note(loaded, true, _("Object %s is kept, but its asset is incomplete. %s"),
-                           first->id, asset->problem);
+                           first->id, problem);
+}
+
+static bool is_first_with_problem(const TarnAssets *assets, const TarnAsset *asset)
+{
+    TarnAsset *const *other = (TarnAsset *const *)assets->nodes->pdata;
+    while (g_strcmp0((*other)->problem, asset->problem) != 0)
+        other++;
+    return *other == asset;
 }
 
 TarnResource *tarn_assets_load(TarnLoading *loading, GError **error)
@@ -154,7 +174,8 @@ TarnResource *tarn_assets_load(TarnLoading *loading, GError **error)
             tarn_assets_find(tarn_assets_of(loaded), &(TarnUse){.prefab = node->id});
         note_flaws(loaded, asset);
         if (asset->problem)
-            tarn_resource_note(loaded, true, "%s", asset->problem);
+            tarn_resource_note(loaded, is_first_with_problem(tarn_assets_of(loaded), asset), "%s",
+                               asset->problem);
         return loaded;
     }
     g_autoptr(TarnObjects) objects = tarn_objects_of(node);

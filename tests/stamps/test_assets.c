@@ -124,6 +124,19 @@ static void lost_assets_mark_their_objects_and_keep_them(void **state)
     assert_near(value_at(graph, "it", 60, 60), 25, 1e-5);
 }
 
+static void a_lost_file_is_named_once(void **state)
+{
+    g_autoptr(TarnGraph) graph =
+        stamped(JSON({"id": "a", "prefab": "one"}, {"id": "b", "prefab": "two"}),
+                      JSON(, {"id": "one", "type": "asset", "params": {"mesh": "gone.obj"}},
+             {"id": "two", "type": "asset", "params": {"mesh": "gone.obj"}}));
+    g_autofree char *warnings = warnings_of(graph, "it");
+    g_autofree char *second = warnings_of(graph, "two");
+    test_assert_contains(warnings, "a and 1 more");
+    assert_ptr_equal(strstr(warnings, "gone.obj"), g_strrstr(warnings, "gone.obj"));
+    assert_string_equal(second, "");
+}
+
 static double knoll(double x, double y)
 {
     return 20 + 15 * exp(-(pow(x - 60, 2) + pow(y - 72, 2)) / 150) + 0.02 * x;
@@ -246,6 +259,7 @@ int main(void)
         cmocka_unit_test(points_from_elsewhere_are_objects),
         cmocka_unit_test(a_change_deep_in_a_prefab_reaches_its_instances),
         cmocka_unit_test(lost_assets_mark_their_objects_and_keep_them),
+        cmocka_unit_test(a_lost_file_is_named_once),
         cmocka_unit_test(captured_ground_travels),
         cmocka_unit_test(a_prefab_looks_like_what_it_was_made_of),
         cmocka_unit_test(a_moved_object_follows_the_ground),

@@ -123,6 +123,8 @@ static void selects_many_and_duplicates(void **state)
     open_level();
     show_map();
     click(at(2200, 800));
+    WAIT_FOR(placer()->objects->count == 1);
+    settle();
     click(at(3400, 2200));
     WAIT_FOR(placer()->objects->count == 2);
     xdo("keydown ctrl");
