@@ -10,6 +10,7 @@ render_sources = files(
   'render/meadow.c',
   'render/models.c',
   'render/offscreen.c',
+  'render/pace.c',
   'render/patches.c',
   'render/plan.c',
   'render/programs.c',

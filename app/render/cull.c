@@ -114,6 +114,7 @@ static void cull_on_card(TarnCull *cull, TarnPlan *plan, const TarnClusters *clu
     glUseProgram(program);
     glUniform4fv(glGetUniformLocation(program, "planes"), 6, plan->planes[0]);
     glUniform3fv(glGetUniformLocation(program, "origin"), 1, sight->origin);
+    glUniform2fv(glGetUniformLocation(program, "world_m"), 1, sight->world_m);
     glUniform2f(glGetUniformLocation(program, "lens"), sight->pixels_per_m, sight->parallel);
     for (guint done = 0; done < plan->jobs->len; done += MOST_GROUPS) {
         glUniform1ui(glGetUniformLocation(program, "first_job"), done);

@@ -17,26 +17,14 @@ static int list_finishes(const TarnScene *scene, TarnFinish finishes[TARN_MOST_F
     return count;
 }
 
-/* Beyond this, even the larger copy's tile is under ten pixels. */
-static float reach_m(const TarnScene *scene, float pixels_per_m)
-{
-    TarnFinish finishes[TARN_MOST_FINISHES];
-    float largest_m = 0;
-    for (int i = list_finishes(scene, finishes); i-- > 0;)
-        largest_m = MAX(largest_m, finishes[i].tile_m);
-    return 1.13f * largest_m * pixels_per_m;
-}
-
-bool tarn_dressing_shows(const TarnFrame *frame, float pixels_per_m)
+bool tarn_dressing_shows(const TarnFrame *frame, float reach_m)
 {
     const TarnScene *scene = frame->scene;
     const float *eye = frame->camera.eye;
     float above_m = eye[2] - tarn_scene_surface_m(scene, eye[0], eye[1]);
     if (frame->look != TARN_LOOK_NATURAL || (scene->paint && scene->paint->values))
         return false;
-    if (tarn_gl_is_software() && frame->hurried)
-        return above_m < 60;
-    return above_m < (scene->blend ? reach_m(scene, pixels_per_m) / 2 : 400);
+    return above_m < MIN(reach_m / 2, scene->blend ? INFINITY : 400);
 }
 
 static void begin_array(GLuint *texture, int width, int height, int layers, const void *data)

@@ -11,8 +11,8 @@ typedef struct {
 
 void tarn_dressing_clear(TarnDressing *dressing);
 
-/* Whether any detail would show in a picture with so many pixels a metre, at a metre away. */
-bool tarn_dressing_shows(const TarnFrame *frame, float pixels_per_m);
+/* Whether it is worth drawing, if it shows on ground that faces the eye up to so far off. */
+bool tarn_dressing_shows(const TarnFrame *frame, float reach_m);
 
 /* Binds the textures, and sets the uniforms of the program in use. */
 void tarn_dressing_use(TarnDressing *dressing, const TarnScene *scene, GLuint program);

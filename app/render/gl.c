@@ -162,7 +162,7 @@ static GLuint attach_storage(GLenum attachment, GLenum format, int width, int he
 
 void gl_target_bind(GlTarget *target, int width, int height, int samples)
 {
-    if (target->width != width || target->height != height) {
+    if (target->width != width || target->height != height || target->samples != samples) {
         gl_target_clear(target);
         glGenFramebuffers(1, &target->framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
@@ -171,6 +171,7 @@ void gl_target_bind(GlTarget *target, int width, int height, int samples)
             attach_storage(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, width, height, samples);
         target->width = width;
         target->height = height;
+        target->samples = samples;
     }
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     glViewport(0, 0, width, height);

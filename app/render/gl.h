@@ -29,7 +29,7 @@ void gl_attribute(GLuint location, int components, GLenum type, size_t stride, s
 /* Somewhere to draw, with depth. */
 typedef struct {
     GLuint framebuffer, colour, depth;
-    int width, height;
+    int width, height, samples;
 } GlTarget;
 
 void gl_target_bind(GlTarget *target, int width, int height, int samples);

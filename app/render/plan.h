@@ -14,6 +14,7 @@ typedef struct {
     /* Of single meshes and of crowds. Beyond that, meshes get lighter and small ones drop out. */
     double most_triangles[2];
     float farthest_m; /* for crowds; 0 leaves that to their sizes */
+    vec2 world_m; /* if the terrain, whose heights are in the first texture unit, hides things */
     /* By whether it is a plant, and whether the part has a texture. Their uniforms are set. */
     GLuint programs[2][2];
 } TarnSight;

@@ -3,6 +3,7 @@
 #include "app/render/canopy.h"
 #include "app/render/dressing.h"
 #include "app/render/meadow.h"
+#include "app/render/pace.h"
 #include "app/render/patches.h"
 #include "app/render/shadows.h"
 
@@ -21,6 +22,7 @@ struct TarnRenderer {
     TarnCanopy canopy;
     TarnDressing dressing;
     TarnMeadow meadow;
+    TarnPace pace;
 };
 
 double tarn_round_number_below(double number)
@@ -59,6 +61,7 @@ TarnRenderer *tarn_renderer_new(GError **error)
         return NULL;
     glGenFramebuffers(1, &self->slopes_framebuffer);
     glGenVertexArrays(1, &self->empty_array);
+    tarn_pace_init(&self->pace);
     tarn_patches_init(&self->patches);
     tarn_instances_init(&self->instances);
     tarn_instances_init(&self->meadow.tufts);
@@ -79,6 +82,7 @@ void tarn_renderer_free(TarnRenderer *renderer)
     glDeleteVertexArrays(1, &renderer->empty_array);
     gl_target_clear(&renderer->drawn);
     gl_target_clear(&renderer->resolved);
+    tarn_pace_clear(&renderer->pace);
     tarn_patches_clear(&renderer->patches);
     tarn_instances_clear(&renderer->instances);
     tarn_shadows_clear(&renderer->shadows);
@@ -252,7 +256,8 @@ static float draw_instances(TarnRenderer *self, Pass *pass, TarnInstances *insta
     const TarnScene *finest = frame->detail ? frame->detail : frame->scene;
     TarnSight sight = {.pixels_per_m = pass->pixels_per_m,
                        .most_triangles = {pass->most_triangles[0], pass->most_triangles[1]},
-                       .farthest_m = farthest_m};
+                       .farthest_m = farthest_m,
+                       .world_m = {(float)finest->world.size_m[0], (float)finest->world.size_m[1]}};
     glm_mat4_copy(pass->matrix, sight.matrix);
     glm_vec3_copy((float *)frame->camera.eye, sight.origin);
     const GPtrArray *models = tarn_models_list(instances->models);
@@ -277,35 +282,40 @@ static void draw_scene(TarnRenderer *self, const TarnFrame *frame, int width, in
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glDepthFunc(GL_LEQUAL);
-    Pass pass = {frame, .pixels_per_m = (float)height / (2 * tarn_camera_spread()),
-                 .most_triangles = {!self->software  ? 3e7
-                                    : frame->hurried ? 1e5
-                                                     : 1.5e6,
-                                    (self->software ? 0.3 : 0.6) * width * height},
-                 .fine = frame->detail ? FINE : 0};
+    const TarnEffort *effort = tarn_pace_choose(&self->pace, frame->hurried);
+    Pass pass = {
+        frame, .pixels_per_m = (float)height / (2 * tarn_camera_spread()),
+        .most_triangles = {effort->most_singles, (double)effort->crowd_share * width * height},
+        .fine = frame->detail ? FINE : 0};
     tarn_camera_matrix(&frame->camera, frame->scene, (float)frame->width / (float)frame->height,
                        pass.matrix);
     bool furnished = prepare_instances(self, &pass);
-    bool dressed = tarn_dressing_shows(frame, pass.pixels_per_m);
+    bool dressed = tarn_dressing_shows(frame, effort->detail_m * pass.pixels_per_m);
     self->shadows.valid &= furnished;
-    gl_target_bind(&self->drawn, width, height, self->software ? 0 : 4);
+    gl_target_bind(&self->drawn, width, height, effort->samples);
+    tarn_pace_begin(&self->pace, frame->hurried);
     glClear(GL_DEPTH_BUFFER_BIT);
-    if (dressed && tarn_meadow_update(&self->meadow, frame, &self->instances))
-        draw_instances(self, &pass, &self->meadow.tufts, self->meadow.reach_m);
+    if (dressed && tarn_meadow_update(&self->meadow, frame, &self->instances)) {
+        Pass blades = pass;
+        blades.most_triangles[1] *= furnished ? 0.4 : 1;
+        draw_instances(self, &blades, &self->meadow.tufts, self->meadow.reach_m);
+    }
     float least_pixels = furnished ? draw_instances(self, &pass, &self->instances, 0) : 1;
 
-    float reach = tarn_patches_reach(height, self->software ? 3.5f : 3);
+    float reach = tarn_patches_reach(height, effort->cell_pixels);
     GLuint program = tarn_programs_get(&self->programs, TERRAIN,
                                        pass.fine | furnished * SHADOWED | dressed * TEXTURED);
     set_uniforms(program, frame, pass.matrix, reach);
     set_shadows(program, &self->shadows);
     SET("canopy_m", self->canopy.radius_m,
         self->canopy.radius_m * pass.pixels_per_m / least_pixels);
+    SET("detail_m", effort->detail_m);
     if (dressed)
         tarn_dressing_use(&self->dressing, frame->scene, program);
     tarn_patches_draw(&self->patches, frame, pass.matrix, reach);
     set_uniforms(tarn_programs_get(&self->programs, SKY, 0), frame, pass.matrix, reach);
     draw_over_screen(self);
+    tarn_pace_end(&self->pace);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);
 }
@@ -326,7 +336,7 @@ void tarn_renderer_draw(TarnRenderer *renderer, const TarnFrame *frame)
 
     const GlTarget *finished = &renderer->drawn;
     /* Samples resolve only into the same format, which GTK's may not be. */
-    if (!renderer->software) {
+    if (finished->samples) {
         gl_target_bind(&renderer->resolved, width, height, 0);
         gl_target_copy(finished, renderer->resolved.framebuffer, width, height);
         finished = &renderer->resolved;

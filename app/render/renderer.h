@@ -11,7 +11,7 @@ typedef struct {
     TarnCamera camera;
     TarnLook look;
     int width, height;
-    bool hurried;  /* the view is moving: a software renderer draws less */
+    bool hurried;  /* the view is moving: it may draw less; see pace.h */
     double time_s; /* moves the ripples and the wind */
 } TarnFrame;
 

@@ -51,8 +51,8 @@ static void grow_conifer(Growth *growth, const TarnPlantFacts *facts)
     if (growth->detail >= FIRST_SOLID) {
         bool last = growth->detail > FIRST_SOLID;
         uint32_t colour = facts->canopy + (facts->canopy >> 3 & 0x1f1f1f);
-        add_cone(growth, 0.1 * height, last ? height : 0.75 * height, facts->radius_m, last ? 4 : 5,
-                 colour);
+        add_cone(growth, 0.1 * height, last ? height : 0.75 * height,
+                 (last ? 1.25 : 1.1) * facts->radius_m, last ? 4 : 5, colour);
         if (!last)
             add_cone(growth, 0.45 * height, height, 0.58 * facts->radius_m, 5, colour);
         return;

@@ -16,8 +16,28 @@ uniform vec4 planes[6];
 uniform vec3 origin;
 uniform vec2 lens; // pixels a metre, and 1 if it is parallel
 uniform uint first_job;
+uniform vec2 world_m; // 0 if the terrain hides nothing
+layout(binding = 0) uniform highp sampler2D heights;
 
 const float FIRST_LEVEL_PIXELS = 96.0; // as in levels.c
+
+// Whether the ground rises well above the line of sight to a sphere's top. The margin covers its
+// sides, and the terrain's mesh, which is coarser than its samples.
+bool is_behind_hill(vec4 sphere)
+{
+    vec2 last = vec2(textureSize(heights, 0) - 1);
+    vec3 top = sphere.xyz + vec3(0.0, 0.0, sphere.w);
+    for (float i = 0.5; i < 16.0 && world_m.x > 0.0; i++) {
+        float along = smoothstep(0.0, 16.0, i);
+        vec3 point = origin + along * top;
+        vec2 place = point.xy / world_m;
+        float margin = along * (sphere.w + 0.01 * length(top)) + 1.5 * world_m.x / last.x;
+        if (place == clamp(place, 0.0, 1.0) &&
+            texelFetch(heights, ivec2(vec2(place.x, 1.0 - place.y) * last + 0.5), 0).x > point.z + margin)
+            return true;
+    }
+    return false;
+}
 
 void main()
 {
@@ -31,7 +51,7 @@ void main()
             return;
     float pixels = sphere.w * lens.x / (lens.y > 0.0 ? 1.0 : max(length(sphere.xyz) - sphere.w, 0.01));
     float above = pixels / (job.least_pixels * (1.0 + job.spread * rows[index].tint.w)) - 1.0;
-    if (above < 0.0)
+    if (above < 0.0 || is_behind_hill(sphere))
         return;
 
     Row row = rows[index];

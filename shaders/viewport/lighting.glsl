@@ -42,7 +42,7 @@ vec3 daylight(vec3 normal, vec2 lit)
     return sunlight() * max(dot(normal, sun), 0.0) * lit.x + skylight() * lit.y * (0.55 + 0.45 * lit.y) + bounce;
 }
 
-#if defined(SHADOWED) && defined(FRAGMENT)
+#ifdef SHADOWED
 uniform highp sampler2DShadow shadows;
 uniform mat4 to_shadows;
 uniform vec2 shadow_texel; // in metres, and as a share of the map; 0 if there is none
@@ -53,12 +53,18 @@ float past_instances(vec3 point, float beyond)
     vec3 at = (to_shadows * vec4(point, 1.0)).xyz;
     float inside = clamp(12.0 * (1.0 - max(abs(at.x), abs(at.y))), 0.0, 1.0) * sign(shadow_texel.y);
     at = min(0.5 * at + 0.5, 0.99999);
-#ifdef THRIFTY
-    float open = texture(shadows, at);
+#if defined(THRIFTY) || !defined(FRAGMENT)
+    float open = textureLod(shadows, at, 0.0);
 #else
     vec3 a = vec3(0.9, 0.35, 0.0) * shadow_texel.y, b = vec3(-a.y, a.x, 0.0);
     float open = (texture(shadows, at + a) + texture(shadows, at - a) + texture(shadows, at + b) + texture(shadows, at - b)) / 4.0;
 #endif
     return mix(beyond, open, inside);
+}
+
+vec4 lit_plant(vec3 srgb, vec3 point, vec3 sunlit, vec3 skylit, vec3 haze, float unmapped)
+{
+    float open = past_instances(point + sun * (2.5 * shadow_texel.x + 0.05), unmapped);
+    return look == COLOUR ? vec4(srgb, 1.0) : on_screen(linear(srgb) * (sunlit * mix(0.12, 1.0, open) + skylit) + haze);
 }
 #endif

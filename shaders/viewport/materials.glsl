@@ -14,6 +14,8 @@ uniform int weight_layers;            // 0 if the project has no materials, so t
 uniform vec4 material_looks[32];      // linear colour, and roughness
 uniform vec4 material_tiles[32];      // layer, or -1 for none; size; relief; 1 if it has large forms
 
+uniform float detail_m;               // the largest pixel that gets any
+
 struct Detail {
     vec3 tone;
     vec3 slope;
@@ -42,20 +44,21 @@ Detail detail_of(int material, vec3 point, vec3 dx, vec3 dy, vec3 facing)
     vec4 tile = material_tiles[material];
     Detail detail = Detail(vec3(1.0), vec3(0.0), 0.5, material_looks[material].w);
     float pixel_m = sqrt(length(dx) * length(dy));
-    for (int large = pixel_m < tile.y / 10.0 ? 0 : 1; large < (tile.x < 0.0 ? 0 : 2); large++) {
+    int sizes = tile.x < 0.0 || pixel_m > 1.13 * tile.y ? 0 : 2;
+    for (int large = pixel_m < tile.y / 10.0 ? 0 : 1; large < sizes; large++) {
         float size_m = tile.y * (large == 0 ? 1.0 : 11.3);
         float shown = smoothstep(0.1, 0.04, pixel_m / size_m);
         bool blurred = large == 1 && tile.w == 0.0 && pixel_m < size_m / 60.0; // no giant blades
         vec4 tone = vec4(0.0);
         vec3 left = facing;
         for (int i = 0; i < 3 && max(left.x, max(left.y, left.z)) > 0.0; i++) {
-            int axis = left.z > 0.0 ? 2 : left.x > 0.0 ? 0 : 1;
-            mat2x3 plane = mat2x3(axis == 0 ? vec3(0, 1, 0) : vec3(1, 0, 0), axis == 2 ? vec3(0, 1, 0) : vec3(0, 0, 1));
+            vec3 axis = left.z > 0.0 ? vec3(0, 0, 1) : left.x > 0.0 ? vec3(1, 0, 0) : vec3(0, 1, 0);
+            mat2x3 plane = mat2x3(vec3(1.0 - axis.x, axis.x, 0.0), vec3(0.0, axis.z, 1.0 - axis.z));
             vec2 slope, across = blurred ? vec2(1.0 / 60.0, 0.0) : dx * plane / size_m;
             add_copies(tile.x, point * plane / size_m, across, blurred ? across.yx : dy * plane / size_m,
-                       shown * left[axis], tone, slope);
+                       shown * dot(left, axis), tone, slope);
             detail.slope += plane * slope * (large == 0 ? 1.0 : 0.3 + 0.6 * tile.w);
-            left[axis] = 0.0;
+            left *= 1.0 - axis;
         }
         detail.tone *= 1.0 + tone.rgb * (large == 0 ? 2.0 : 1.3);
         detail.rank = large == 0 ? 0.5 + tone.a : mix(0.5 + tone.a, detail.rank, 0.7 * smoothstep(0.1, 0.02, pixel_m / tile.y));
@@ -120,13 +123,13 @@ Detail blend_materials(vec3 point, vec3 normal, vec3 colour, vec3 dx, vec3 dy)
     }
     float sharpness = 1.0 + 5.0 * smoothstep(1.5, 0.1, sqrt(length(dx) * length(dy))), sum = 0.0;
     Detail mixed = Detail(vec3(0.0), vec3(0.0), 0.5, 0.0);
-    for (int k = 0; k < met; k++) {
-        Detail one = detail_of(which[k], point, dx, dy, facing);
+    for (int k = 0; k < met; k++, best = best.yzwx, which = which.yzwx) {
+        Detail one = detail_of(which.x, point, dx, dy, facing);
         float gumbel = -log(-log(clamp(one.rank, 0.01, 0.99))) - 0.3665;
-        float rugged = min(material_tiles[which[k]].z * total / max(relief, 1e-9), 1.6);
-        float share = exp(sharpness * (log(best[k] / total) + 1.3 * rugged * gumbel));
+        float rugged = min(material_tiles[which.x].z * total / max(relief, 1e-9), 1.6);
+        float share = exp(sharpness * (log(best.x / total) + 1.3 * rugged * gumbel));
         sum += share;
-        mixed.tone += share * one.tone * material_looks[which[k]].rgb;
+        mixed.tone += share * one.tone * material_looks[which.x].rgb;
         mixed.slope += share * one.slope;
         mixed.roughness += share * one.roughness;
     }

@@ -3,9 +3,16 @@
 uniform mat4 to_clip;
 uniform float cell_m;
 uniform vec3 plant; // its height, how much it bends, and 1 for a herb
+#ifdef TEXTURED
 out vec3 from_eye, albedo, sunlit, skylit, haze;
 out vec2 uv;
 out float unmapped; // how much sun its neighbours let through, where no shadow map says
+#else // blades and far trees, whose triangles are a few pixels each
+vec3 from_eye, albedo, sunlit, skylit, haze;
+vec2 uv;
+float unmapped;
+out vec3 finished;
+#endif
 
 // Gusts cross the land from the west, and each plant shivers in its own time.
 vec2 wind(vec2 foot_m)
@@ -43,4 +50,7 @@ void main()
     sunlit = clear * sunlight() * facing * lit.x;
     skylit = clear * (daylight(normal, vec2(0.0, lit.y)) + 0.09 * sunlight() * max(sun.z, 0.0) * lit.x);
     haze = (1.0 - clear) * haze_colour(normalize(from_eye));
+#ifndef TEXTURED
+    finished = lit_plant(0.89 * albedo, point + normal * 2.0 * shadow_texel.x, sunlit, skylit, haze, unmapped).rgb;
+#endif
 }

@@ -52,10 +52,12 @@ vec2 under_canopy(vec2 lit, vec3 normal, inout vec3 colour)
     vec2 place = place_of(point.xy);
     vec4 over = canopy_at(place);
     float sunward = canopy_at(place_of(point.xy + sun.xy * canopy_m.x / max(sun.z, 0.25))).a;
-    float far = look == NATURAL ? smoothstep(0.3, 0.85, distance(point, eye) / max(canopy_m.y, 1.0)) : 0.0;
-    float cover = far * (1.0 - pow(1.0 - 0.99 * over.a, 0.6 + 0.7 / max(dot(normalize(eye - point), normal), 0.15)));
+    float far = look == NATURAL ? smoothstep(0.15, 0.6, distance(point, eye) / max(canopy_m.y, 1.0)) : 0.0;
+    float facing = clamp(dot(normalize(eye - point), normal), 0.15, 1.0);
+    float cover = far * (1.0 - pow(1.0 - 0.99 * over.a, 1.0 + 1.3 * sqrt(1.0 - facing * facing) / facing));
+    colour *= 1.0 - 0.5 * cover * sunward; // the gaps lie in shade
     float crowns = texture(grain, point.xy / (200.0 * canopy_m.x + 1.0)).x;
-    colour = mix(colour, linear(over.rgb / max(over.a, 0.004)) * (0.55 + 0.8 * crowns), cover);
+    colour = mix(colour, linear(over.rgb / max(over.a, 0.004)) * (0.45 + 0.7 * crowns), cover);
     float open = mix(past_instances(point, 1.0 - 0.8 * sunward), 1.0 - 0.7 * sunward + 0.4 * over.a, cover);
     return lit * vec2(min(open, 1.0), (0.85 + 0.15 * open) * (1.0 - 0.3 * over.a));
 }
@@ -72,7 +74,7 @@ void main()
 
     vec4 painted = has.x > 0.0 && (look != CLAY || has.x > 1.0) ? LOOK_UP(paint, fine_paint, place) : vec4(0.0);
     vec3 colour = look == CLAY ? vec3(0.36, 0.33, 0.30) : vec3(0.50, 0.48, 0.42);
-    if (look == NATURAL || look == COLOUR) {
+    if ((look == NATURAL || look == COLOUR) && painted.a < 1.0) {
         vec4 specks = texture(grain, NEXT * point.xy / (0.9 * span_m()));
         colour = automatic_colour(z, length(shape.xy), clamp(shape.z, -0.4, 0.4), lit.y,
                                   texture(grain, point.xy / (11.0 * span_m())), specks);
@@ -80,10 +82,14 @@ void main()
     colour = mix(colour, linear(painted.rgb), painted.a);
     float shine = 0.0;
 #ifdef TEXTURED
-    Detail detail = blend_materials(point, normal, colour, dFdx(point), dFdy(point));
-    colour = min(colour * detail.tone, 0.95);
-    normal = normalize(normal - detail.slope + normal * dot(normal, detail.slope));
-    shine = gloss(normal, normalize(eye - point), detail.roughness);
+    vec3 dx = dFdx(point), dy = dFdy(point);
+    float shown = 1.0 - smoothstep(0.5 * detail_m, detail_m, sqrt(length(dx) * length(dy)));
+    for (int once = 0; once < int(ceil(shown)); once++) { // a loop, which software skips
+        Detail detail = blend_materials(point, normal, colour, dx, dy);
+        colour = min(colour * mix(vec3(1.0), detail.tone, shown), 0.95);
+        normal = normalize(normal - shown * (detail.slope - normal * dot(normal, detail.slope)));
+        shine = shown * gloss(normal, normalize(eye - point), detail.roughness);
+    }
 #endif
     if (look == CONTOURS)
         colour = mix(colour, vec3(0.16, 0.05, 0.015), max(0.6 * contour(z, contour_m, 0.9), contour(z, 5.0 * contour_m, 1.3)));
@@ -113,7 +119,7 @@ void main()
     vec2 velocity = has.w > 0.0 ? (look_up(current, place).xy - 128.0 / 255.0) * 8.0 : vec2(0.0);
     if (has.z > 0.0) // fresh water is murkier than the sea, or a stream would not show
         depth_m = max(depth_m, 14.0 * sqrt(max(water_depth_m(place), 0.0)) - 2.0);
-    if (exact && !chart)
-        colour = mix(colour, under_water(colour, max(depth_m, 0.0), point, velocity, has.z > 0.0 ? mix(lit.x, 1.0, clamp(depth_m / 20.0, 0.0, 1.0)) : lit.x), step(0.0, depth_m));
+    if (exact && !chart && depth_m > 0.0)
+        colour = under_water(colour, depth_m, point, velocity, has.z > 0.0 ? mix(lit.x, 1.0, min(depth_m / 20.0, 1.0)) : lit.x);
     result = on_screen(chart ? colour : through_air(colour, point));
 }

@@ -37,14 +37,15 @@ static bool has_million(Bench *bench, GError **error)
     return count >= 1000000 || tarn_fail(error, _("The forest has only %u points."), count);
 }
 
-/* The camera moves, so that nothing is saved by standing still. Without a distance it sees all. */
-static bool draw_from(Bench *bench, float pitch_deg, float distance_m, GError **error)
+/* Without a distance it sees all. A hurried frame is one of a moving view: see pace.h. */
+static bool draw_from(Bench *bench, float pitch_deg, float distance_m, bool hurried, GError **error)
 {
     static int frames;
     if (!has_million(bench, error))
         return false;
-    TarnFrame frame = {bench->scene, .camera = {.pitch_deg = pitch_deg, distance_m}, .width = 1920,
-                       .height = 1080, .time_s = frames++ / 60.0};
+    TarnFrame frame = {bench->scene,       .camera = {.pitch_deg = pitch_deg, distance_m},
+                       .width = 1920,      .height = 1080,
+                       .hurried = hurried, .time_s = frames++ / 60.0};
     frame.camera.heading_deg = 22 + 0.2f * (float)(frames % 16);
     if (distance_m > 0)
         tarn_camera_look_at(&frame.camera,
@@ -57,22 +58,28 @@ static bool draw_from(Bench *bench, float pitch_deg, float distance_m, GError **
 
 static bool draw_all(Bench *bench, GError **error)
 {
-    return draw_from(bench, TARN_USUAL_CAMERA.pitch_deg, 0, error);
+    return draw_from(bench, TARN_USUAL_CAMERA.pitch_deg, 0, true, error);
+}
+
+static bool draw_at_rest(Bench *bench, GError **error)
+{
+    return draw_from(bench, TARN_USUAL_CAMERA.pitch_deg, 0, false, error);
 }
 
 static bool draw_low(Bench *bench, GError **error)
 {
-    return draw_from(bench, 18, 700, error);
+    return draw_from(bench, 18, 700, true, error);
 }
 
 static bool draw_walking(Bench *bench, GError **error)
 {
-    return draw_from(bench, 2, 10, error);
+    return draw_from(bench, 2, 10, true, error);
 }
 
 const BenchCase bench_materials_cases[] = {
-    {"million instances, all", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_all},
-    {"million instances, low flight", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_low},
-    {"million instances, eye height", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_walking},
+    {"million instances, at rest", BENCH_FRAME, 2049, .graph = forest, .run = draw_at_rest},
+    {"million instances, orbiting", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_all},
+    {"million instances, flying low", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_low},
+    {"million instances, walking", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_walking},
     {0},
 };
