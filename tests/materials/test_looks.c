@@ -5,14 +5,13 @@
 
 enum { SIDE = 96 };
 
-/* A plain 100 m up, with these nodes besides. */
-static void write_plain(double size_m, const char *nodes)
+/* Land from 100 m up, with these nodes besides. */
+static void write_land(double size_m, double relief_m, const char *nodes)
 {
-    g_autofree char *project = g_strdup_printf(
-        JSON({"tarn": 1, "world": {"size_m": [%g, %g], "samples": [65, 65]}, "nodes": [%s,
-              {"id": "land", "type": "constant", "params": {"value": 100}},
+    g_autofree char *project = g_strdup_printf(JSON({"tarn": 1, "world": {"size_m": [%g, %g], "samples": [65, 65]}, "nodes": [%s,
+              {"id": "land", "type": "noise", "params": {"base_m": 100, "height_m": %g, "feature_m": 150, "octaves": 2}},
               {"id": "height", "type": "output", "inputs": {"in": "land"}}]}),
-                                                             size_m, size_m, nodes);
+                                                        size_m, size_m, nodes, relief_m);
     test_write_file("p.tarn.json", project);
 }
 
@@ -58,7 +57,8 @@ static double share_that_differs(const Image *a, const Image *b)
 
 static void detail_takes_the_colour_maps_tone_and_hides_its_tiles(void **state)
 {
-    write_plain(400, JSON({"id": "soil", "type": "output", "params": {"role": "material", "base": true, "tile_m": 1.25}},
+    write_land(400, 0,
+               JSON({"id": "soil", "type": "output", "params": {"role": "material", "base": true, "tile_m": 1.25}},
                           {"id": "tone", "type": "colour", "params": {"colour": "#405068"}},
                           {"id": "colour", "type": "output", "inputs": {"in": "tone"}, "params": {"role": "colour"}}));
     g_autoptr(Image) plain = render("", FROM_ABOVE " --set soil.texture=none");
@@ -88,7 +88,7 @@ static void the_last_of_25_materials_fills_the_cracks_first(void **state)
             "," JSON({"id": "sand%d", "type": "output", "inputs": {"in": "%s"},
                                                 "params": {"role": "material", "colour": "#a02020"}}),
                       i, i < 24 ? "none" : "some");
-    write_plain(12, nodes->str);
+    write_land(12, 0, nodes->str);
     g_autoptr(Image) picture = render("", "--camera 0,89.9 --at 6,6,15.15");
     run(0, "tarn-cli eval p.tarn.json cracks.hollows --size 121 -o cracks.exr");
     g_autoptr(TarnRaster) cracks = read_floats("cracks.exr");
@@ -126,8 +126,8 @@ static void a_cliff_is_not_stretched(void **state)
 
 static void the_card_culls_as_the_processor_does(void **state)
 {
-    write_plain(160, WOOD);
-    const char *view = "--camera 30,25 --at 80,80,70";
+    write_land(400, 120, WOOD); /* hills, which hide trees from the card alone */
+    const char *view = "--camera 30,14 --at 200,200,260,200";
     g_autoptr(Image) card = render("TARN_FULL_GL=1", view);
     g_autoptr(Image) processor =
         render("TARN_FULL_GL=1 MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader", view);
@@ -139,7 +139,7 @@ static void the_card_culls_as_the_processor_does(void **state)
 
 static void a_far_forest_keeps_its_colour(void **state)
 {
-    write_plain(1500, WOOD);
+    write_land(1500, 0, WOOD);
     g_autoptr(Image) near = render("", "--camera 0,50 --at 750,750,150");
     g_autoptr(Image) far = render("", "--camera 0,50 --at 750,600,1000");
     assert_true(mean_of(far, 1) > mean_of(far, 0));
@@ -148,7 +148,8 @@ static void a_far_forest_keeps_its_colour(void **state)
 
 static void grass_bends_as_time_goes_by(void **state)
 {
-    write_plain(400, JSON({"id": "grass", "type": "output", "params": {"role": "material", "base": true, "colour": "#5f7436"}}));
+    write_land(400, 0,
+               JSON({"id": "grass", "type": "output", "params": {"role": "material", "base": true, "colour": "#5f7436"}}));
     g_autoptr(Image) before = render("", "--camera 0,30 --at 200,200,4");
     g_autoptr(Image) after = render("", "--camera 0,30 --at 200,200,4 --time 1");
     assert_true(share_that_differs(before, after) > 0.2);

@@ -21,6 +21,22 @@ static TarnGraph *forest(void)
                                                                  -1, NULL);
 }
 
+static TarnGraph *showcase(void)
+{
+    g_autofree char *folder = tarn_installed_folder(TARN_FOLDER_PROJECTS);
+    g_autofree char *path = g_build_filename(folder, "showcase.tarn.json", NULL);
+    g_autofree char *text = NULL;
+    g_autoptr(GError) error = NULL;
+    TarnGraph *graph = g_file_get_contents(path, &text, NULL, &error)
+                           ? tarn_json_form_parse(text, -1, &error)
+                           : NULL;
+    if (graph && tarn_edit_assign(graph, "woods.spacing_m=2.3", &error)) /* for a million trees */
+        return graph;
+    cli_warn(_("A plain forest stands in for the showcase. %s"), error->message);
+    g_clear_pointer(&graph, tarn_graph_unref);
+    return forest();
+}
+
 /* It is made in the first run, which does not count. */
 static bool has_million(Bench *bench, GError **error)
 {
@@ -32,9 +48,12 @@ static bool has_million(Bench *bench, GError **error)
     if (!(bench->scene = tarn_staging_make_scene(staging, bench->engine, bench->grid,
                                                  &(TarnRequest){0}, NULL, error)))
         return false;
-    const TarnShapes *points = tarn_scene_shapes(bench->scene, (TarnPortName){"trees", "points"});
-    guint count = points ? points->instances->len : 0;
-    return count >= 1000000 || tarn_fail(error, _("The forest has only %u points."), count);
+    guint count = 0;
+    for (guint i = 0; i < bench->scene->shapes->len; i++) {
+        const TarnSceneShapes *shapes = &g_array_index(bench->scene->shapes, TarnSceneShapes, i);
+        count += shapes->drawn ? ((const TarnShapes *)shapes->product->data)->instances->len : 0;
+    }
+    return count >= 1000000 || tarn_fail(error, _("The scene has only %u points."), count);
 }
 
 /* Without a distance it sees all. A hurried frame is one of a moving view: see pace.h. */
@@ -77,9 +96,11 @@ static bool draw_walking(Bench *bench, GError **error)
 }
 
 const BenchCase bench_materials_cases[] = {
-    {"million instances, at rest", BENCH_FRAME, 2049, .graph = forest, .run = draw_at_rest},
-    {"million instances, orbiting", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_all},
-    {"million instances, flying low", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_low},
-    {"million instances, walking", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_walking},
+    {"million instances, showcase at rest", BENCH_FRAME, 2049, .graph = showcase,
+     .run = draw_at_rest},
+    {"million instances, showcase moving", BENCH_FRAME, 2049, 8, .graph = showcase,
+     .run = draw_all},
+    {"million instances, over a forest", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_low},
+    {"million instances, in a forest", BENCH_FRAME, 2049, 8, .graph = forest, .run = draw_walking},
     {0},
 };
