@@ -222,6 +222,7 @@ static bool prepare_instances(TarnRenderer *self, Pass *pass)
     find_sun(frame->scene, sun);
     glActiveTexture(GL_TEXTURE0 + SKIN);
     bool waits = self->software && frame->hurried && self->instances.clusters.count > 1000;
+    shadows->valid &= frame->hurried || !shadows->hasty;
     if (!waits && tarn_shadows_fit(shadows, &self->instances, frame, pass->matrix, sun)) {
         TarnSight sight = {
             .pixels_per_m = 0.5f / shadows->texel_m,
@@ -233,6 +234,7 @@ static bool prepare_instances(TarnRenderer *self, Pass *pass)
             sight.programs[0][textured] = sight.programs[1][textured] = program;
             set_uniforms(program, frame, sight.matrix, 0);
         }
+        shadows->hasty = frame->hurried;
         tarn_shadows_bind(shadows);
         tarn_instances_draw(&self->instances, &sight);
     }

@@ -10,6 +10,7 @@ typedef struct {
     int side;
     vec3 sun, box[2]; /* what it holds, in the sun's axes */
     bool valid;
+    bool hasty;  /* it was drawn for a moving view, and so may lack some */
     mat4 matrix; /* from the world to clip space */
     float texel_m;
 } TarnShadows;
