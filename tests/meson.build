@@ -31,6 +31,7 @@ foreach path : family_suites
     depends: [cli, modules],
     env: {'TARN_CLI': cli.full_path(), 'TARN_SOURCE': meson.project_source_root()},
     timeout: 900,
+    priority: name in ['every_node', 'cli', 'samples'] ? 1 : 0, # the longest start first
   )
 endforeach
 

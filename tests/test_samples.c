@@ -26,6 +26,10 @@ static void assert_builds(const TarnGraph *graph)
         assert_null(snapshot->states[i].problem);
     g_autoptr(TarnGraph) small = tarn_graph_copy(graph);
     small->world.samples = tarn_world_grid(&graph->world, 129);
+    for (int i = 0; i < tarn_graph_count(graph); i++) /* whole forests take long to write */
+        if (g_str_equal(tarn_graph_at(graph, i)->type_key, "scatter"))
+            tarn_edit_set_param(small, tarn_graph_at(graph, i)->id, "amount",
+                                tarn_value_number(0.01), NULL);
     g_autoptr(TarnBuild) build = tarn_build_begin(tarn_graph_seal(small), shelf,
                                                   &(TarnBuildOrder){.folder = "built"}, &error);
     while (!error && !tarn_build_manifest(build))

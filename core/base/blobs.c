@@ -31,8 +31,7 @@ void tarn_blobs_unref(TarnBlobs *blobs)
         g_atomic_rc_box_release_full(blobs, clear_blobs);
 }
 
-/* The place of the first member, from low on, whose name is not before this one. */
-static guint place_of(const TarnBlobs *blobs, const char *name, guint low)
+guint tarn_blobs_seek(const TarnBlobs *blobs, const char *name, guint low)
 {
     for (guint high = tarn_blobs_count(blobs); low < high;) {
         guint middle = low + (high - low) / 2;
@@ -46,7 +45,7 @@ static guint place_of(const TarnBlobs *blobs, const char *name, guint low)
 
 const TarnBlob *tarn_blobs_find(const TarnBlobs *blobs, const char *name)
 {
-    guint place = place_of(blobs, name, 0);
+    guint place = tarn_blobs_seek(blobs, name, 0);
     return place < tarn_blobs_count(blobs) && g_str_equal(tarn_blobs_at(blobs, place)->name, name)
                ? tarn_blobs_at(blobs, place)
                : NULL;
@@ -93,7 +92,7 @@ TarnBlobs *tarn_blobs_with(const TarnBlobs *blobs, GHashTable *changes)
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(changes), (GCompareFunc)strcmp);
     guint next = 0;
     for (GList *name = names; name; name = name->next) {
-        guint place = place_of(blobs, name->data, next);
+        guint place = tarn_blobs_seek(blobs, name->data, next);
         copy_members(made, blobs, next, place);
         next = place + (tarn_blobs_find(blobs, name->data) != NULL);
         GBytes *bytes = g_hash_table_lookup(changes, name->data);

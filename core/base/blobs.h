@@ -30,6 +30,9 @@ static inline const TarnBlob *tarn_blobs_at(const TarnBlobs *blobs, guint index)
 }
 
 const TarnBlob *tarn_blobs_find(const TarnBlobs *blobs, const char *name); /* or NULL */
+/* The place of the first member, from low on, whose name is not before this one. */
+guint tarn_blobs_seek(const TarnBlobs *blobs, const char *name, guint low);
+
 bool tarn_blobs_equal(const TarnBlobs *a, const TarnBlobs *b);
 bool tarn_blob_equal(const TarnBlob *a, const TarnBlob *b); /* either may be NULL */
 

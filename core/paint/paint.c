@@ -32,14 +32,7 @@ static guint seek(const TarnBlobs *blobs, TileName name, guint low)
 {
     char text[NAME_SIZE];
     print_name(name, text);
-    for (guint high = tarn_blobs_count(blobs); low < high;) {
-        guint middle = low + (high - low) / 2;
-        if (strcmp(tarn_blobs_at(blobs, middle)->name, text) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return tarn_blobs_seek(blobs, text, low);
 }
 
 static guint hash_name(const void *data)

@@ -424,7 +424,7 @@ static void test_render_draws_the_terrain(void **state)
 
 static void test_bench_reports_every_case(void **state)
 {
-    succeeds("bench --json --size 33");
+    succeeds("bench --json --once --size 33");
     g_autoptr(GVariant) report = parse(printed, -1);
     GVariant *cases = tarn_object_get(report, "cases");
     assert_non_null(tarn_object_text(report, "device"));

@@ -486,7 +486,7 @@ static void test_a_build_can_be_cancelled_and_yields_to_previews(void **state)
     await_builds(&heard, 2);
     assert_int_equal(heard.scenes->len, 1);
     assert_true(heard.has_manifest);
-    assert_int_equal(count_entries("out"), 2);
+    assert_int_equal(count_entries("out"), 4); /* the height, manifest, import note and ledger */
 
     tarn_evaluator_build(evaluator, graph, NULL, "out/height.png/under");
     await_builds(&heard, 3);

@@ -35,7 +35,7 @@ void pump(int ms)
     }
 }
 
-void driver_start(void)
+static void driver_start(void)
 {
     /* GTK warns of much that depends on the machine; its criticals are ours. */
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
@@ -65,7 +65,7 @@ void driver_start(void)
                          "Openbox"));
 }
 
-void driver_stop(void)
+static void driver_stop(void)
 {
     g_subprocess_send_signal(manager, SIGTERM);
     g_subprocess_wait(manager, NULL, NULL);
@@ -96,6 +96,39 @@ void driver_close(void)
     pump(50);
 }
 
+int driver_tidy(void **state)
+{
+    if (ui)
+        driver_close();
+    return 0;
+}
+
+int driver_run(const struct CMUnitTest *tests, size_t count)
+{
+    test_init();
+    driver_start();
+    int failed = _cmocka_run_group_tests("window", tests, count, NULL, NULL);
+    driver_stop();
+    return failed;
+}
+
+/* GTK hands on a move of the pointer, and lays new widgets out, only with its next frame. On a busy
+ * machine that may be long in coming. */
+static void await_frames(void)
+{
+    GdkFrameClock *clock = ui && gtk_widget_get_mapped(GTK_WIDGET(ui->window))
+                               ? gtk_widget_get_frame_clock(GTK_WIDGET(ui->window))
+                               : NULL;
+    if (!clock)
+        return;
+    g_autoptr(GdkFrameClock) held = g_object_ref(clock);
+    int64_t last = gdk_frame_clock_get_frame_counter(held) + 2;
+    for (int tries = 0; tries < 200 && gdk_frame_clock_get_frame_counter(held) < last; tries++) {
+        gdk_frame_clock_request_phase(held, GDK_FRAME_CLOCK_PHASE_UPDATE);
+        pump(5);
+    }
+}
+
 static void on_exited(GObject *process, GAsyncResult *result, void *done)
 {
     *(bool *)done = true;
@@ -115,7 +148,8 @@ void xdo(const char *format, ...)
     WAIT_FOR(done);
     assert_true(g_subprocess_get_successful(process));
     gdk_display_sync(gdk_display_get_default());
-    pump(60);
+    pump(40);
+    await_frames();
 }
 
 void settle(void)

@@ -12,8 +12,10 @@ typedef struct {
 
 extern TarnWindow *ui;
 
-void driver_start(void);
-void driver_stop(void);
+/* Runs a suite. Whatever window a test leaves open is closed after it. */
+int driver_run(const struct CMUnitTest *tests, size_t count);
+int driver_tidy(void **state);
+#define WINDOW_TEST(function) cmocka_unit_test_teardown(function, driver_tidy)
 
 /* Opens a new window. With nodes, as for test_graph, it edits a small world that has them. */
 void driver_open(const char *nodes);

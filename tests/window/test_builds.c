@@ -137,13 +137,9 @@ static void materials_are_reordered_and_soloed(void **state)
 
 int main(void)
 {
-    test_init();
-    driver_start();
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_profile_builds_keeps_its_range_and_rebuilds_on_save),
-        cmocka_unit_test(materials_are_reordered_and_soloed),
+        WINDOW_TEST(a_profile_builds_keeps_its_range_and_rebuilds_on_save),
+        WINDOW_TEST(materials_are_reordered_and_soloed),
     };
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    driver_stop();
-    return failures;
+    return driver_run(tests, G_N_ELEMENTS(tests));
 }

@@ -67,10 +67,6 @@ static void the_table_is_painted_on_the_terrain_and_on_the_chart(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_table_is_painted_on_the_terrain_and_on_the_chart)};
-    test_init();
-    driver_start();
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    driver_stop();
-    return failed;
+        WINDOW_TEST(the_table_is_painted_on_the_terrain_and_on_the_chart)};
+    return driver_run(tests, G_N_ELEMENTS(tests));
 }

@@ -85,10 +85,6 @@ static void handles_crop_move_and_turn(void **state)
 
 int main(void)
 {
-    test_init();
-    driver_start();
-    const struct CMUnitTest tests[] = {cmocka_unit_test(handles_crop_move_and_turn)};
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    driver_stop();
-    return failures;
+    const struct CMUnitTest tests[] = {WINDOW_TEST(handles_crop_move_and_turn)};
+    return driver_run(tests, G_N_ELEMENTS(tests));
 }

@@ -75,23 +75,11 @@ static void a_gradient_is_taken_from_a_photograph(void **state)
     WAIT_FOR(tarn_value_length(tarn_node_value(tarn_graph_find(graph(), "map"), "gradient")) == 12);
 }
 
-static int close_window(void **state)
-{
-    if (ui)
-        driver_close();
-    return 0;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(code_waits_for_consent_and_then_compiles_as_it_is_typed,
-                                  close_window),
-        cmocka_unit_test_teardown(a_gradient_is_taken_from_a_photograph, close_window),
+        WINDOW_TEST(code_waits_for_consent_and_then_compiles_as_it_is_typed),
+        WINDOW_TEST(a_gradient_is_taken_from_a_photograph),
     };
-    test_init();
-    driver_start();
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    driver_stop();
-    return failed;
+    return driver_run(tests, G_N_ELEMENTS(tests));
 }

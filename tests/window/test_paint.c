@@ -171,24 +171,12 @@ static void draws_and_changes_areas(void **state)
     WAIT_FOR(tarn_value_length(areas()) == 1);
 }
 
-static int close_window(void **state)
-{
-    driver_close();
-    return 0;
-}
-
 int main(void)
 {
-    test_init();
-    driver_start();
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(sculpts_and_undoes, close_window),
-        cmocka_unit_test_teardown(paints_and_erases_a_mask_on_the_map, close_window),
-        cmocka_unit_test_teardown(paints_a_colour, close_window),
-        cmocka_unit_test_teardown(freezes_a_result, close_window),
-        cmocka_unit_test_teardown(draws_and_changes_areas, close_window),
+        WINDOW_TEST(sculpts_and_undoes),      WINDOW_TEST(paints_and_erases_a_mask_on_the_map),
+        WINDOW_TEST(paints_a_colour),         WINDOW_TEST(freezes_a_result),
+        WINDOW_TEST(draws_and_changes_areas),
     };
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    driver_stop();
-    return failed;
+    return driver_run(tests, G_N_ELEMENTS(tests));
 }

@@ -70,22 +70,12 @@ static void a_merge_conflict_is_decided_in_the_inspector(void **state)
     assert_int_equal(tarn_node_conflict_count(tarn_graph_find(graph(), "land")), 0);
 }
 
-static int close_window(void **state)
-{
-    driver_close();
-    return 0;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(a_result_is_locked_and_tells_when_it_is_stale, close_window),
-        cmocka_unit_test_teardown(waypoints_are_clicked_onto_the_terrain_and_off_it, close_window),
-        cmocka_unit_test_teardown(a_merge_conflict_is_decided_in_the_inspector, close_window),
+        WINDOW_TEST(a_result_is_locked_and_tells_when_it_is_stale),
+        WINDOW_TEST(waypoints_are_clicked_onto_the_terrain_and_off_it),
+        WINDOW_TEST(a_merge_conflict_is_decided_in_the_inspector),
     };
-    test_init();
-    driver_start();
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    driver_stop();
-    return failed;
+    return driver_run(tests, G_N_ELEMENTS(tests));
 }

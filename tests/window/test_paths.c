@@ -187,22 +187,12 @@ static void paths_show_their_profile_and_become_editable(void **state)
     assert_string_equal(source_of("net", "in"), "land");
 }
 
-static int close_window(void **state)
-{
-    driver_close();
-    return 0;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(a_path_is_drawn_branched_and_moved_in_3d, close_window),
-        cmocka_unit_test_teardown(handles_runs_and_joins_work_on_the_map, close_window),
-        cmocka_unit_test_teardown(paths_show_their_profile_and_become_editable, close_window),
+        WINDOW_TEST(a_path_is_drawn_branched_and_moved_in_3d),
+        WINDOW_TEST(handles_runs_and_joins_work_on_the_map),
+        WINDOW_TEST(paths_show_their_profile_and_become_editable),
     };
-    test_init();
-    driver_start();
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    driver_stop();
-    return failed;
+    return driver_run(tests, G_N_ELEMENTS(tests));
 }

@@ -131,12 +131,7 @@ static void streets_and_areas_are_drawn_and_erased(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_building_is_picked_moved_turned_and_deleted),
-        cmocka_unit_test(streets_and_areas_are_drawn_and_erased)};
-    test_init();
-    driver_start();
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    driver_stop();
-    return failed;
+    const struct CMUnitTest tests[] = {WINDOW_TEST(a_building_is_picked_moved_turned_and_deleted),
+                                       WINDOW_TEST(streets_and_areas_are_drawn_and_erased)};
+    return driver_run(tests, G_N_ELEMENTS(tests));
 }

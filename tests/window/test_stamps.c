@@ -182,22 +182,12 @@ static void captures_ground_that_travels(void **state)
     assert_near(shown_height(to.x, to.y), 0, 1);
 }
 
-static int close_window(void **state)
-{
-    driver_close();
-    return 0;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(places_moves_turns_and_scales, close_window),
-        cmocka_unit_test_teardown(selects_many_and_duplicates, close_window),
-        cmocka_unit_test_teardown(captures_ground_that_travels, close_window),
+        WINDOW_TEST(places_moves_turns_and_scales),
+        WINDOW_TEST(selects_many_and_duplicates),
+        WINDOW_TEST(captures_ground_that_travels),
     };
-    test_init();
-    driver_start();
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    driver_stop();
-    return failed;
+    return driver_run(tests, G_N_ELEMENTS(tests));
 }

@@ -351,15 +351,6 @@ static void work_is_recovered_after_a_kill(void **state)
     assert_true(tarn_graph_count(graph()) > 1);
 }
 
-static int close_window(void **state)
-{
-    if (ui)
-        driver_close();
-    return 0;
-}
-
-#define WINDOW_TEST(function) cmocka_unit_test_teardown(function, close_window)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -375,9 +366,5 @@ int main(void)
         WINDOW_TEST(a_real_model_goes_from_import_to_export),
         WINDOW_TEST(work_is_recovered_after_a_kill),
     };
-    test_init();
-    driver_start();
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    driver_stop();
-    return failed;
+    return driver_run(tests, G_N_ELEMENTS(tests));
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static gboolean as_json;
+static gboolean once;
 static int largest = G_MININT;
 static char *only;
 
@@ -91,7 +92,8 @@ static double measure(Bench *bench, const BenchCase *it, GError **error)
     double times[MOST_RUNS + 1];
     double total_ms = 0;
     size_t runs = 0;
-    for (; runs <= MOST_RUNS && (runs <= LEAST_RUNS || total_ms < 3000); runs++) {
+    size_t most = once ? 0 : MOST_RUNS;
+    for (; runs <= most && (runs < 2 || total_ms < (runs <= LEAST_RUNS ? 8000 : 2000)); runs++) {
         if (it->kind == BENCH_COLD)
             tarn_engine_clear_cache(bench->engine);
         double start_ms = tarn_now_ms();
@@ -103,7 +105,7 @@ static double measure(Bench *bench, const BenchCase *it, GError **error)
         total_ms += times[runs] = it->planes ? bench->device_ms : tarn_now_ms() - start_ms;
     }
     qsort(times + 1, runs - 1, sizeof *times, compare_doubles);
-    return times[1 + (runs - 1) / 2];
+    return once ? times[0] : times[1 + (runs - 1) / 2];
 }
 
 /* The device's time for one pass that reads and writes each sample, among many in a row. */
@@ -224,6 +226,8 @@ const CliCommand cli_bench = {
     (const GOptionEntry[]){{"json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Report as JSON")},
                            {"size", 0, 0, G_OPTION_ARG_INT, &largest,
                             N_("The largest size to run (1025 on a software device)"), "N"},
+                           {"once", 0, 0, G_OPTION_ARG_NONE, &once,
+                            N_("Run each case once, with no warm-up, to see that it works")},
                            {"only", 0, 0, G_OPTION_ARG_FILENAME, &only,
                             N_("Only the cases whose name holds this"), "TEXT"},
                            {0}},

@@ -46,7 +46,8 @@ void tarn_table_add_row(TarnParamField *table)
     GVariantBuilder row = TARN_OBJECT_BUILDER;
     tarn_object_add(&row, "id", new_id(table->param, rows, "new"));
     for (const TarnParam *column = table->param->columns; column->key; column++)
-        if (column->type == TARN_PARAM_POSITION)
+        if (column->type == TARN_PARAM_POSITION &&
+            tarn_value_length(tarn_param_default(column)) == 2)
             tarn_object_add(&row, column->key,
                             tarn_value_numbers((double[]){size_m[0] / 2, size_m[1] / 2}, 2));
     tarn_field_set(table, tarn_list_with(rows, G_MAXSIZE, g_variant_builder_end(&row)));

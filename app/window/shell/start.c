@@ -30,7 +30,7 @@ static guint chosen(const TarnWindow *self, const char *which)
     return gtk_drop_down_get_selected(g_object_get_data(G_OBJECT(self->start), which));
 }
 
-/* Houses, trees and bunkers have a size of their own, so a sample with such things keeps its world.
+/* Houses, roads and bunkers have a size of their own, so a sample with such things keeps its world.
  */
 static bool is_drawn_to_scale(const TarnGraph *graph)
 {
@@ -38,7 +38,7 @@ static bool is_drawn_to_scale(const TarnGraph *graph)
         const TarnNodeType *type = tarn_graph_at(graph, i)->type;
         for (int k = 0; type && k < type->output_count; k++)
             if (type->outputs[k].type == TARN_DATA_AREAS ||
-                type->outputs[k].type == TARN_DATA_POINTS)
+                (type->outputs[k].type == TARN_DATA_POINTS && tarn_type_is_layer(type)))
                 return true;
     }
     return false;
@@ -48,9 +48,10 @@ static void resize(const TarnWindow *self, TarnGraph *graph)
 {
     double size_m = g_ascii_strtod(sizes[chosen(self, "size")].key, NULL);
     int samples = engine_samples[chosen(self, "engine")][chosen(self, "size")];
-    tarn_edit_scale_world(graph, (double[]){size_m, size_m}, NULL);
+    if (!is_drawn_to_scale(graph))
+        tarn_edit_scale_world(graph, (double[]){size_m, size_m}, NULL);
     TarnWorld world = graph->world;
-    world.samples = (TarnGrid){samples, samples};
+    world.samples = tarn_world_grid(&world, samples);
     tarn_edit_set_world(graph, &world, NULL);
 }
 
@@ -64,8 +65,7 @@ static void create(TarnWindow *self, const char *path)
         return;
     }
     g_autoptr(TarnGraph) graph = tarn_graph_copy(model);
-    if (!is_drawn_to_scale(graph))
-        resize(self, graph);
+    resize(self, graph);
     if (!path)
         tarn_layers_add_raster(graph, TARN_RASTER_HEIGHT);
     g_autofree char *name = path ? tarn_path_stem(path) : NULL;
