@@ -168,8 +168,8 @@ static bool suits_held(const TarnCanvas *self, const TarnNodeType *type)
                    tarn_node_input_type(tarn_graph_find(self->session->graph, self->held.node),
                                         self->held.port),
                    type->outputs[0].type);
-    return tarn_data_type_accepts(tarn_type_input(type, tarn_edit_through_port(type))->type,
-                                  self->held.type);
+    const char *through = tarn_edit_through_port(type);
+    return through && tarn_data_type_accepts(tarn_type_input(type, through)->type, self->held.type);
 }
 
 void canvas_show_search(TarnCanvas *self, TarnPlace at)
