@@ -6,63 +6,6 @@
 #include "core/graph/fragment.h"
 #include "core/graph/structure.h"
 
-TarnSlot tarn_row_slot(const TarnRow *row)
-{
-    if (tarn_node_has_role(row->node, TARN_ROLE_RASTER))
-        return (TarnSlot){row->node->id, "in"};
-    if (row->place > 0)
-        return (TarnSlot){tarn_stack_row(row->stack, row->place - 1)->node->id, "in"};
-    return row->stack->owner ? (TarnSlot){row->stack->owner->node->id, row->stack->port}
-                             : (TarnSlot){.over = row->node->id};
-}
-
-TarnSlotKind tarn_slot_kind(const TarnLayers *layers, TarnSlot slot)
-{
-    const char *port = slot.reader ? slot.port : "in";
-    const TarnRow *row = tarn_layers_row(layers, slot.reader ? slot.reader : slot.over);
-    for (; row; port = row->stack->port, row = row->stack->owner) {
-        TarnDataType type = tarn_node_input_type(row->node, port);
-        if (type == TARN_DATA_COLOUR)
-            return TARN_SLOT_COLOUR;
-        if (tarn_data_type_is_vector(type))
-            return TARN_SLOT_SHAPES;
-        if (type == TARN_DATA_FIELD && !g_str_equal(port, "in"))
-            return g_str_equal(port, "terrain") ? TARN_SLOT_HEIGHT : TARN_SLOT_MASK;
-        const char *top = tarn_stack_row(row->stack, 0)->node->id;
-        if (row->stack->owner)
-            continue;
-        if (tarn_graph_output_type(layers->graph, top, NULL) == TARN_DATA_COLOUR)
-            return TARN_SLOT_COLOUR;
-        if (tarn_data_type_is_vector(tarn_graph_output_type(layers->graph, top, NULL)))
-            return TARN_SLOT_SHAPES;
-        return tarn_graph_output_meaning(layers->graph, top, NULL) == TARN_MEANS_HEIGHT
-                   ? TARN_SLOT_HEIGHT
-                   : TARN_SLOT_MASK;
-    }
-    return TARN_SLOT_HEIGHT;
-}
-
-const TarnPort *tarn_slot_shapes_port(const TarnGraph *graph, TarnSlot slot,
-                                      const TarnNodeType *type)
-{
-    const TarnNode *reader = tarn_graph_find(graph, slot.reader);
-    TarnDataType wanted = reader ? tarn_node_input_type(reader, slot.port) : TARN_DATA_SHAPES;
-    for (const TarnPort *port = type->outputs; port && port->key; port++)
-        if (tarn_data_type_is_vector(port->type) && tarn_data_type_accepts(wanted, port->type))
-            return port;
-    return NULL;
-}
-
-bool tarn_slot_kind_suits(TarnSlotKind kind, const TarnNodeType *type)
-{
-    if (!tarn_type_is_layer(type) || kind == TARN_SLOT_SHAPES)
-        return false;
-    const TarnPort *main = &type->outputs[0];
-    if (main->type == TARN_DATA_ANY || main->type == TARN_DATA_COLOUR)
-        return main->type == TARN_DATA_ANY || kind == TARN_SLOT_COLOUR;
-    return kind == TARN_SLOT_MASK || (kind == TARN_SLOT_HEIGHT && type->role != TARN_ROLE_ANALYSER);
-}
-
 void tarn_layers_collect(const TarnLayers *layers, const char *id, GPtrArray *ids)
 {
     const TarnRow *owner = tarn_layers_row(layers, id);
@@ -418,88 +361,13 @@ const char *tarn_layers_duplicate(TarnGraph *graph, const char *id, GError **err
     return copy;
 }
 
-static void remove_all(TarnGraph *graph, const GPtrArray *ids, const char *except)
-{
-    for (guint i = 0; i < ids->len; i++)
-        if (ids->pdata[i] != except)
-            tarn_edit_remove_node(graph, ids->pdata[i], true);
-}
-
 void tarn_layers_delete(TarnGraph *graph, const char *id)
 {
     g_autoptr(TarnLayers) before = tarn_layers_new(graph);
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
     tarn_layers_collect(before, id, ids);
     g_autoptr(GArray) routes = tarn_layers_release_routes(graph);
-    remove_all(graph, ids, NULL);
+    for (guint i = 0; i < ids->len; i++)
+        tarn_edit_remove_node(graph, ids->pdata[i], true);
     tarn_layers_rewire_routes(graph, routes);
-}
-
-static const TarnNode *find_namesake(const TarnGraph *graph, const TarnNode *raster)
-{
-    TarnRasterRole role = (TarnRasterRole)tarn_node_choice(raster, "role");
-    for (int i = 0; i < tarn_graph_count(graph); i++) {
-        const TarnNode *node = tarn_graph_at(graph, i);
-        if (tarn_node_is_raster(node, role) &&
-            (role <= TARN_RASTER_COLOUR ||
-             g_str_equal(tarn_node_title(node), tarn_node_title(raster))))
-            return node;
-    }
-    return NULL;
-}
-
-static bool holds_work(const TarnGraph *graph, const char *group)
-{
-    for (int i = 0; i < tarn_graph_count(graph); i++) {
-        const TarnNode *node = tarn_graph_at(graph, i);
-        if (tarn_graph_is_inside(graph, node->id, group) && !tarn_node_only_passes_on(node) &&
-            tarn_node_structure(node) != TARN_STRUCTURE_GROUP)
-            return true;
-    }
-    return false;
-}
-
-static void remove_emptied_groups(TarnGraph *graph, const TarnGraph *before)
-{
-    for (int i = 0; i < tarn_graph_count(before); i++) {
-        const TarnNode *group = tarn_graph_at(before, i);
-        if (tarn_node_structure(group) == TARN_STRUCTURE_GROUP &&
-            tarn_graph_find(graph, group->id) && holds_work(before, group->id) &&
-            !holds_work(graph, group->id))
-            tarn_edit_remove_node(graph, group->id, true);
-    }
-}
-
-void tarn_layers_apply_stacks(TarnGraph *graph, const TarnGraph *fragment)
-{
-    g_autoptr(TarnLayers) before = tarn_layers_new(graph);
-    g_autoptr(TarnGraph) unplaced = tarn_graph_copy(fragment);
-    for (int i = 0; i < tarn_graph_count(fragment); i++) {
-        TarnNode *node = tarn_graph_change(unplaced, tarn_graph_at(fragment, i)->id);
-        node->placed = false;
-        node->position[0] = node->position[1] = 0;
-    }
-    g_autoptr(GHashTable) new_ids = tarn_edit_paste(graph, unplaced, NULL);
-    for (int i = 0; i < tarn_graph_count(fragment); i++) {
-        const TarnNode *raster = tarn_graph_at(fragment, i);
-        const TarnNode *old = tarn_node_has_role(raster, TARN_ROLE_RASTER)
-                                  ? find_namesake(before->graph, raster)
-                                  : NULL;
-        if (!old)
-            continue;
-        /* The new raster passes through the old one for a moment, so that all readers end up there.
-         */
-        const char *added = g_hash_table_lookup(new_ids, raster->id);
-        const TarnLink *top = tarn_node_link(tarn_graph_find(graph, added), "in");
-        TarnLink source = top ? *top : (TarnLink){0};
-        g_autoptr(GPtrArray) ids = g_ptr_array_new();
-        tarn_layers_collect(before, old->id, ids);
-        remove_all(graph, ids, old->id);
-        tarn_edit_disconnect(graph, old->id, "in");
-        tarn_edit_connect(graph, old->id, NULL, added, "in", NULL);
-        tarn_edit_remove_node(graph, added, true);
-        if (source.from)
-            tarn_edit_connect(graph, source.from, source.from_port, old->id, "in", NULL);
-    }
-    remove_emptied_groups(graph, before->graph);
 }

@@ -111,5 +111,8 @@ TarnEdit canvas_edit(TarnCanvas *self, const char *label);
 /* Wires two sockets, given in either order. */
 bool canvas_connect(TarnGraph *graph, const Socket *a, const Socket *b, GError **error);
 
+/* The port of a type that the wire in hand is likeliest meant for, or NULL if none takes it. */
+const char *canvas_fitting_port(const TarnCanvas *self, const TarnNodeType *type);
+
 /* Splices a node or a group into the wire that ends at a socket. */
 bool canvas_splice(TarnGraph *graph, const char *id, const Socket *end, GError **error);

@@ -45,6 +45,28 @@ static Socket main_socket(const TarnGraph *graph, const char *id, bool output)
     return (Socket){node && (output || port) ? node->id : NULL, port, .output = output};
 }
 
+const char *canvas_fitting_port(const TarnCanvas *self, const TarnNodeType *type)
+{
+    const Socket *held = &self->held;
+    if (!type)
+        return NULL;
+    if (!held->output) {
+        TarnDataType wanted =
+            tarn_node_input_type(tarn_graph_find(self->session->graph, held->node), held->port);
+        for (int i = 0; i < type->output_count; i++)
+            if (tarn_data_type_accepts(wanted, type->outputs[i].type))
+                return type->outputs[i].key;
+        return NULL;
+    }
+    const char *through = tarn_edit_through_port(type);
+    if (through && tarn_data_type_accepts(tarn_type_input(type, through)->type, held->type))
+        return through;
+    for (int i = 0; i < type->input_count; i++)
+        if (tarn_data_type_accepts(type->inputs[i].type, held->type))
+            return type->inputs[i].key;
+    return NULL;
+}
+
 bool canvas_splice(TarnGraph *graph, const char *id, const Socket *end, GError **error)
 {
     Socket entry = main_socket(graph, id, false);
@@ -137,6 +159,8 @@ static void on_type_picked(void *data, const char *value)
         self, &edit, value, (TarnPlace){self->add_at.x - shift, self->add_at.y - CARD_HEADER - 12});
     Socket near = id && wired ? main_socket(edit.graph, id, !self->held.output) : (Socket){0};
     if (near.node) {
+        const char *port = canvas_fitting_port(self, tarn_graph_find(edit.graph, near.node)->type);
+        near.port = port ? port : near.port;
         canvas_connect(edit.graph, &self->held, &near, &edit.error);
     } else if (id && wire >= 0) {
         g_autoptr(TarnGraph) trial = tarn_graph_copy(edit.graph);
@@ -160,16 +184,8 @@ static bool suits_held(const TarnCanvas *self, const TarnNodeType *type)
                                self->held.output == (structure == TARN_STRUCTURE_GROUP_OUTPUT));
     if (!self->held.node)
         return structure != TARN_STRUCTURE_GROUP;
-    if (!type->output_count)
-        return false;
-    if (!self->held.output)
-        return type->role != TARN_ROLE_RASTER &&
-               tarn_data_type_accepts(
-                   tarn_node_input_type(tarn_graph_find(self->session->graph, self->held.node),
-                                        self->held.port),
-                   type->outputs[0].type);
-    const char *through = tarn_edit_through_port(type);
-    return through && tarn_data_type_accepts(tarn_type_input(type, through)->type, self->held.type);
+    return type->output_count && (self->held.output || type->role != TARN_ROLE_RASTER) &&
+           canvas_fitting_port(self, type);
 }
 
 void canvas_show_search(TarnCanvas *self, TarnPlace at)

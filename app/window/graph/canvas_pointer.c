@@ -126,10 +126,11 @@ static const Socket *find_drop(const TarnCanvas *self)
     const Card *card = canvas_card_at(self, self->pointer);
     if (socket && (socket->output != self->held.output || !card))
         return socket;
-    const char *through = card ? tarn_edit_through_port(card->node->type) : NULL;
-    if (through && self->held.output &&
-        tarn_graph_scope(self->session->graph, card->node, false) == self->scope)
-        return canvas_socket(self, card->node->id, through, false);
+    const char *port = card ? canvas_fitting_port(self, card->node->type) : NULL;
+    const Socket *fitting =
+        port ? canvas_socket(self, card->node->id, port, !self->held.output) : NULL;
+    if (fitting)
+        return fitting;
     for (guint i = 0; card && i < card->socket_count; i++)
         if (canvas_socket_of(self, card->first_socket + i)->output != self->held.output)
             return canvas_socket_of(self, card->first_socket + i);

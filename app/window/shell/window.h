@@ -31,6 +31,23 @@ TarnWindow *tarn_window_new(GtkApplication *application);
 /* Takes the document and shows the editor. */
 void tarn_window_edit(TarnWindow *self, TarnDocument *document, const char *untitled_name);
 
+bool tarn_window_is_editing(const TarnWindow *self); /* or the start page shows */
+
+/* actions.c */
+void tarn_window_add_actions(TarnWindow *self, GtkApplication *application);
+void tarn_window_update_actions(TarnWindow *self);
+extern const TarnCommand *const tarn_window_commands;
+
+/* header.c */
+GtkWidget *tarn_window_make_header(TarnWindow *self);
+void tarn_window_update_header(TarnWindow *self);
+
+/* editor.c */
+GtkWidget *tarn_window_make_editor(TarnWindow *self, int height);
+void tarn_window_switch_view(TarnWindow *self);
+void tarn_window_toggle_dock(TarnWindow *self);
+void tarn_window_focus_next_panel(TarnWindow *self);
+
 /* files.c. Each asks first if work would be lost. */
 void tarn_window_open(TarnWindow *self, const char *path); /* a project, or a file to import */
 void tarn_window_guard(TarnWindow *self, TarnThen then, const char *path);
@@ -53,4 +70,3 @@ void tarn_window_report_build(TarnWindow *self, GVariant *manifest, const char *
 /* status.c and shortcuts.c */
 GtkWidget *tarn_status_bar_new(TarnWindow *window);
 void tarn_window_show_shortcuts(TarnWindow *self);
-extern const TarnCommand *const tarn_window_commands;
