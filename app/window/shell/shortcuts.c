@@ -1,7 +1,6 @@
 /* The shortcuts window, made from the same tables as the shortcuts themselves. */
 #include "app/window/shell/window.h"
 
-
 static void add_shortcut(GString *xml, int *count, const char *title, const char *property,
                          const char *value)
 {
