@@ -13,6 +13,12 @@ i18n = import('i18n')
 app_id = 'app.tarn.Tarn'
 root = include_directories('.')
 
+# The programs find their files from their own folder, so that an installed tree can be moved.
+foreach name, usual : {'bindir': 'bin', 'datadir': 'share', 'localedir': 'share/locale'}
+  assert(get_option(name) == usual, '@0@ must be @1@. Choose another prefix instead.'.format(name, usual))
+endforeach
+assert(not get_option('libdir').startswith('/'), 'libdir must lie inside the prefix.')
+
 # Debian 12 is the floor. The version guards keep newer systems from using more, or warning.
 add_project_arguments(
   '-D_GNU_SOURCE',

@@ -23,6 +23,15 @@ static void on_open(GtkApplication *application, GFile **files, int count)
     }
 }
 
+static int on_options(GApplication *application, GVariantDict *options)
+{
+    enum { GO_ON = -1 };
+    if (!g_variant_dict_contains(options, "version"))
+        return GO_ON;
+    g_print("tarn %s\n", TARN_VERSION);
+    return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv)
 {
     tarn_base_init();
@@ -32,6 +41,9 @@ int main(int argc, char **argv)
     g_autoptr(AdwApplication) application =
         adw_application_new(TARN_APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE);
     g_application_set_option_context_parameter_string(G_APPLICATION(application), _("[PROJECT]"));
+    g_application_add_main_option(G_APPLICATION(application), "version", 0, G_OPTION_FLAG_NONE,
+                                  G_OPTION_ARG_NONE, _("Print the version"), NULL);
+    g_signal_connect(application, "handle-local-options", G_CALLBACK(on_options), NULL);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), NULL);
     g_signal_connect(application, "open", G_CALLBACK(on_open), NULL);
     return g_application_run(G_APPLICATION(application), argc, argv);

@@ -36,6 +36,7 @@ cli_sources = files(
   'cli/bench/stamps.c',
   'cli/bench/water.c',
   'cli/build.c',
+  'cli/describe.c',
   'cli/lists.c',
   'cli/lock.c',
   'cli/main.c',
@@ -123,6 +124,7 @@ run_target(
 )
 
 adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('window'), include_type: 'system')
+subdir('data')
 if not adwaita.found()
   subdir_done()
 endif
@@ -139,6 +141,10 @@ window_sources = files(
   'window/graph/canvas_commands.c',
   'window/graph/canvas_draw.c',
   'window/graph/canvas_pointer.c',
+  'window/help/help.c',
+  'window/help/manual.c',
+  'window/help/markdown.c',
+  'window/help/page.c',
   'window/inspector/field.c',
   'window/inspector/inputs.c',
   'window/inspector/inspector.c',
@@ -240,12 +246,10 @@ window = declare_dependency(
     'tarn-window',
     window_sources,
     window_resources,
-    dependencies: [nodes, graphics, adwaita],
+    dependencies: [nodes, graphics, adwaita, dependency('md4c')],
     c_args: strict_flags,
   ),
   dependencies: [engine, renderer, adwaita],
 )
 
 program = executable('tarn', 'main.c', dependencies: window, c_args: strict_flags, install: true)
-
-subdir('data')

@@ -107,6 +107,7 @@ core_sources = files(
   'layers/presets.c',
   'layers/routes.c',
   'layers/slots.c',
+  'manual/reference.c',
   'mesh/backdrop.c',
   'mesh/bend.c',
   'mesh/foliage.c',

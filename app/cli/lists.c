@@ -1,7 +1,7 @@
 /* The commands that list node types and devices. */
 #include "app/cli/cli.h"
 
-#include "core/graph/structure.h"
+#include "core/manual/reference.h"
 
 static gboolean as_json;
 static gboolean as_markdown;
@@ -29,11 +29,6 @@ static GVariant *ports_value(const TarnPort *ports, bool inputs)
     return g_variant_builder_end(&list);
 }
 
-static bool has_range(const TarnParam *param)
-{
-    return param->type == TARN_PARAM_NUMBER || param->type == TARN_PARAM_INTEGER;
-}
-
 static GVariant *params_value(const TarnParam *params)
 {
     GVariantBuilder list = TARN_LIST_BUILDER;
@@ -43,7 +38,7 @@ static GVariant *params_value(const TarnParam *params)
         tarn_object_add_text(&json, "type", tarn_param_type_name(param->type));
         tarn_object_add_text(&json, "unit", param->unit);
         tarn_object_add(&json, "default", tarn_param_default(param));
-        if (has_range(param)) {
+        if (param->type == TARN_PARAM_NUMBER || param->type == TARN_PARAM_INTEGER) {
             tarn_object_add_number(&json, "min", param->range[0]);
             tarn_object_add_number(&json, "max", param->range[1]);
         }
@@ -81,76 +76,12 @@ static GVariant *type_value(const TarnNodeType *type)
     return g_variant_builder_end(&json);
 }
 
-static void print_param_row(const TarnParam *param)
-{
-    g_autofree char *initial = tarn_json_print(tarn_param_default(param));
-    cli_print("| `%s` | %s%s%s | ", param->key, param->type == TARN_PARAM_GRADIENT ? "" : initial,
-              param->unit ? " " : "", param->unit ? param->unit : "");
-    if (has_range(param))
-        cli_print("%.10g to %.10g", param->range[0], param->range[1]);
-    else if (!param->choices)
-        cli_print("%s", tarn_param_type_name(param->type));
-    for (const TarnChoice *choice = param->choices; choice && choice->key; choice++)
-        cli_print("%s`%s`", choice == param->choices ? "" : ", ", choice->key);
-    cli_print(" | %s |\n", param->help);
-}
-
-static void print_port_rows(const TarnNodeType *type, const TarnPort *ports, const char *direction)
-{
-    for (const TarnPort *port = ports; port && port->key; port++) {
-        if (tarn_type_is_layer(type) &&
-            (g_str_equal(port->key, "in") || g_str_equal(port->key, "mask")))
-            continue;
-        cli_print("| %s `%s` | %s%s%s | %s |\n", direction, port->key,
-                  tarn_data_type_name(port->type), port->unit ? ", " : "",
-                  port->unit ? port->unit : "", port->help);
-    }
-}
-
-static void print_reference(const TarnNodeType *type)
-{
-    static const char *const roles[] = {"A generator. ", "A filter. ", "An analyser. ", "", ""};
-    cli_print("\n### %s\n\n", type->label);
-    if (!tarn_type_structure(type))
-        cli_print("![](../app/pictures/%s.jpg)\n\n", type->key);
-    cli_print("`%s`. %s%s\n", type->key, roles[type->role], type->help);
-    if (type->input_count || type->output_count)
-        cli_print("\n| Port | Type | |\n|---|---|---|\n");
-    print_port_rows(type, type->inputs, "Input");
-    print_port_rows(type, type->outputs, "Output");
-    if (type->own_param_count)
-        cli_print("\n| Parameter | Default | Values | |\n|---|---|---|---|\n");
-    for (int i = 0; i < type->own_param_count; i++)
-        print_param_row(&type->params[i]);
-    for (const TarnPreset *preset = type->presets; preset && preset->key; preset++)
-        cli_print("%s%s%s", preset == type->presets ? "\nPresets: " : ", ", preset->label,
-                  preset[1].key ? "" : ".\n");
-}
-
-static void print_markdown(const GPtrArray *types)
-{
-    const TarnNodeType *first = types->pdata[0];
-    cli_print(
-        "# Node reference\n\nMade by `tarn-cli nodes --markdown`. Every generator, filter and "
-        "analyser is a "
-        "[layer](graph-and-layers.md), with the inputs `in` and `mask` and these parameters:\n\n"
-        "| Parameter | Default | Values | |\n|---|---|---|---|\n");
-    for (int i = first->own_param_count; i < first->param_count; i++)
-        print_param_row(&first->params[i]);
-    const char *family = "";
-    for (guint i = 0; i < types->len; i++) {
-        const TarnNodeType *type = types->pdata[i];
-        if (!g_str_equal(family, type->family))
-            cli_print("\n## %s\n", family = type->family);
-        print_reference(type);
-    }
-}
-
 static bool run_nodes(char **operands, GError **error)
 {
     GPtrArray *types = tarn_registry_list();
     if (as_markdown) {
-        print_markdown(types);
+        g_autofree char *page = tarn_reference_whole();
+        cli_print("%s", page);
     } else if (as_json) {
         GVariantBuilder list = TARN_LIST_BUILDER;
         for (guint i = 0; i < types->len; i++)

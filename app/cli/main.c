@@ -1,4 +1,4 @@
-#include "app/cli/cli.h"
+#include "app/cli/describe.h"
 
 #include "nodes/nodes.h"
 
@@ -8,10 +8,10 @@
 
 enum { EXIT_USAGE = 2 };
 
-static const CliCommand *const commands[] = {&cli_new,    &cli_dump,   &cli_load,    &cli_pack,
-                                             &cli_check,  &cli_layers, &cli_eval,    &cli_build,
-                                             &cli_submit, &cli_render, &cli_palette, &cli_lock,
-                                             &cli_merge,  &cli_nodes,  &cli_devices, &cli_bench};
+const CliCommand *const cli_commands[] = {
+    &cli_new,   &cli_dump,  &cli_load,    &cli_pack,   &cli_check,    &cli_layers,
+    &cli_eval,  &cli_build, &cli_submit,  &cli_render, &cli_palette,  &cli_lock,
+    &cli_merge, &cli_nodes, &cli_devices, &cli_bench,  &cli_describe, NULL};
 
 void cli_print(const char *format, ...)
 {
@@ -34,8 +34,8 @@ void cli_warn(const char *format, ...)
 static void print_overview(FILE *stream)
 {
     fprintf(stream, "%s\n\n", _("Usage: tarn-cli COMMAND [OPTION...]"));
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %-8s %s\n", commands[i]->name, _(commands[i]->summary));
+    for (size_t i = 0; cli_commands[i]; i++)
+        fprintf(stream, "  %-8s %s\n", cli_commands[i]->name, _(cli_commands[i]->summary));
     fprintf(stream, "\n%s\n",
             _("A PROJECT is a .tarn file or its JSON form. “tarn-cli COMMAND --help” says more."));
 }
@@ -94,9 +94,9 @@ int main(int argc, char **argv)
         cli_print("tarn-cli %s\n", TARN_VERSION);
         return EXIT_SUCCESS;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (g_str_equal(argv[1], commands[i]->name))
-            return run(commands[i], argv + 1);
+    for (size_t i = 0; cli_commands[i]; i++)
+        if (g_str_equal(argv[1], cli_commands[i]->name))
+            return run(cli_commands[i], argv + 1);
     cli_warn(_("There is no command “%s”."), argv[1]);
     print_overview(stderr);
     return EXIT_USAGE;
