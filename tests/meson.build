@@ -10,7 +10,7 @@ suites = [
 
 # Suites for families of nodes, as FOLDER/test_NAME.
 family_suites = []
-foreach folder : ['core', 'library', 'water', 'files', 'builds', 'meshes', 'routes', 'paths', 'settlements', 'paint', 'stamps', 'climate', 'materials', 'scatter']
+foreach folder : ['core', 'library', 'water', 'files', 'builds', 'meshes', 'routes', 'paths', 'settlements', 'paint', 'stamps', 'climate', 'materials', 'scatter', 'safety']
   subdir(folder)
 endforeach
 foreach name : suites

@@ -1,0 +1,3 @@
+family_suites += [
+  'safety/test_fixtures',
+]
