@@ -11,6 +11,7 @@ suites = [
 # Suites for families of nodes, as FOLDER/test_NAME.
 family_suites = []
 foreach folder : ['core', 'library', 'water', 'files', 'builds', 'meshes', 'routes', 'paths', 'settlements', 'paint', 'stamps', 'climate', 'materials', 'scatter', 'safety']
+foreach folder : ['core', 'library', 'water', 'files', 'builds', 'meshes', 'routes', 'paths', 'settlements', 'paint', 'stamps', 'climate', 'materials', 'scatter', 'view']
   subdir(folder)
 endforeach
 foreach name : suites
@@ -27,7 +28,7 @@ foreach path : family_suites
   name = path.split('/')[-1].substring(5)
   test(
     name,
-    executable('test_' + name, path + '.c', dependencies: support, build_by_default: false),
+    executable('test_' + name, path + '.c', dependencies: path.startswith('view/') ? [support, renderer] : support, build_by_default: false),
     depends: [cli, modules],
     env: {'TARN_CLI': cli.full_path(), 'TARN_SOURCE': meson.project_source_root()},
     timeout: 900,

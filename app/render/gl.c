@@ -123,6 +123,18 @@ void gl_texture_fill(GLuint *texture, TextureKind kind, int width, int height, c
         glGenerateMipmap(GL_TEXTURE_2D);
 }
 
+void gl_texture_revise(TextureKind kind, TarnRect part, int width, const void *data)
+{
+    bool floats = kind == TEXTURE_FLOATS;
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, width);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, part.x, part.y, part.width, part.height,
+                    floats ? GL_RED : GL_RGBA, floats ? GL_FLOAT : GL_UNSIGNED_BYTE,
+                    (const uint8_t *)data + 4 * ((size_t)part.y * (size_t)width + (size_t)part.x));
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    if (!floats)
+        glGenerateMipmap(GL_TEXTURE_2D);
+}
+
 void gl_texture_repeat(void)
 {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);

@@ -1,7 +1,7 @@
 /* Programs, textures and framebuffers. */
 #pragma once
 
-#include "core/base/base.h"
+#include "core/base/grid.h"
 
 #include <epoxy/gl.h>
 
@@ -16,6 +16,9 @@ typedef enum { TEXTURE_FLOATS, TEXTURE_BYTES, TEXTURE_HALVES } TextureKind;
 
 /* Makes *texture if it is 0, and leaves it bound. data may be NULL. All but floats get mipmaps. */
 void gl_texture_fill(GLuint *texture, TextureKind kind, int width, int height, const void *data);
+
+/* Replaces a part of the bound texture, of floats or bytes. data is all of it, width a row. */
+void gl_texture_revise(TextureKind kind, TarnRect part, int width, const void *data);
 
 bool gl_can_keep_sharp(void); /* with anisotropic filtering */
 

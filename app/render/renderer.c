@@ -94,20 +94,25 @@ bool tarn_renderer_is_software(const TarnRenderer *renderer)
     return renderer->software;
 }
 
-/* Returns whether the texture changed. */
-static bool upload(TarnRenderer *self, int unit, const TarnPicture *picture, bool values)
+/* Returns the part of the texture that changed. */
+static TarnRect upload(TarnRenderer *self, int unit, const TarnPicture *picture, bool values)
 {
     glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     glBindTexture(GL_TEXTURE_2D, self->textures[unit]);
     const void *data = !picture ? NULL : values ? (void *)picture->values : picture->rgba;
     if (!data || (self->textures[unit] && tarn_key_equal(&self->held[unit], &picture->key)))
-        return false;
+        return (TarnRect){0};
+    TextureKind kind = values ? TEXTURE_FLOATS : TEXTURE_BYTES;
+    bool revised = self->textures[unit] && tarn_key_equal(&self->held[unit], &picture->before);
     self->held[unit] = picture->key;
-    gl_texture_fill(&self->textures[unit], values ? TEXTURE_FLOATS : TEXTURE_BYTES,
-                    picture->rect.width, picture->rect.height, data);
+    if (revised) {
+        gl_texture_revise(kind, picture->changed, picture->rect.width, data);
+        return picture->changed;
+    }
+    gl_texture_fill(&self->textures[unit], kind, picture->rect.width, picture->rect.height, data);
     if (!values)
         gl_texture_keep_sharp();
-    return true;
+    return (TarnRect){0, 0, picture->rect.width, picture->rect.height};
 }
 
 static void draw_over_screen(const TarnRenderer *self)
@@ -116,11 +121,12 @@ static void draw_over_screen(const TarnRenderer *self)
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-static void find_slopes(TarnRenderer *self, const TarnScene *scene, int fine)
+static void find_slopes(TarnRenderer *self, const TarnScene *scene, int fine, TarnRect changed)
 {
     const TarnPicture *heights = scene->height;
-    gl_texture_fill(&self->textures[SURFACE + fine], TEXTURE_HALVES, heights->rect.width,
-                    heights->rect.height, NULL);
+    if (tarn_rect_count(changed) == tarn_rect_count(heights->rect))
+        gl_texture_fill(&self->textures[SURFACE + fine], TEXTURE_HALVES, heights->rect.width,
+                        heights->rect.height, NULL);
     glBindFramebuffer(GL_FRAMEBUFFER, self->slopes_framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
                            self->textures[SURFACE + fine], 0);
@@ -131,7 +137,10 @@ static void find_slopes(TarnRenderer *self, const TarnScene *scene, int fine)
     glUniform2f(glGetUniformLocation(program, "step_m"),
                 (float)tarn_world_step_m(&scene->world, heights->grid, 0),
                 (float)tarn_world_step_m(&scene->world, heights->grid, 1));
+    glScissor(changed.x - 1, changed.y - 1, changed.width + 2, changed.height + 2);
+    glEnable(GL_SCISSOR_TEST);
     draw_over_screen(self);
+    glDisable(GL_SCISSOR_TEST);
     glGenerateMipmap(GL_TEXTURE_2D);
     gl_texture_keep_sharp();
 }
@@ -140,10 +149,10 @@ static void upload_frame(TarnRenderer *self, const TarnFrame *frame)
 {
     for (int fine = 0; fine < (frame->detail ? 2 : 1); fine++) {
         const TarnScene *scene = fine ? frame->detail : frame->scene;
-        bool changed = upload(self, HEIGHTS + fine, scene->height, true);
+        TarnRect changed = upload(self, HEIGHTS + fine, scene->height, true);
         upload(self, SURFACE + fine, NULL, false);
-        if (changed)
-            find_slopes(self, scene, fine);
+        if (!tarn_rect_is_empty(changed))
+            find_slopes(self, scene, fine, changed);
         upload(self, PAINT + fine, scene->paint, false);
     }
     upload(self, LIGHT, frame->scene->light, false);

@@ -207,9 +207,10 @@ static void take_scene(TarnSession *self, const TarnEvent *event)
     g_autoptr(TarnScene) old = self->scene;
     const TarnScene *old_detail = self->detail;
     self->scene = tarn_scene_ref(event->scene);
-    if (!old || !tarn_picture_equal(old->height, self->scene->height) ||
-        !tarn_picture_equal(old->paint, self->scene->paint) ||
-        tarn_rect_is_empty(self->wish.detail))
+    bool outdated =
+        !event->detailed && (!old || !tarn_picture_equal(old->height, self->scene->height) ||
+                             !tarn_picture_equal(old->paint, self->scene->paint));
+    if (outdated || tarn_rect_is_empty(self->wish.detail))
         g_clear_pointer(&self->detail, tarn_scene_unref);
     /* Moving a node on the canvas, say, yields the same scene again: no need to draw that. */
     if (old && !self->failure && self->detail == old_detail &&

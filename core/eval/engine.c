@@ -28,6 +28,7 @@ typedef struct {
     size_t stride;
     const TarnField *fields;
     TarnResource **products;
+    TarnRect part; /* that goes to the host */
 } Order;
 
 TarnEngine *tarn_engine_new(const TarnGpuOptions *options, GError **error)
@@ -97,16 +98,18 @@ static void deliver(Job *job, const Order *order, const TarnPlan *plan, TarnRect
 {
     g_autofree TarnField *made = g_new0(TarnField, (size_t)order->count);
     job_execute(job, plan, order->planes, order->count, rect, made);
-    int x = rect.x - order->rect.x;
-    int y = rect.y - order->rect.y;
+    TarnRect read = tarn_rect_intersect(rect, order->part);
     for (int i = 0; i < order->count; i++) {
         if (made[i].product && order->products && !order->products[i])
             order->products[i] = tarn_resource_ref(made[i].product);
-        if (!job->error && made[i].image && order->host)
-            tarn_image_download(made[i].image, field_part(made[i], rect),
-                                order->host[i] + (size_t)y * order->stride + x, order->stride);
+        if (!job->error && made[i].image && order->host && !tarn_rect_is_empty(read))
+            tarn_image_download(made[i].image, field_part(made[i], read),
+                                order->host[i] + (size_t)(read.y - order->part.y) * order->stride +
+                                    (read.x - order->part.x),
+                                order->stride);
         else if (!job->error && order->fields)
-            tarn_image_copy(made[i].image, field_part(made[i], rect), order->fields[i].image, x, y);
+            tarn_image_copy(made[i].image, field_part(made[i], rect), order->fields[i].image,
+                            rect.x - order->rect.x, rect.y - order->rect.y);
         field_clear(&made[i]);
     }
 }
@@ -271,12 +274,14 @@ static Order order_for(const TarnRecipe *recipe, const TarnRequest *request)
 {
     TarnRect rect =
         tarn_rect_is_empty(request->rect) ? tarn_grid_rect(recipe->grid) : request->rect;
+    TarnRect part = tarn_rect_is_empty(request->part) ? rect : request->part;
     return (Order){(const TarnPlane *)(void *)recipe->targets->data,
                    (int)recipe->targets->len,
                    rect,
                    request->results,
-                   request->stride ? request->stride : (size_t)rect.width,
-                   .products = request->products};
+                   request->stride ? request->stride : (size_t)part.width,
+                   .products = request->products,
+                   .part = part};
 }
 
 static void tell(TarnEngine *engine, const TarnNode *node, const TarnResource *resource)
@@ -393,9 +398,24 @@ TarnResource *tarn_engine_fetch(TarnEngine *engine, const TarnSnapshot *snapshot
     return tarn_engine_run(engine, recipe, &request, error) ? g_steal_pointer(&product) : NULL;
 }
 
-static TarnPlan *plan_whole(TarnEngine *engine, const TarnRecipe *recipe, TarnLookup lookup)
+TarnRect tarn_engine_changed_since(TarnEngine *engine, const TarnRecipe *recipe,
+                                   const TarnEdition *edition, const TarnRequest *options)
 {
-    Order order = order_for(recipe, &(TarnRequest){0});
+    if (!tarn_edition_is_near(edition, recipe))
+        return tarn_grid_rect(recipe->grid);
+    TarnRequest request = *options;
+    request.fault = NULL; /* the request that follows meets it again */
+    Job job = {engine->gpu, engine->cache, recipe, &request, engine->history};
+    TarnRect changed = job_changed_since(&job, edition);
+    engine->stages_run += job.stages_run;
+    g_autoptr(GError) error = job.error;
+    return tarn_gpu_wait(engine->gpu, NULL) && !error ? changed : tarn_grid_rect(recipe->grid);
+}
+
+static TarnPlan *plan_ahead(TarnEngine *engine, const TarnRecipe *recipe, TarnRect rect,
+                            TarnLookup lookup)
+{
+    Order order = order_for(recipe, &(TarnRequest){rect});
     return tarn_plan_new(recipe, order.planes, order.count, order.rect, lookup,
                          &(Job){.cache = engine->cache, .history = engine->history});
 }
@@ -407,7 +427,7 @@ TarnRecipe *tarn_engine_hasty_recipe(TarnEngine *engine, const TarnSnapshot *sna
     g_autoptr(TarnRecipe) recipe = tarn_recipe_new(snapshot, ports, count, grid, NULL);
     if (!recipe || !patch_make_stale(recipe, engine->cache, engine->history))
         return g_steal_pointer(&recipe);
-    g_autoptr(TarnPlan) plan = plan_whole(engine, recipe, job_look_up);
+    g_autoptr(TarnPlan) plan = plan_ahead(engine, recipe, (TarnRect){0}, job_look_up);
     for (int i = 1; i < plan->count; i++)
         if (tarn_recipe_stage(recipe, i)->stale && !tarn_rect_is_empty(plan->steps[i].rect))
             return tarn_recipe_new(snapshot, ports, count, grid, NULL);
@@ -415,8 +435,13 @@ TarnRecipe *tarn_engine_hasty_recipe(TarnEngine *engine, const TarnSnapshot *sna
     return g_steal_pointer(&recipe);
 }
 
+double tarn_engine_estimate_rect(TarnEngine *engine, const TarnRecipe *recipe, TarnRect rect)
+{
+    g_autoptr(TarnPlan) plan = plan_ahead(engine, recipe, rect, job_look_up_or_patch);
+    return plan->work;
+}
+
 double tarn_engine_estimate(TarnEngine *engine, const TarnRecipe *recipe)
 {
-    g_autoptr(TarnPlan) plan = plan_whole(engine, recipe, job_look_up_or_patch);
-    return plan->work;
+    return tarn_engine_estimate_rect(engine, recipe, (TarnRect){0});
 }

@@ -20,7 +20,8 @@ typedef struct {
     /* Where each of the recipe's targets goes: rect's samples, row by row. NULL leaves the
      * results on the device. */
     float *const *results;
-    size_t stride;           /* samples from row to row; 0 means rect's width */
+    TarnRect part;           /* of rect, which alone is read back then; empty means all */
+    size_t stride;           /* samples from row to row; 0 means the width that is read back */
     TarnResource **products; /* by target, or NULL: gets a reference to each that is a product */
 
     int tile;     /* forces tiles of this many samples a side */
@@ -63,6 +64,20 @@ TarnRecipe *tarn_engine_hasty_recipe(TarnEngine *engine, const TarnSnapshot *sna
                                      const TarnPortName *ports, int count, TarnGrid grid,
                                      bool *stale);
 
-/* The work that the whole grid would take now, in samples copied. What is cached, or can be
- * patched, counts as none. */
+/* The work that the whole grid, or a rectangle, would take now, in samples copied. What is cached,
+ * or can be patched, counts as none. */
 double tarn_engine_estimate(TarnEngine *engine, const TarnRecipe *recipe);
+double tarn_engine_estimate_rect(TarnEngine *engine, const TarnRecipe *recipe, TarnRect rect);
+
+/* What a recipe's targets are made from. Whoever keeps a copy of them keeps this beside it. */
+typedef struct TarnEdition TarnEdition;
+
+TarnEdition *tarn_edition_new(const TarnRecipe *recipe);
+void tarn_edition_free(TarnEdition *edition);
+
+/* Whether only local edits lie between the two. */
+bool tarn_edition_is_near(const TarnEdition *edition, const TarnRecipe *recipe);
+
+/* Outside this rectangle, which may be empty or the whole grid, the targets are as they were. */
+TarnRect tarn_engine_changed_since(TarnEngine *engine, const TarnRecipe *recipe,
+                                   const TarnEdition *edition, const TarnRequest *options);

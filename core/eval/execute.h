@@ -27,6 +27,7 @@ TarnResource *job_fetch(Job *job, TarnPlane plane);
 GHashTable *patch_history_new(void);
 void job_patch(Job *job, const TarnPlan *plan);
 void job_record_results(Job *job);
+TarnRect job_changed_since(Job *job, const TarnEdition *edition);
 TarnField job_look_up_or_patch(void *job, const TarnStage *stage, TarnKey key, TarnRect rect);
 bool patch_make_stale(TarnRecipe *recipe, TarnCache *cache, GHashTable *history);
 

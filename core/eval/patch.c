@@ -234,6 +234,59 @@ void job_patch(Job *job, const TarnPlan *plan)
             patch_stage(job, memo, i, &plan->steps[i]);
 }
 
+struct TarnEdition {
+    GHashTable *products; /* as in a record */
+    guint count;
+    TarnKey lineages[]; /* of the targets */
+};
+
+static TarnKey lineage_of_target(const TarnRecipe *recipe, guint index)
+{
+    TarnPlane plane = tarn_recipe_target(recipe, index);
+    TarnKey lineage = tarn_recipe_stage(recipe, plane.stage)->lineage;
+    return (TarnKey){lineage.low + (uint64_t)plane.output, lineage.high};
+}
+
+TarnEdition *tarn_edition_new(const TarnRecipe *recipe)
+{
+    guint count = recipe->targets->len;
+    TarnEdition *edition = g_malloc(sizeof *edition + count * sizeof(TarnKey));
+    edition->products = products_at_sites(recipe);
+    edition->count = count;
+    for (guint i = 0; i < count; i++)
+        edition->lineages[i] = lineage_of_target(recipe, i);
+    return edition;
+}
+
+void tarn_edition_free(TarnEdition *edition)
+{
+    g_hash_table_unref(edition->products);
+    g_free(edition);
+}
+
+bool tarn_edition_is_near(const TarnEdition *edition, const TarnRecipe *recipe)
+{
+    bool near = edition->count == recipe->targets->len;
+    for (guint i = 0; near && i < edition->count; i++) {
+        TarnKey lineage = lineage_of_target(recipe, i);
+        near = tarn_key_equal(&lineage, &edition->lineages[i]);
+    }
+    return near;
+}
+
+TarnRect job_changed_since(Job *job, const TarnEdition *edition)
+{
+    g_autoptr(GHashTable) memo = g_hash_table_new_full(NULL, NULL, NULL, free_changes);
+    TarnRect changed = {0};
+    for (guint i = 0; i < edition->count; i++) {
+        Region region =
+            changed_since(job, memo, edition->products, tarn_recipe_target(job->recipe, i).stage);
+        for (int k = 0; k < region.count; k++)
+            changed = tarn_rect_union(changed, region.rects[k]);
+    }
+    return changed;
+}
+
 TarnField job_look_up_or_patch(void *data, const TarnStage *stage, TarnKey key, TarnRect rect)
 {
     const Job *job = data;

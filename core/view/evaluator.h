@@ -1,7 +1,7 @@
 /* The thread that owns the device. The main thread posts what it wants to see, the newest wish
  * wins, and results come back as events on the main loop. No call here waits for evaluation.
  *
- * The viewed node goes first, coarse to fine; then thumbnails; then a build. */
+ * The viewed node goes first, and of that what is on screen; then thumbnails; then a build. */
 #pragma once
 
 #include "core/view/scene.h"
@@ -44,6 +44,7 @@ typedef struct {
     GVariant *manifest;
     TarnBlobs *blobs;
     double ms;
+    bool detailed; /* of a scene: the last detail is of the same wish */
 } TarnEvent;
 
 typedef void (*TarnEventHandler)(const TarnEvent *event, void *data);

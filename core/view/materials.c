@@ -132,7 +132,8 @@ void tarn_material_view_blend(const TarnMaterialView *view, float *const *planes
     size_t count = (size_t)view->materials->count;
     size_t kept = MIN(count, TARN_MOST_FINISHES);
     g_autofree uint8_t *weights = weigh(view, planes, samples);
-    picture->rgba = g_malloc0(4 * samples * ((kept + 3) / 4));
+    picture->layers = (kept + 3) / 4;
+    picture->rgba = g_malloc0(4 * samples * picture->layers);
     for (size_t i = 0; i < samples; i++)
         for (size_t k = 0; k < kept; k++)
             picture->rgba[4 * (k / 4 * samples + i) + k % 4] = weights[i * count + k];

@@ -16,7 +16,7 @@ void tarn_keep_pictures_in_heap(void)
 TarnPicture *tarn_picture_new(TarnKey key, TarnGrid grid, TarnRect rect)
 {
     TarnPicture *picture = g_atomic_rc_box_new(TarnPicture);
-    *picture = (TarnPicture){key, grid, rect};
+    *picture = (TarnPicture){key, grid, rect, .layers = 1};
     return picture;
 }
 
@@ -30,6 +30,7 @@ static void clear_picture(void *data)
     TarnPicture *picture = data;
     g_free(picture->values);
     g_free(picture->rgba);
+    g_clear_pointer(&picture->edition, tarn_edition_free);
 }
 
 void tarn_picture_unref(TarnPicture *picture)
@@ -78,6 +79,49 @@ void tarn_picture_take_values(TarnPicture *picture, float *values)
     picture->high = MAX(MAX(high[0], high[1]), MAX(high[2], high[3]));
 }
 
+static void *paste(const void *old, const void *piece, size_t layers, TarnRect whole, TarnRect part)
+{
+    size_t row_bytes = 4 * (size_t)part.width;
+    uint8_t *copy = g_memdup2(old, 4 * layers * tarn_rect_count(whole));
+    for (size_t row = 0; copy && row < layers * (size_t)part.height; row++) {
+        size_t y = row / (size_t)part.height * (size_t)whole.height + (size_t)part.y +
+                   row % (size_t)part.height;
+        memcpy(copy + 4 * (y * (size_t)whole.width + (size_t)part.x),
+               (const uint8_t *)piece + row * row_bytes, row_bytes);
+    }
+    return copy;
+}
+
+/* Whether the picture's range may shrink when this piece replaces a part of it. */
+static bool loses_an_end(const TarnPicture *old, const TarnPicture *piece, TarnRect part)
+{
+    for (int y = part.y; y < part.y + part.height; y++)
+        for (int x = part.x; x < part.x + part.width; x++) {
+            float value = old->values[(size_t)y * (size_t)old->rect.width + (size_t)x];
+            if ((value == old->low && piece->low > value) ||
+                (value == old->high && piece->high < value))
+                return true;
+        }
+    return false;
+}
+
+TarnPicture *tarn_picture_revise(const TarnPicture *old, const TarnPicture *piece)
+{
+    TarnPicture *picture = tarn_picture_new(piece->key, old->grid, old->rect);
+    TarnRect part = {piece->rect.x - old->rect.x, piece->rect.y - old->rect.y, piece->rect.width,
+                     piece->rect.height};
+    picture->before = old->key;
+    picture->changed = part;
+    picture->layers = old->layers;
+    picture->rgba = paste(old->rgba, piece->rgba, old->layers, old->rect, part);
+    picture->values = paste(old->values, piece->values, 1, old->rect, part);
+    picture->low = MIN(old->low, piece->low);
+    picture->high = MAX(old->high, piece->high);
+    if (old->values && loses_an_end(old, piece, part))
+        tarn_picture_take_values(picture, picture->values);
+    return picture;
+}
+
 static uint8_t to_byte(float share)
 {
     return share > 0 ? (uint8_t)(((int)(MIN(share, 1) * 510) + 1) / 2) : 0;
@@ -105,9 +149,14 @@ typedef struct {
     float low, span, boost;
 } Scale;
 
+bool tarn_picture_is_mask(const TarnPicture *picture, TarnMeaning meaning)
+{
+    return meaning == TARN_MEANS_MASK && picture->low >= -1 && picture->high <= 2;
+}
+
 static Scale scale_of(const TarnPicture *picture, TarnMeaning meaning)
 {
-    if (meaning == TARN_MEANS_MASK && picture->low >= -1 && picture->high <= 2)
+    if (tarn_picture_is_mask(picture, meaning))
         return (Scale){0, 1};
     Scale scale = {picture->low, MAX(picture->high - picture->low, 1e-20f)};
     double mean = 0;
@@ -142,7 +191,7 @@ void tarn_picture_paint_heat(TarnPicture *picture, TarnMeaning meaning)
                                     {0.99f, 0.78f, 0.25f}};
     static const float ends[][3] = {{0.27f, 0.28f, 0.30f}, {1, 0.98f, 0.88f}};
     Scale scale = scale_of(picture, meaning);
-    picture->rgba = g_malloc(4 * tarn_rect_count(picture->rect));
+    picture->rgba = g_realloc(picture->rgba, 4 * tarn_rect_count(picture->rect));
     for (size_t i = 0; i < tarn_rect_count(picture->rect); i++) {
         float t = scaled(scale, picture->values[i]);
         float rgb[3];
@@ -166,8 +215,8 @@ void tarn_picture_paint_grey(TarnPicture *picture, TarnMeaning meaning)
     }
 }
 
-uint8_t *tarn_picture_shade(const TarnPicture *heights, const TarnWorld *world,
-                            const TarnPicture *tint)
+uint8_t *tarn_picture_shade_part(const TarnPicture *heights, const TarnWorld *world,
+                                 const TarnPicture *tint, TarnRect part)
 {
     static const float land[][3] = {
         {0.47f, 0.56f, 0.38f}, {0.68f, 0.65f, 0.48f}, {0.72f, 0.66f, 0.60f}, {0.95f, 0.94f, 0.93f}};
@@ -180,9 +229,10 @@ uint8_t *tarn_picture_shade(const TarnPicture *heights, const TarnWorld *world,
     float per_east = (float)(gain / 2 / tarn_world_step_m(world, heights->grid, 0));
     float per_north = (float)(gain / 2 / tarn_world_step_m(world, heights->grid, 1));
     const float *z = heights->values;
-    uint8_t *rgba = g_malloc(4 * count);
-    for (size_t i = 0; i < count; i++) {
-        size_t x = i % width;
+    uint8_t *rgba = g_malloc(4 * tarn_rect_count(part));
+    for (size_t k = 0; k < tarn_rect_count(part); k++) {
+        size_t x = (size_t)(part.x - heights->rect.x) + k % (size_t)part.width;
+        size_t i = ((size_t)(part.y - heights->rect.y) + k / (size_t)part.width) * width + x;
         float east = (z[x + 1 < width ? i + 1 : i] - z[x > 0 ? i - 1 : i]) * per_east;
         float north =
             (z[i >= width ? i - width : i] - z[i + width < count ? i + width : i]) * per_north;
@@ -196,12 +246,18 @@ uint8_t *tarn_picture_shade(const TarnPicture *heights, const TarnWorld *world,
         for (size_t c = 0; c < 3; c++) {
             float colour =
                 tint ? rgb[c] + ((float)tint->rgba[4 * i + c] / 255 - rgb[c]) * cover : rgb[c];
-            rgba[4 * i + c] =
+            rgba[4 * k + c] =
                 to_byte(submerged ? 0.7f * sea[c] + 0.3f * colour * light : colour * light);
         }
-        rgba[4 * i + 3] = 255;
+        rgba[4 * k + 3] = 255;
     }
     return rgba;
+}
+
+uint8_t *tarn_picture_shade(const TarnPicture *heights, const TarnWorld *world,
+                            const TarnPicture *tint)
+{
+    return tarn_picture_shade_part(heights, world, tint, heights->rect);
 }
 
 static void locate(const TarnPicture *picture, const TarnWorld *world, double x_m, double y_m,

@@ -108,7 +108,7 @@ static int next_size(Worker *worker, TarnStaging *staging, int shown, int finest
             steps *= 2;
         if (steps + 1 <= shown || steps + 1 >= size ||
             tarn_staging_estimate(staging, worker->engine, tarn_world_sized(world, size),
-                                  worker->scene) <= limit_ms * worker->work_per_ms)
+                                  (TarnRect){0}, worker->scene) <= limit_ms * worker->work_per_ms)
             return size;
         size = steps + 1;
     }
@@ -207,64 +207,95 @@ static void show_small_things(Worker *worker, const Posting *posting, const Tarn
                        tarn_graph_at(graph, graph->analysis->order[i])->id);
 }
 
+/* The part of the world's own grid that is on screen, or an empty one. */
+static TarnRect detail_of(const Posting *posting)
+{
+    TarnRect rect =
+        tarn_rect_intersect(posting->wish.detail, tarn_grid_rect(posting->graph->world.samples));
+    return MIN(rect.width, rect.height) < 2 ? (TarnRect){0} : rect;
+}
+
+static bool show_detail(Worker *worker, const Posting *posting, TarnStaging *staging,
+                        GError **error)
+{
+    TarnRequest request = request_for(worker);
+    request.rect = detail_of(posting);
+    TarnScene *scene = tarn_staging_make_scene(
+        staging, worker->engine, posting->graph->world.samples, &request, worker->detail, error);
+    if (!scene)
+        return false;
+    g_clear_pointer(&worker->detail, tarn_scene_unref);
+    worker->detail = tarn_scene_ref(scene);
+    worker_send(worker, (TarnEvent){TARN_EVENT_DETAIL, .scene = scene});
+    return true;
+}
+
+/* What is on screen goes ahead of everything if it is quick, as it is after a local edit. A fault
+ * is left for the whole scene to find. */
+static bool show_quick_detail(Worker *worker, const Posting *posting, TarnStaging *staging,
+                              double limit_ms)
+{
+    TarnRect rect = detail_of(posting);
+    return !tarn_rect_is_empty(rect) &&
+           tarn_staging_estimate(staging, worker->engine, posting->graph->world.samples, rect,
+                                 worker->detail) <= limit_ms * worker->work_per_ms &&
+           show_detail(worker, posting, staging, NULL);
+}
+
+static void learn_pace(Worker *worker, double work, double took_ms)
+{
+    /* Slowly, since a kernel's first run also compiles it. */
+    if (took_ms > 5 && work > 0)
+        worker->work_per_ms =
+            CLAMP(work / took_ms, worker->work_per_ms * 0.8, worker->work_per_ms * 1.5);
+}
+
+/* A first picture of the whole; then what is on screen, in full; then the whole, finer and finer.
+ */
 static bool show_scenes(Worker *worker, const Posting *posting, TarnStaging *staging,
                         const TarnLayers *layers)
 {
     const TarnGraph *graph = tarn_staging_snapshot(staging)->graph;
     g_autofree double *node_ms = g_new0(double, (size_t)tarn_graph_count(graph));
+    g_autoptr(GError) error = NULL;
     TarnRequest request = request_for(worker);
     request.node_ms = node_ms;
     bool dragging = posting->wish.dragging;
+    double limit_ms = dragging ? drag_frame_ms : click_frame_ms;
     worker->patient_until_ms = dragging ? tarn_now_ms() + patience_ms : 0;
+    tarn_staging_hurry(staging, dragging);
+    bool detailed = show_quick_detail(worker, posting, staging, limit_ms);
     for (int size = 0; size < posting->wish.size;) {
         bool refining = size > 0;
-        tarn_staging_hurry(staging, dragging && !refining);
         size = next_size(worker, staging, size, posting->wish.size,
-                         dragging && !size ? drag_frame_ms : click_frame_ms);
+                         refining ? click_frame_ms : limit_ms);
         tarn_staging_rough(staging, size < posting->wish.size);
         TarnGrid grid = tarn_world_sized(&graph->world, size);
-        double work = tarn_staging_estimate(staging, worker->engine, grid, worker->scene);
+        double work =
+            tarn_staging_estimate(staging, worker->engine, grid, (TarnRect){0}, worker->scene);
         if (refining && work > long_wait_ms * worker->work_per_ms)
             show_small_things(worker, posting, tarn_staging_snapshot(staging), layers);
         double start_ms = tarn_now_ms();
-        g_autoptr(GError) error = NULL;
         TarnScene *scene = make_scene(worker, staging, grid, request, &error);
         if (!scene)
             return give_up(worker, error);
-        /* Slowly, since a kernel's first run also compiles it. */
-        double took_ms = tarn_now_ms() - start_ms;
-        if (took_ms > 5 && work > 0)
-            worker->work_per_ms =
-                CLAMP(work / took_ms, worker->work_per_ms * 0.8, worker->work_per_ms * 1.5);
+        learn_pace(worker, work, tarn_now_ms() - start_ms);
         g_clear_pointer(&worker->scene, tarn_scene_unref);
         worker->scene = tarn_scene_ref(scene);
-        worker_send(worker, (TarnEvent){TARN_EVENT_SCENE, .scene = scene,
-                                        .table = times_by_node(graph, node_ms),
-                                        .ms = tarn_now_ms() - posting->posted_ms});
+        worker_send(worker,
+                    (TarnEvent){TARN_EVENT_SCENE, .scene = scene,
+                                .table = times_by_node(graph, node_ms),
+                                .ms = tarn_now_ms() - posting->posted_ms, .detailed = detailed});
         if (worker_is_overtaken(worker, worker->patient_until_ms > 0 ? pause_ms : 0))
             return false;
         worker->patient_until_ms = 0;
+        tarn_staging_hurry(staging, false);
+        if (!tarn_rect_is_empty(detail_of(posting)) && (!detailed || worker->detail->stale) &&
+            !(detailed = show_detail(worker, posting, staging, &error)))
+            return give_up(worker, error);
         if (worker->scene->stale) /* the same size again, with time to catch up */
             size--;
     }
-    return true;
-}
-
-static bool show_detail(Worker *worker, const Posting *posting, TarnStaging *staging)
-{
-    TarnRequest request = request_for(worker);
-    TarnGrid grid = posting->graph->world.samples;
-    request.rect = tarn_rect_intersect(posting->wish.detail, tarn_grid_rect(grid));
-    if (MIN(request.rect.width, request.rect.height) < 2)
-        return true;
-    g_autoptr(GError) error = NULL;
-    TarnScene *scene =
-        tarn_staging_make_scene(staging, worker->engine, grid, &request, worker->detail, &error);
-    if (!scene)
-        return give_up(worker, error);
-    g_clear_pointer(&worker->detail, tarn_scene_unref);
-    worker->detail = tarn_scene_ref(scene);
-    worker_send(worker, (TarnEvent){TARN_EVENT_DETAIL, .scene = scene});
     return true;
 }
 
@@ -294,6 +325,6 @@ void worker_preview(Worker *worker, const Posting *posting)
     const TarnSnapshot *snapshot = tarn_staging_snapshot(staging);
     send_problems(worker, snapshot);
     send_resources(worker, snapshot);
-    if (show_scenes(worker, posting, staging, layers) && show_detail(worker, posting, staging))
+    if (show_scenes(worker, posting, staging, layers))
         show_small_things(worker, posting, snapshot, layers);
 }

@@ -71,13 +71,18 @@ static TarnRecipe *recipe_of(TarnStaging *self, TarnEngine *engine, int part, Ta
     return count ? tarn_recipe_new(self->snapshot, self->ports[part], count, grid, NULL) : NULL;
 }
 
-static TarnKey key_of(const TarnStaging *self, const TarnRecipe *recipe, int part, TarnRect rect)
+static TarnKey manner_of(const TarnStaging *self, int part, TarnRect rect)
 {
     int facts[] = {part,       part == PAINT ? (int)self->paint_meaning : 0,
                    rect.x,     rect.y,
                    rect.width, rect.height};
-    TarnKey key = tarn_key_add(tarn_recipe_key(recipe), facts, sizeof facts);
+    TarnKey key = tarn_key_add((TarnKey){0}, facts, sizeof facts);
     return is_of_materials(self, part) ? tarn_material_view_key(self->materials, key) : key;
+}
+
+static TarnKey key_of(const TarnRecipe *recipe, TarnKey manner)
+{
+    return tarn_key_add(tarn_recipe_key(recipe), &manner, sizeof manner);
 }
 
 static TarnPicture **part_of(const TarnScene *scene, int part)
@@ -87,26 +92,42 @@ static TarnPicture **part_of(const TarnScene *scene, int part)
                                &parts->blend}[part];
 }
 
-static TarnPicture *unchanged(const TarnScene *previous, int part, TarnKey key)
+/* The previous scene's picture, if it is the same or only local edits lie between; else NULL. */
+static TarnPicture *forerunner(const TarnScene *previous, int part, const TarnRecipe *recipe,
+                               TarnKey manner)
 {
-    TarnPicture *picture = previous ? *part_of(previous, part) : NULL;
-    return picture && tarn_key_equal(&picture->key, &key) ? picture : NULL;
+    TarnPicture *old = previous ? *part_of(previous, part) : NULL;
+    return old && old->edition && tarn_key_equal(&old->manner, &manner) &&
+                   tarn_edition_is_near(old->edition, recipe)
+               ? old
+               : NULL;
 }
 
-double tarn_staging_estimate(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,
+static int part_count(TarnRect rect)
+{
+    return tarn_rect_is_empty(rect) ? PART_COUNT : LIGHT;
+}
+
+double tarn_staging_estimate(TarnStaging *staging, TarnEngine *engine, TarnGrid grid, TarnRect rect,
                              const TarnScene *previous)
 {
     /* Reading a sample back takes far longer on a real GPU than copying it there. */
     double reading = tarn_gpu_info(tarn_engine_gpu(engine))->software ? 3 : 150;
     double most = 0; /* the parts mostly share their stages */
     double work = 0;
-    for (int part = 0; part < PART_COUNT; part++) {
+    for (int part = 0; part < part_count(rect); part++) {
         g_autoptr(TarnRecipe) recipe = recipe_of(staging, engine, part, grid);
-        if (!recipe ||
-            unchanged(previous, part, key_of(staging, recipe, part, tarn_grid_rect(recipe->grid))))
+        if (!recipe)
             continue;
-        most = MAX(most, tarn_engine_estimate(engine, recipe));
-        work += reading * (double)tarn_grid_count(recipe->grid) * recipe->targets->len;
+        TarnRect read = tarn_rect_is_empty(rect) ? tarn_grid_rect(recipe->grid) : rect;
+        TarnKey manner = manner_of(staging, part, read);
+        TarnKey key = key_of(recipe, manner);
+        const TarnPicture *old = forerunner(previous, part, recipe, manner);
+        if (old && tarn_key_equal(&old->key, &key))
+            continue;
+        most = MAX(most, tarn_engine_estimate_rect(engine, recipe, read));
+        /* A forerunner is copied, which costs about a tenth of reading one plane. */
+        work += reading * (double)tarn_rect_count(read) * (old ? 0.1 : recipe->targets->len);
     }
     return most + work;
 }
@@ -157,18 +178,58 @@ static void fill_picture(const TarnStaging *self, int part, TarnPicture *picture
 }
 
 static TarnPicture *read_back(const TarnStaging *self, TarnEngine *engine, const TarnRecipe *recipe,
-                              int part, TarnRequest request, GError **error)
+                              int part, TarnKey key, TarnRequest request, GError **error)
 {
-    g_autoptr(TarnPicture) picture =
-        tarn_picture_new(key_of(self, recipe, part, request.rect), recipe->grid, request.rect);
+    g_autoptr(TarnPicture) picture = tarn_picture_new(key, recipe->grid, request.part);
     g_autoptr(GPtrArray) planes = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < recipe->targets->len; i++)
-        g_ptr_array_add(planes, g_new(float, tarn_rect_count(request.rect)));
+        g_ptr_array_add(planes, g_new(float, tarn_rect_count(request.part)));
     request.results = (float **)planes->pdata;
     if (!tarn_engine_run(engine, recipe, &request, error))
         return NULL;
     fill_picture(self, part, picture, (float **)planes->pdata, (int)planes->len);
     return g_steal_pointer(&picture);
+}
+
+static TarnPicture *revise(const TarnStaging *self, int part, const TarnPicture *old,
+                           const TarnPicture *piece)
+{
+    TarnPicture *picture = tarn_picture_revise(old, piece);
+    TarnMeaning meaning = is_of_materials(self, part) ? TARN_MEANS_MASK : self->paint_meaning;
+    /* Any other heat map takes its scale from all of its values. */
+    if (part == PAINT && picture->values &&
+        !(tarn_picture_is_mask(old, meaning) && tarn_picture_is_mask(picture, meaning))) {
+        tarn_picture_paint_heat(picture, meaning);
+        picture->before = (TarnKey){0};
+    }
+    return picture;
+}
+
+/* Reads back only what differs from the previous scene. */
+static TarnPicture *make_picture(const TarnStaging *self, TarnEngine *engine,
+                                 const TarnRecipe *recipe, int part, TarnRequest request,
+                                 const TarnScene *previous, GError **error)
+{
+    TarnKey manner = manner_of(self, part, request.rect);
+    TarnKey key = key_of(recipe, manner);
+    TarnPicture *old = forerunner(previous, part, recipe, manner);
+    if (old && tarn_key_equal(&old->key, &key))
+        return tarn_picture_ref(old);
+    request.part =
+        old ? tarn_rect_intersect(request.rect,
+                                  tarn_engine_changed_since(engine, recipe, old->edition, &request))
+            : request.rect;
+    if (tarn_rect_is_empty(request.part)) /* the request still brings the cache up to date */
+        request.part = (TarnRect){request.rect.x, request.rect.y, 1, 1};
+    g_autoptr(TarnPicture) piece = read_back(self, engine, recipe, part, key, request, error);
+    if (!piece)
+        return NULL;
+    TarnPicture *picture = old && !tarn_rect_contains(request.part, request.rect)
+                               ? revise(self, part, old, piece)
+                               : tarn_picture_ref(piece);
+    picture->manner = manner;
+    picture->edition = tarn_edition_new(recipe);
+    return picture;
 }
 
 static TarnPicture *level_ground(TarnGrid grid, TarnRect rect)
@@ -179,16 +240,37 @@ static TarnPicture *level_ground(TarnGrid grid, TarnRect rect)
     return picture;
 }
 
+/* Adds the part in which a picture differs from the previous scene's. */
+static TarnRect with_change(TarnRect changed, const TarnPicture *picture, const TarnPicture *old)
+{
+    if (tarn_picture_equal(picture, old))
+        return changed;
+    if (!picture || !old || !tarn_key_equal(&picture->before, &old->key))
+        return tarn_grid_rect((picture ? picture : old)->grid);
+    TarnRect part = picture->changed;
+    return tarn_rect_union(changed, (TarnRect){picture->rect.x + part.x, picture->rect.y + part.y,
+                                               part.width, part.height});
+}
+
 static TarnPicture *make_map(const TarnScene *scene, const TarnScene *previous)
 {
     const TarnPicture *height = scene->height;
     TarnKey key =
         scene->paint ? tarn_key_add(height->key, &scene->paint->key, sizeof key) : height->key;
-    if (previous && previous->map && tarn_key_equal(&previous->map->key, &key))
-        return tarn_picture_ref(previous->map);
-    TarnPicture *map = tarn_picture_new(key, height->grid, height->rect);
-    map->rgba = tarn_picture_shade(height, &scene->world, scene->paint);
-    return map;
+    TarnPicture *old = previous ? previous->map : NULL;
+    if (old && tarn_key_equal(&old->key, &key))
+        return tarn_picture_ref(old);
+    TarnRect part = height->rect;
+    if (old && tarn_grid_equal(old->grid, height->grid) && previous->height->low == height->low &&
+        previous->height->high == height->high) {
+        TarnRect changed = with_change(with_change((TarnRect){0}, height, previous->height),
+                                       scene->paint, previous->paint);
+        part = tarn_rect_intersect(part, tarn_rect_grow(changed, 1, 1, height->grid));
+    }
+    g_autoptr(TarnPicture) piece = tarn_picture_new(key, height->grid, part);
+    piece->rgba = tarn_picture_shade_part(height, &scene->world, scene->paint, part);
+    return tarn_rect_contains(part, height->rect) ? g_steal_pointer(&piece)
+                                                  : tarn_picture_revise(old, piece);
 }
 
 /* A forest must not hold up the first picture, nor a drag. */
@@ -222,18 +304,16 @@ TarnScene *tarn_staging_make_scene(TarnStaging *staging, TarnEngine *engine, Tar
                          .patched = g_array_new(FALSE, FALSE, sizeof(TarnBox))};
     staging->stale = false;
     bool whole = tarn_rect_is_empty(options->rect);
-    for (int part = 0; part < (whole ? PART_COUNT : LIGHT); part++) {
+    for (int part = 0; part < part_count(options->rect); part++) {
         g_autoptr(TarnRecipe) recipe = recipe_of(staging, engine, part, grid);
         if (!recipe)
             continue;
         TarnRequest request = *options;
         request.patched = scene->patched;
         request.rect = whole ? tarn_grid_rect(recipe->grid) : options->rect;
-        TarnPicture *picture = tarn_picture_ref(
-            unchanged(previous, part, key_of(staging, recipe, part, request.rect)));
-        if (!picture && !(picture = read_back(staging, engine, recipe, part, request, error)))
+        if (!(*part_of(scene, part) =
+                  make_picture(staging, engine, recipe, part, request, previous, error)))
             return NULL;
-        *part_of(scene, part) = picture;
     }
     if (scene->blend) {
         scene->finishes = tarn_material_view_finishes(staging->materials);

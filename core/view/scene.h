@@ -64,11 +64,11 @@ void tarn_staging_hurry(TarnStaging *staging, bool hurried);
  */
 void tarn_staging_rough(TarnStaging *staging, bool rough);
 
-/* The work that a scene would take, in samples copied. previous may be NULL. */
-double tarn_staging_estimate(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,
+/* The work that a scene would take, in samples copied. rect may be empty, and previous NULL. */
+double tarn_staging_estimate(TarnStaging *staging, TarnEngine *engine, TarnGrid grid, TarnRect rect,
                              const TarnScene *previous);
 
-/* Shares what has not changed with previous. With a rect in options, it has no light or water. */
+/* Takes what has not changed from previous. With a rect in options, it has no light or water. */
 TarnScene *tarn_staging_make_scene(TarnStaging *staging, TarnEngine *engine, TarnGrid grid,
                                    const TarnRequest *options, const TarnScene *previous,
                                    GError **error);

@@ -62,14 +62,15 @@ static bool evaluate(Bench *bench, const BenchCase *it, GError **error)
     return done;
 }
 
-static bool draw(Bench *bench, bool new_scene, GError **error)
+static bool draw(Bench *bench, const BenchCase *it, GError **error)
 {
-    if (new_scene || !bench->scene) {
+    if (it->kind == BENCH_PICTURE || !bench->scene) {
         TarnView view = TARN_USUAL_VIEW;
         view.port.node = "it";
         g_autoptr(TarnLayers) layers = tarn_layers_new(bench->graph);
         g_autoptr(TarnStaging) staging = tarn_staging_new(layers, &view, bench->shelf);
         g_autoptr(TarnScene) previous = bench->scene;
+        tarn_staging_hurry(staging, it->dragged && previous);
         if (!(bench->scene = tarn_staging_make_scene(staging, bench->engine, bench->grid,
                                                      &(TarnRequest){0}, previous, error)))
             return false;
@@ -99,7 +100,7 @@ static double measure(Bench *bench, const BenchCase *it, GError **error)
         double start_ms = tarn_now_ms();
         if (it->kind == BENCH_EDIT || it->kind == BENCH_PICTURE)
             edit(bench, it);
-        if (it->kind >= BENCH_PICTURE && !it->run ? !draw(bench, it->kind == BENCH_PICTURE, error)
+        if (it->kind >= BENCH_PICTURE && !it->run ? !draw(bench, it, error)
                                                   : !evaluate(bench, it, error))
             return -1;
         total_ms += times[runs] = it->planes ? bench->device_ms : tarn_now_ms() - start_ms;

@@ -34,6 +34,7 @@ typedef struct {
     const char *edited;   /* the number that an edit nudges */
     const char *settings; /* as for --set, with spaces between; or NULL */
     const char *port;     /* NULL means the main output */
+    bool dragged;         /* a picture is made as during a gesture, with global results stale */
     bool on_processor;    /* the size and the target hold on any device */
 
     /* A point node's, read and written. Only the device's time for "it" then counts, and the target

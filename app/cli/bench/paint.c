@@ -71,6 +71,7 @@ static bool evaluate_as_wide_as_the_grid(Bench *bench, GError **error)
 /* In the wider world, a dab should cost at most 1.5 times as much. */
 const BenchCase bench_paint_cases[] = {
     {"dab of 50 m under ten layers", BENCH_EDIT, 4097, 4, DAB(evaluate_in_haste)},
+    {"dab of 50 m, to picture", BENCH_PICTURE, 2049, .graph = stack, .edit = dab, .dragged = true},
     {"dab by the world's width", BENCH_EDIT, 2049, DAB(evaluate_as_wide_as_the_grid)},
     {"dab by the world's width", BENCH_EDIT, 8193, DAB(evaluate_as_wide_as_the_grid)},
     {0},

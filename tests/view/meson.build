@@ -1,0 +1,1 @@
+family_suites += ['view/test_scenes']
