@@ -56,6 +56,9 @@ static GHashTable *products_at_sites(const TarnRecipe *recipe)
                 continue;
             TarnKey pair[] = {site_of(stage, k),
                               tarn_recipe_plane_key(recipe, stage->spec.inputs[k].plane)};
+            /* Of two sites with one name, neither can say what it read. */
+            if (g_hash_table_contains(products, pair))
+                pair[1] = (TarnKey){0};
             TarnKey *kept = g_memdup2(pair, sizeof pair);
             g_hash_table_replace(products, kept, kept + 1);
         }

@@ -33,9 +33,13 @@ static TarnKey input_key(const TarnRecipe *recipe, const TarnStage *stage, int i
 {
     TarnPlane plane = stage->spec.inputs[input].plane;
     const TarnStage *source = tarn_recipe_stage(recipe, plane.stage);
-    if (keying != KEY && tarn_stage_is_site(stage, input))
-        return tarn_key_add_text((TarnKey){0},
-                                 tarn_graph_at(recipe->snapshot->graph, stage->node)->id);
+    if (keying != KEY && tarn_stage_is_site(stage, input)) {
+        /* One node may treat two products alike, such as its own paths and those that it meets. */
+        const TarnGraph *graph = recipe->snapshot->graph;
+        TarnKey site = {(uint64_t)plane.output, source->node == stage->node};
+        return tarn_key_add_text(tarn_key_add_text(site, source->spec.name),
+                                 tarn_graph_at(graph, stage->node)->id);
+    }
     TarnKey key = keying == KEY       ? source->key
                   : keying == LINEAGE ? source->lineage
                                       : source->family;

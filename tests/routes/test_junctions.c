@@ -213,6 +213,24 @@ static void a_route_is_the_same_whatever_was_found_before(void **state)
     assert_int_equal(tarn_route_searches() - searches, 3); /* only the far road's own */
 }
 
+/* The node marks two sets of paths alike, its own and the existing ones, and must not mistake what
+ * changed in one for the other. */
+static void its_masks_follow_a_moved_road_among_others(void **state)
+{
+    static const char *const ports[] = {"it.surface", "it.distance", "it"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ports); i++) {
+        g_autoptr(TarnGraph) graph =
+            two_routes(plain, "road", "road", JSON("waypoints": [[100, 100], [400, 300]]));
+        test_field_free(test_evaluate(graph, "it", 129, 129));
+        test_field_free(test_evaluate(graph, ports[i], 129, 129));
+        test_set(&graph, "it.waypoints=[[1500, 100], [1800, 300]]");
+        g_autoptr(TestField) patched = test_evaluate(graph, ports[i], 129, 129);
+        tarn_engine_clear_cache(test_engine());
+        g_autoptr(TestField) fresh = test_evaluate(graph, ports[i], 129, 129);
+        assert_true(test_identical(patched, fresh));
+    }
+}
+
 static const char *source_of(const TarnGraph *graph, const char *id, const char *port)
 {
     const TarnLink *link = tarn_node_link(tarn_graph_find(graph, id), port);
@@ -258,6 +276,7 @@ int main(void)
         cmocka_unit_test(places_become_one_network),
         cmocka_unit_test(a_layer_meets_the_routes_and_the_water_beneath_it),
         cmocka_unit_test(a_route_is_the_same_whatever_was_found_before),
+        cmocka_unit_test(its_masks_follow_a_moved_road_among_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
