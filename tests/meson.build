@@ -10,8 +10,25 @@ suites = [
 
 # Suites for families of nodes, as FOLDER/test_NAME.
 family_suites = []
-foreach folder : ['core', 'library', 'water', 'files', 'builds', 'meshes', 'routes', 'paths', 'settlements', 'paint', 'stamps', 'climate', 'materials', 'scatter', 'safety']
-foreach folder : ['core', 'library', 'water', 'files', 'builds', 'meshes', 'routes', 'paths', 'settlements', 'paint', 'stamps', 'climate', 'materials', 'scatter', 'view']
+folders = [
+  'builds',
+  'climate',
+  'core',
+  'files',
+  'library',
+  'materials',
+  'meshes',
+  'paint',
+  'paths',
+  'routes',
+  'safety',
+  'scatter',
+  'settlements',
+  'stamps',
+  'view',
+  'water',
+]
+foreach folder : folders
   subdir(folder)
 endforeach
 foreach name : suites
