@@ -188,17 +188,33 @@ static bool describe(void *data, GError **error)
     return true;
 }
 
+/* Where floats hold a band's values exactly, its mask would only read them a second time. */
+static bool clear_no_data(GDALRasterBandH band, float *samples, size_t count)
+{
+    GDALDataType type = GDALGetRasterDataType(band);
+    double mark = GDALGetRasterNoDataValue(band, NULL);
+    if (GDALGetMaskFlags(band) != GMF_NODATA ||
+        GDALDataTypeUnion(type, GDT_Float32) != GDT_Float32 || !(fabs(mark) <= 1e6) ||
+        mark != floor(mark))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        samples[i] = samples[i] == (float)mark ? NAN : samples[i];
+    return true;
+}
+
 static bool read_band(GDALRasterBandH band, TarnRect rect, float *samples)
 {
     size_t count = tarn_rect_count(rect);
     if (GDALRasterIO(band, GF_Read, rect.x, rect.y, rect.width, rect.height, samples, rect.width,
                      rect.height, GDT_Float32, 0, 0) != CE_None)
         return false;
+    bool masked =
+        GDALGetMaskFlags(band) & (GMF_ALL_VALID | GMF_ALPHA) || clear_no_data(band, samples, count);
     double scale = GDALGetRasterScale(band, NULL);
     double offset = GDALGetRasterOffset(band, NULL);
     for (size_t i = 0; (scale != 1 || offset != 0) && i < count; i++)
         samples[i] = (float)(samples[i] * scale + offset);
-    if (GDALGetMaskFlags(band) & (GMF_ALL_VALID | GMF_ALPHA))
+    if (masked)
         return true;
     g_autofree uint8_t *valid = g_malloc(count);
     if (GDALRasterIO(GDALGetMaskBand(band), GF_Read, rect.x, rect.y, rect.width, rect.height, valid,
@@ -263,6 +279,7 @@ static bool read_window(void *data, GError **error)
     block[1] = CLAMP(block[1], 1, MAX(4 * PIECE_SAMPLES / block[0], 1));
     int width = MIN(window.width, MAX(PIECE_SAMPLES / block[1] / block[0], 1) * block[0]);
     int height = MAX(PIECE_SAMPLES / width / block[1], 1) * block[1];
+    bool is_tiff = g_str_equal(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)), "GTiff");
     int right = window.x + window.width;
     int bottom = window.y + window.height;
     for (int y = window.y, rows = 0; y < bottom; y += rows) {
@@ -271,6 +288,8 @@ static bool read_window(void *data, GError **error)
             if (!read_piece(dataset, reading, (TarnRect){x, y, MIN(width, right - x), rows}, turned,
                             error))
                 return false;
+        if (is_tiff) /* its blocks are not needed again, and their memory is */
+            GDALFlushCache(dataset);
     }
     return true;
 }

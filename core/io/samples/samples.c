@@ -121,6 +121,49 @@ static void add_to_digest(Work *self, const float *values, TarnRect band)
         tarn_key_add(self->samples->digest, values, tarn_rect_count(band) * sizeof(float));
 }
 
+enum { RUN = 64 };
+
+/* Whether RUN samples hold no gap, no mark and nothing new to the survey. That is usual, so this
+ * works on lanes of four. */
+static bool is_plain_run(const Survey *survey, const float marks[2], const float *values)
+{
+    typedef float Floats __attribute__((vector_size(16), aligned(4)));
+    typedef int32_t Words __attribute__((vector_size(16)));
+    float low = MAX(survey->lowest[1], -9998);
+    float high = MIN(survey->highest[1], 1e9f);
+    Words plain = {-1, -1, -1, -1};
+    for (int i = 0; i < RUN; i += 4) {
+        Floats lanes = *(const Floats *)(values + i);
+        Words within = (lanes >= low) & (lanes <= high);
+        plain &= within & (lanes != marks[0]) & (lanes != marks[1]);
+        if (!survey->fractions)
+            plain &= lanes ==
+                     __builtin_convertvector(
+                         __builtin_convertvector((Floats)((Words)lanes & within), Words), Floats);
+    }
+    return survey->level_count > MOST_LEVELS && (plain[0] & plain[1] & plain[2] & plain[3]);
+}
+
+/* Returns whether it made any gap. */
+static bool clean_band(Survey *survey, const float marks[2], float *values, const float *alpha,
+                       size_t count)
+{
+    bool changed = false;
+    for (size_t first = 0; first < count; first += RUN) {
+        size_t end = MIN(first + RUN, count);
+        if (!alpha && end - first == RUN && is_plain_run(survey, marks, values + first))
+            continue;
+        for (size_t i = first; i < end; i++)
+            if (is_sentinel(values[i]) || values[i] == marks[0] || values[i] == marks[1] ||
+                (alpha && alpha[i] == 0)) {
+                values[i] = NAN;
+                changed = true;
+            }
+        survey_values(survey, values + first, end - first);
+    }
+    return changed;
+}
+
 /* Leaves the heights in the first sheet alone, with NaN in each gap, and surveys them. */
 static void clean_heights(Work *self)
 {
@@ -132,18 +175,10 @@ static void clean_heights(Work *self)
         g_autofree float *blue = band_of(self, 2, band);
         g_autofree float *alpha = band_of(self, TARN_ALPHA_SLOT, band);
         size_t count = tarn_rect_count(band);
-        bool changed = green != NULL;
         if (green)
             tarn_coding_decode(self->samples->coding, values, green, blue, count);
-        for (size_t i = 0; i < count; i++)
-            if (is_sentinel(values[i]) || values[i] == marks[0] || values[i] == marks[1] ||
-                (alpha && alpha[i] == 0)) {
-                values[i] = NAN;
-                changed = true;
-            }
-        if (changed)
+        if (clean_band(&self->survey, marks, values, alpha, count) || green)
             tarn_sheet_put(self->channels.sheets[0], band, values, (size_t)band.width);
-        survey_values(&self->survey, values, count);
         add_to_digest(self, values, band);
     }
     for (int slot = 1; slot < 4; slot++)
