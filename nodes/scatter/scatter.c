@@ -16,7 +16,7 @@ static const TarnParam params[] = {
      .initial_json = JSON([{"id": "conifer"}]), .named_rows = true, .columns = species_columns},
      {"clumping", N_("Clumping"), N_("Opens clearings, until at 1 only clumps are left."),
       .range = {0, 1}},
-     {"stands", N_("Stands"),
+     {"stands", N_("Pure stands"),
       N_("How far each species keeps to patches of its own. Ratios hold exactly only at 0."),
       .range = {0, 1}},
      {"clump_m", N_("Clump size"), N_("How large clumps, clearings and stands are."), LENGTH(120)},
