@@ -38,6 +38,7 @@ endforeach
 support = declare_dependency(
   link_with: static_library('test-support', 'support.c', dependencies: [nodes, cmocka], build_by_default: false),
   dependencies: [engine, cmocka],
+  link_args: cc.get_supported_link_arguments('-fuse-ld=gold'), # it takes a third of the time
 )
 
 # Beside the programs' folder, so that the suites find the modules and samples as they do.
@@ -56,6 +57,7 @@ endforeach
 window_suites = [
   'builds',
   'climate',
+  'help',
   'import',
   'library',
   'paint',
@@ -84,3 +86,5 @@ foreach name : window_suites
     timeout: 900,
   )
 endforeach
+
+subdir('install')

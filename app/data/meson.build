@@ -1,12 +1,13 @@
 share = get_option('datadir')
 
+installed_data = []
 foreach form, place : {
   'man': [get_option('mandir') / 'man1', 'tarn-cli.1'],
   'bash': [share / 'bash-completion/completions', 'tarn-cli'],
   'zsh': [share / 'zsh' / (get_option('prefix') == '/usr' ? 'vendor-completions' : 'site-functions'), '_tarn-cli'],
   'fish': [share / 'fish/vendor_completions.d', 'tarn-cli.fish'],
 }
-  custom_target(
+  installed_data += custom_target(
     'describe-' + form,
     output: place[1],
     command: [cli, 'describe', form],
@@ -33,7 +34,7 @@ install_data(app_id + '.svg', install_dir: share / 'icons/hicolor/scalable/apps'
 install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: share / 'mime/packages')
 
 foreach file : [['.desktop', 'desktop', 'applications'], ['.metainfo.xml', 'xml', 'metainfo']]
-  i18n.merge_file(
+  installed_data += i18n.merge_file(
     input: app_id + file[0] + '.in',
     output: app_id + file[0],
     type: file[1],

@@ -189,7 +189,8 @@ char *tarn_reference_gallery(void)
     for (guint i = 0, column = 0; i < types->len; i++, column++) {
         const TarnNodeType *type = types->pdata[i];
         if (starts_family(types, i)) {
-            g_string_append_printf(page, "\n\n## %s\n\n| | | | |\n|-|-|-|-|", _(type->family));
+            g_string_append_printf(page, "\n\n## %s\n\n| | | | |\n|---|---|---|---|",
+                                   _(type->family));
             column = 0;
         }
         g_autofree char *anchor = tarn_heading_anchor(type->label);

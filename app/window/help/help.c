@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     GtkWidget *window, *back, *entry, *list, *clamp, *scrolled;
     GArray *visits; /* the last is shown */
+    bool searching;
 } Help;
 
 static Visit *current(const Help *self)
@@ -139,15 +140,16 @@ static int compare_rows(const void *a, const void *b)
 static void fill_list(Help *self)
 {
     const char *words = gtk_editable_get_text(GTK_EDITABLE(self->entry));
+    self->searching = *words;
     const GPtrArray *contents = tarn_manual_contents();
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (guint i = 0; i < contents->len; i++) {
         TarnTopic *topic = contents->pdata[i];
-        int score = *words ? tarn_topic_match(topic, words) : 1;
+        int score = self->searching ? tarn_topic_match(topic, words) : 1;
         if (!score)
             continue;
         GtkWidget *line = tarn_row(8, tarn_expanding(tarn_label(topic->title, NULL)), NULL);
-        if (*words)
+        if (self->searching)
             tarn_append(line, tarn_label(topic->section, "dim-label caption"));
         GObject *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", line, NULL);
         g_object_set_data(row, "topic", topic);
@@ -166,8 +168,8 @@ static void head_section(GtkListBoxRow *row, GtkListBoxRow *before, void *data)
 {
     const Help *self = data;
     const char *section = topic_of_row(row)->section;
-    bool starts = !*gtk_editable_get_text(GTK_EDITABLE(self->entry)) &&
-                  !(before && g_str_equal(topic_of_row(before)->section, section));
+    bool starts =
+        !self->searching && !(before && g_str_equal(topic_of_row(before)->section, section));
     gtk_list_box_row_set_header(row, starts ? tarn_label(section, "section") : NULL);
 }
 
@@ -205,8 +207,7 @@ static GtkWidget *make_contents(Help *self)
 
 static gboolean on_key(Help *self, guint key, guint code, GdkModifierType modifiers)
 {
-    bool searching = *gtk_editable_get_text(GTK_EDITABLE(self->entry));
-    if (key == GDK_KEY_Escape && searching)
+    if (key == GDK_KEY_Escape && self->searching)
         gtk_editable_set_text(GTK_EDITABLE(self->entry), "");
     else if (key == GDK_KEY_Escape || (key == GDK_KEY_w && modifiers & GDK_CONTROL_MASK))
         gtk_window_close(GTK_WINDOW(self->window));

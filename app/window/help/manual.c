@@ -109,6 +109,17 @@ static void add_linked_pages(GPtrArray *contents, const TarnBlock *table)
     }
 }
 
+static void add_unlisted_pages(GPtrArray *contents)
+{
+    g_autofree char *folder = tarn_manual_path("docs");
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *page = g_build_filename("docs", name, NULL);
+        if (g_str_has_suffix(name, ".md"))
+            add_page(contents, page);
+    }
+}
+
 const GPtrArray *tarn_manual_contents(void)
 {
     static GPtrArray *contents;
@@ -120,6 +131,7 @@ const GPtrArray *tarn_manual_contents(void)
     for (guint i = 0; i < blocks->len; i++)
         if (((TarnBlock *)blocks->pdata[i])->kind == TARN_BLOCK_TABLE)
             add_linked_pages(contents, blocks->pdata[i]);
+    add_unlisted_pages(contents);
     add_page(contents, TARN_REFERENCE_PAGE);
     const GPtrArray *types = tarn_registry_list();
     for (guint i = 0; i < types->len; i++)

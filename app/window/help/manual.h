@@ -14,7 +14,7 @@ typedef struct {
     char *title, *markdown;
 } TarnTopic;
 
-/* The pages in the order of the README's table, and then the node types. Borrowed. */
+/* The pages in the order of the README's table, any others, and then the node types. Borrowed. */
 const GPtrArray *tarn_manual_contents(void);
 
 TarnTopic *tarn_topic_of_page(const char *page); /* if that is missing, its text says so */

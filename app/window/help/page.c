@@ -78,17 +78,18 @@ static bool row_is_empty(const TarnBlock *table, guint row)
     return true;
 }
 
-/* A column asks for no more than this many letters, so that the long ones do the wrapping. */
-static void fit_cell(GtkWidget *cell, const TarnPassage *passage, bool last)
+/* The last column tends to hold the sentences, so it gets what the others can spare. */
+static void fit_cell(GtkWidget *cell, const TarnPassage *passage, int columns, bool last)
 {
-    enum { WIDEST = 30, LONGEST_WORD = 26 };
+    enum { LETTERS_ACROSS = 84, LONGEST_WORD = 26 };
     if (!GTK_IS_LABEL(cell))
         return;
     g_auto(GStrv) words = g_strsplit(passage->text->str, " ", -1);
     bool breaks_words = false;
     for (char **word = words; *word; word++)
         breaks_words |= g_utf8_strlen(*word, -1) > LONGEST_WORD;
-    g_object_set(cell, "max-width-chars", last ? 2 * WIDEST : WIDEST, "hexpand", last, "wrap-mode",
+    g_object_set(cell, "max-width-chars", last ? LETTERS_ACROSS : LETTERS_ACROSS / columns,
+                 "hexpand", last, "wrap-mode",
                  breaks_words ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD, NULL);
 }
 
@@ -104,7 +105,7 @@ static GtkWidget *make_table(const Page *page, const TarnBlock *table)
         if (passage->pictures->len)
             gtk_widget_add_css_class(grid, "pictured");
         GtkWidget *cell = make_passage(page, passage, widest);
-        fit_cell(cell, passage, column + 1 == table->columns);
+        fit_cell(cell, passage, (int)table->columns, column + 1 == table->columns);
         gtk_grid_attach(GTK_GRID(grid), tarn_styled(cell, row ? "cell" : "cell head"), (int)column,
                         (int)row, 1, 1);
     }

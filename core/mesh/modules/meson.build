@@ -1,5 +1,5 @@
-assimp = dependency('assimp', required: false, include_type: 'system')
-pixbuf = dependency('gdk-pixbuf-2.0', required: false, include_type: 'system')
+assimp = dependency('assimp', required: get_option('assimp'), include_type: 'system')
+pixbuf = dependency('gdk-pixbuf-2.0', required: get_option('assimp'), include_type: 'system')
 if assimp.found() and pixbuf.found()
   modules += shared_module(
     'tarn-assimp',
