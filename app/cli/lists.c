@@ -23,7 +23,7 @@ static GVariant *ports_value(const TarnPort *ports, bool inputs)
                             g_variant_new_boolean(port->optional || port->drives));
         if (port->repeats)
             tarn_object_add(&json, "repeats", g_variant_new_boolean(TRUE));
-        tarn_object_add_text(&json, "help", _(port->help));
+        tarn_object_add_text(&json, "help", port->help);
         tarn_list_add(&list, g_variant_builder_end(&json));
     }
     return g_variant_builder_end(&list);
@@ -50,20 +50,21 @@ static GVariant *params_value(const TarnParam *params)
         }
         if (param->columns)
             tarn_object_add(&json, "columns", params_value(param->columns));
-        tarn_object_add_text(&json, "help", _(param->help));
+        tarn_object_add_text(&json, "help", param->help);
         tarn_list_add(&list, g_variant_builder_end(&json));
     }
     return g_variant_builder_end(&list);
 }
 
+/* In English whatever the locale, as programs read it. */
 static GVariant *type_value(const TarnNodeType *type)
 {
     GVariantBuilder json = TARN_OBJECT_BUILDER;
     tarn_object_add_text(&json, "key", type->key);
     tarn_object_add_number(&json, "version", type->version);
-    tarn_object_add_text(&json, "label", _(type->label));
-    tarn_object_add_text(&json, "family", _(type->family));
-    tarn_object_add_text(&json, "help", _(type->help));
+    tarn_object_add_text(&json, "label", type->label);
+    tarn_object_add_text(&json, "family", type->family);
+    tarn_object_add_text(&json, "help", type->help);
     tarn_object_add(&json, "inputs", ports_value(type->inputs, true));
     tarn_object_add(&json, "outputs", ports_value(type->outputs, false));
     tarn_object_add(&json, "params", params_value(type->params));
