@@ -102,6 +102,7 @@ core_sources = files(
   'io/write/png.c',
   'io/write/raw.c',
   'io/write/writer.c',
+  'layers/defaults.c',
   'layers/edit.c',
   'layers/layers.c',
   'layers/presets.c',

@@ -32,12 +32,13 @@ GArray *tarn_picks_new(void)
     return picks;
 }
 
-void tarn_picks_add(GArray *picks, const char *value, const char *title, const char *section,
-                    const char *help)
+TarnPick *tarn_picks_add(GArray *picks, const char *value, const char *title, const char *section,
+                         const char *help)
 {
     TarnPick pick = {g_strdup(value), g_strdup(title), g_strdup(section), g_strdup(help),
                      g_strdup(section)};
     g_array_append_val(picks, pick);
+    return &g_array_index(picks, TarnPick, picks->len - 1);
 }
 
 void tarn_picks_add_type(GArray *picks, const TarnNodeType *type)
@@ -74,7 +75,8 @@ static int score_letters(const char *text, const char *typed)
     return score;
 }
 
-int tarn_pick_score(const TarnPick *pick, const char *typed)
+/* Above 0, or 0 if it does not match at all. */
+static int score_pick(const TarnPick *pick, const char *typed)
 {
     g_autofree char *wanted = g_strstrip(g_utf8_casefold(typed, -1));
     g_autofree char *title = g_utf8_casefold(pick->title, -1);
@@ -146,7 +148,8 @@ static GtkWidget *make_button(Picker *self, TarnPick *pick, bool with_section)
     GtkWidget *title = tarn_label(pick->title, NULL);
     GtkWidget *content = NULL;
     if (self->gallery) {
-        g_object_set(title, "xalign", 0.5, "max-width-chars", 1, NULL);
+        g_object_set(title, "xalign", 0.5, "max-width-chars", 1, "wrap", TRUE, "lines", 2,
+                     "justify", GTK_JUSTIFY_CENTER, NULL);
         content =
             tarn_column(3, tarn_drawing(104, 65, draw_picture, (char *)pick->picture), title, NULL);
     } else {
@@ -166,8 +169,7 @@ static GtkWidget *make_button(Picker *self, TarnPick *pick, bool with_section)
 
 static int compare_scores(const void *a, const void *b, void *typed)
 {
-    return tarn_pick_score(*(TarnPick *const *)b, typed) -
-           tarn_pick_score(*(TarnPick *const *)a, typed);
+    return score_pick(*(TarnPick *const *)b, typed) - score_pick(*(TarnPick *const *)a, typed);
 }
 
 static void refill(Picker *self)
@@ -175,7 +177,7 @@ static void refill(Picker *self)
     const char *typed = gtk_editable_get_text(GTK_EDITABLE(self->entry));
     g_autoptr(GPtrArray) matches = g_ptr_array_new();
     for (guint i = 0; i < self->picks->len; i++)
-        if (tarn_pick_score(&g_array_index(self->picks, TarnPick, i), typed))
+        if (score_pick(&g_array_index(self->picks, TarnPick, i), typed))
             g_ptr_array_add(matches, &g_array_index(self->picks, TarnPick, i));
     g_ptr_array_sort_with_data(matches, compare_scores, (char *)typed);
     g_ptr_array_set_size(self->buttons, 0);
@@ -214,6 +216,21 @@ static gboolean on_key(Picker *self, guint key)
     return TRUE;
 }
 
+static int compare_sections(const void *a, const void *b, void *places)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(places, ((const TarnPick *)a)->section)) -
+           GPOINTER_TO_INT(g_hash_table_lookup(places, ((const TarnPick *)b)->section));
+}
+
+/* Brings each section's picks together, where its first one stands. */
+static void gather_sections(GArray *picks)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = picks->len; i-- > 0;)
+        g_hash_table_insert(places, g_array_index(picks, TarnPick, i).section, GINT_TO_POINTER(i));
+    g_array_sort_with_data(picks, compare_sections, places);
+}
+
 static void free_picker(void *data)
 {
     Picker *self = data;
@@ -225,6 +242,7 @@ static void free_picker(void *data)
 void tarn_picker_show(GtkWidget *parent, double x, double y, GArray *picks, bool gallery,
                       TarnPicked picked, void *data)
 {
+    gather_sections(picks);
     Picker *self = g_new(Picker, 1);
     *self = (Picker){picks,
                      gallery,

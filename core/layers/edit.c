@@ -1,5 +1,6 @@
 #include "core/layers/edit.h"
 
+#include "core/layers/defaults.h"
 #include "core/layers/routes.h"
 
 #include "core/graph/analysis.h"
@@ -126,31 +127,6 @@ static const char *scope_of(const TarnGraph *graph, TarnSlot slot)
     return node ? tarn_graph_scope(graph, node, !slot.reader) : NULL;
 }
 
-/* Heights add up, masks narrow each other down, and colours cover. */
-static void choose_defaults(TarnGraph *graph, const char *id, TarnSlotKind kind)
-{
-    const TarnNode *node = tarn_graph_find(graph, id);
-    const TarnNodeType *type = node->type;
-    bool stacked = tarn_node_link(node, "in") != NULL;
-    for (const TarnPreset *preset = type->presets; kind == TARN_SLOT_MASK && preset && preset->key;
-         preset++) {
-        g_autoptr(GVariant) values =
-            g_str_equal(preset->key, "mask") ? tarn_json_parse(preset->json, -1, NULL) : NULL;
-        if (values)
-            tarn_edit_apply_preset(graph, id, values, NULL);
-    }
-    if (!tarn_type_is_layer(type) || type->role == TARN_ROLE_FILTER)
-        return;
-    const char *blend = kind == TARN_SLOT_COLOUR ? "normal"
-                        : kind == TARN_SLOT_MASK ? "multiply"
-                                                 : "add";
-    /* A type that asks for the normal blend by name has a coverage of its own, as paint does. */
-    bool keeps_own = !stacked || g_strcmp0(type->initial_blend, "normal") == 0 ||
-                     (kind == TARN_SLOT_HEIGHT && type->initial_blend);
-    if (!keeps_own && !g_str_equal(blend, tarn_node_text(tarn_graph_find(graph, id), "blend")))
-        tarn_edit_set_param(graph, id, "blend", g_variant_new_string(blend), NULL);
-}
-
 /* What stood in the slot feeds the new node, if that takes shapes; a layer gets the terrain. */
 static bool splice_shapes(TarnGraph *graph, const char *id, TarnSlot slot, GError **error)
 {
@@ -185,9 +161,10 @@ const char *tarn_layers_add(TarnGraph *graph, const char *type_key, TarnSlot slo
                                                          : !splice(graph, id, id, slot, error))
         return NULL;
     tarn_edit_centre_in_world(graph, id);
-    choose_defaults(graph, id, tarn_slot_kind(before, slot));
+    tarn_layers_choose_blend(graph, id, tarn_slot_kind(before, slot));
     if (tarn_type_input(node->type, "terrain"))
         tarn_layers_find_terrain(graph, id);
+    tarn_layers_find_obstacles(graph, id);
     tarn_layers_rewire_routes(graph, routes);
     return id;
 }

@@ -4,9 +4,15 @@
 
 typedef struct {
     const char *input, *output;
+    const char *reader_has, *source_has; /* another input and output, which tell their kinds */
 } Wire;
 
-static const Wire wires[] = {{"existing", "network"}, {"water", "water_depth"}};
+static const Wire wires[] = {{"existing", "network", "existing", "network"},
+                             {"water", "water_depth", "existing", "water_depth"},
+                             {"avoid", "building_mask", "existing", "streets"},
+                             {"roads", "network", "roads", "network"},
+                             {"rivers", "paths", "roads", "water_depth"},
+                             {"water", "water_depth", "roads", "water_depth"}};
 
 typedef struct {
     const char *id;
@@ -15,8 +21,14 @@ typedef struct {
 
 static bool takes(const TarnNode *node, const Wire *wire)
 {
-    return node && node->type && tarn_type_input(node->type, wires[0].input) &&
+    return node && node->type && tarn_type_input(node->type, wire->reader_has) &&
            tarn_type_input(node->type, wire->input);
+}
+
+static bool gives(const TarnNode *node, const Wire *wire)
+{
+    return node && node->type && tarn_type_output_index(node->type, wire->output) >= 0 &&
+           tarn_type_output_index(node->type, wire->source_has) >= 0;
 }
 
 static const char *source_beneath(const TarnGraph *graph, const TarnNode *node, const Wire *wire)
@@ -24,7 +36,7 @@ static const char *source_beneath(const TarnGraph *graph, const TarnNode *node, 
     for (int steps = 0; node && steps < tarn_graph_count(graph); steps++) {
         const TarnLink *beneath = tarn_node_link(node, "in");
         node = beneath ? tarn_graph_find(graph, beneath->from) : NULL;
-        if (node && node->type && tarn_type_output_index(node->type, wire->output) >= 0)
+        if (gives(node, wire))
             return node->id;
     }
     return NULL;
@@ -67,4 +79,24 @@ void tarn_layers_rewire_routes(TarnGraph *graph, const GArray *released)
     }
 
     tarn_edit_route_through_ports(graph);
+}
+
+void tarn_layers_find_obstacles(TarnGraph *graph, const char *id)
+{
+    static const Wire obstacles[] = {{"avoid", "network", .source_has = "network"},
+                                     {"avoid", "streets", .source_has = "streets"},
+                                     {"avoid", "plots", .source_has = "streets"},
+                                     {"water", "water_depth", .source_has = "water_depth"}};
+    const TarnNodeType *type = tarn_graph_find(graph, id)->type;
+    const TarnPort *avoid = tarn_type_input(type, "avoid");
+    int avoided = 0;
+    for (size_t i = 0; avoid && avoid->repeats && i < G_N_ELEMENTS(obstacles); i++) {
+        const Wire *wire = &obstacles[i];
+        const char *source =
+            source_beneath(graph, tarn_graph_raster(graph, TARN_RASTER_HEIGHT), wire);
+        bool numbered = g_str_equal(wire->input, avoid->key);
+        if (source && !tarn_graph_depends_on(graph, source, id))
+            tarn_edit_connect(graph, source, wire->output, id,
+                              numbered ? tarn_port_instance(avoid, ++avoided) : wire->input, NULL);
+    }
 }

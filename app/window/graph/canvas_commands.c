@@ -6,6 +6,7 @@
 #include "core/document/json_form.h"
 #include "core/document/library.h"
 #include "core/graph/fragment.h"
+#include "core/layers/defaults.h"
 
 #include <math.h>
 
@@ -134,6 +135,7 @@ static const char *add_picked(TarnCanvas *self, TarnEdit *edit, const char *valu
     } else {
         id = tarn_edit_add_node(edit->graph, value, NULL, &edit->error);
         tarn_edit_centre_in_world(edit->graph, id);
+        tarn_edit_suit_to_world(edit->graph, id);
     }
     tarn_graph_change(edit->graph, id)->parent = self->scope;
     tarn_edit_move_node(edit->graph, id, 8 * round(at.x / 8), 8 * round(at.y / 8));
@@ -146,6 +148,17 @@ static void on_note_written(void *data, const char *text)
     const TarnNode *note = tarn_session_active(session);
     tarn_session_set_param(session, note->id, tarn_type_param(note->type, "text"),
                            g_variant_new_string(text));
+}
+
+/* The first ground in a project can only be meant for its Height. */
+static void feed_empty_height(TarnGraph *graph, const char *id)
+{
+    const TarnNode *height = tarn_graph_raster(graph, TARN_RASTER_HEIGHT);
+    const TarnNode *node = tarn_graph_find(graph, id);
+    if (height && !tarn_node_link(height, "in") && node->parent == height->parent &&
+        tarn_node_has_role(node, TARN_ROLE_GENERATOR) &&
+        node->type->outputs[0].meaning == TARN_MEANS_HEIGHT)
+        tarn_edit_connect(graph, id, NULL, height->id, "in", NULL);
 }
 
 static void on_type_picked(void *data, const char *value)
@@ -167,6 +180,8 @@ static void on_type_picked(void *data, const char *value)
         const Socket *end = canvas_socket_of(self, g_array_index(self->wires, Wire, wire).to);
         if (canvas_splice(trial, id, end, NULL))
             canvas_splice(edit.graph, id, end, NULL);
+    } else if (id) {
+        feed_empty_height(edit.graph, id);
     }
     self->held = (Socket){0};
     tarn_edit_finish_and_select(&edit, id);
@@ -220,9 +235,10 @@ static void find(TarnCanvas *self)
     GArray *picks = tarn_picks_new();
     for (int i = 0; i < tarn_graph_count(self->session->graph); i++) {
         const TarnNode *node = tarn_graph_at(self->session->graph, i);
-        tarn_picks_add(picks, node->id, tarn_node_title(node), _("Nodes"),
-                       node->type ? _(node->type->label) : node->type_key);
-        TarnPick *pick = &g_array_index(picks, TarnPick, picks->len - 1);
+        if (tarn_node_is_hidden(node))
+            continue;
+        TarnPick *pick = tarn_picks_add(picks, node->id, tarn_node_title(node), _("Nodes"),
+                                        node->type ? _(node->type->label) : node->type_key);
         g_free(pick->keywords);
         pick->keywords = g_strjoin(" ", node->id, node->type_key, pick->help, NULL);
     }

@@ -102,7 +102,9 @@ static void draw_histogram(GtkDrawingArea *area, cairo_t *cr, int width, int hei
     tarn_set_colour(cr, TARN_ACCENT, 0.4);
     cairo_fill(cr);
     for (int i = 0; i < 2; i++) {
-        g_autofree char *text = tarn_format_number(i ? values->high : values->low, limits[i]->unit);
+        double step = pow(10, floor(log10(values->high - values->low)) - 2);
+        g_autofree char *text = tarn_format_number(
+            step * round((i ? values->high : values->low) / step) + 0.0, limits[i]->unit);
         tarn_set_colour(cr, TARN_INK, 0.65);
         tarn_draw_text(cr, text, i ? width - 4 : 4, height - 8, 10.5, i, 0);
     }
@@ -264,9 +266,13 @@ static void add_node(Inspector *self, const TarnNode *node)
     if (node->type && node->type->own_param_count && !tarn_node_structure(node) &&
         !tarn_node_has_role(node, TARN_ROLE_RASTER))
         tarn_append(title, tarn_presets_button_new(self->session));
+
     tarn_append(self->box, title);
     if (node->type)
-        tarn_append(self->box, tarn_paragraph(_(node->type->help), "dim-label caption"));
+        tarn_append(
+            self->box,
+            tarn_row(2, tarn_expanding(tarn_paragraph(_(node->type->help), "dim-label caption")),
+                     tarn_icon_button("help-browser-symbolic", _("Help (F1)"), "win.help"), NULL));
     tarn_append(self->box, self->problem = tarn_paragraph("", "problem"));
     tarn_append(self->box, tarn_notes_panel_new(self->session, node->id));
     if (!node->type)
@@ -277,6 +283,7 @@ static void add_node(Inspector *self, const TarnNode *node)
         add_group(self, node);
     } else {
         add_cures(self, node);
+        tarn_exporting_add(self->session, self->box);
         add_panels(self, node);
         add_params(self, node);
         add_ports(self, node);
@@ -327,6 +334,8 @@ static void show_results(Inspector *self)
                                ? problem
                                : _("It waits for a node that it reads, which has a problem."));
         gtk_widget_set_visible(self->problem, problem != NULL);
+        tarn_set_class(self->problem, "caution",
+                       node && tarn_graph_facts(self->session->graph, node->id)->unfinished);
     }
     if (self->histogram)
         gtk_widget_queue_draw(self->histogram);

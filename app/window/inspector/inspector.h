@@ -17,3 +17,6 @@ GtkWidget *tarn_notes_panel_new(TarnSession *session, const char *id);
 
 /* locking.c: adds to the active node's title row, or to the box below it. */
 void tarn_locking_add(TarnSession *session, GtkWidget *title, GtkWidget *box);
+
+/* exporting.c: for an active node whose objects show, but would be left out of a build. */
+void tarn_exporting_add(TarnSession *session, GtkWidget *box);

@@ -4,6 +4,7 @@
 #include "app/window/widgets.h"
 #include "core/document/library.h"
 #include "core/graph/fragment.h"
+#include "core/layers/defaults.h"
 
 static char *shelf_of(const TarnNode *node)
 {
@@ -14,7 +15,8 @@ static void apply_own(void *session, const char *json)
 {
     g_autoptr(GVariant) values = tarn_json_parse(json, -1, NULL);
     TarnEdit edit = tarn_session_edit(session, _("Apply a preset"));
-    tarn_edit_apply_preset(edit.graph, tarn_session_active(session)->id, values, &edit.error);
+    tarn_edit_apply_suited_preset(edit.graph, tarn_session_active(session)->id, values,
+                                  &edit.error);
     tarn_edit_finish(&edit);
 }
 

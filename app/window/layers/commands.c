@@ -151,14 +151,31 @@ static void select_nothing(TarnLayerPanel *self)
     tarn_session_select(self->session, NULL);
 }
 
-static void add_raster(void *data, const char *role)
+static void on_raster_named(void *data, const char *name)
 {
     TarnLayerPanel *self = data;
     TarnEdit edit = tarn_session_edit(self->session, _("Add a raster"));
-    int index = tarn_param_choice_index(&(TarnParam){.choices = tarn_raster_roles}, role);
-    tarn_edit_finish_and_select(&edit, tarn_layers_add_raster(edit.graph, (TarnRasterRole)index));
-    if (index > TARN_RASTER_COLOUR)
-        gtk_widget_activate_action(self->widget, "win.rename", NULL);
+    tarn_edit_finish_and_select(&edit,
+                                tarn_add_named_raster(edit.graph, self->new_role, name).reader);
+    gtk_widget_grab_focus(self->keys);
+}
+
+static void add_raster(void *data, const char *role)
+{
+    TarnLayerPanel *self = data;
+    self->new_role =
+        (TarnRasterRole)tarn_param_choice_index(&(TarnParam){.choices = tarn_raster_roles}, role);
+    const char *label = _(tarn_raster_roles[self->new_role].label);
+    if (self->new_role <= TARN_RASTER_COLOUR)
+        on_raster_named(self, label);
+    else
+        tarn_ask_text(self->widget, _("Name it, as its files will be named"), label,
+                      on_raster_named, self);
+}
+
+static void add_material(TarnLayerPanel *self)
+{
+    add_raster(self, tarn_raster_roles[TARN_RASTER_MATERIAL].key);
 }
 
 static void apply_stacks(TarnLayerPanel *self, const char *name, bool own)
@@ -236,6 +253,8 @@ static const TarnCommand commands[] = {
     {N_("Add a layer…"), "a|<Shift>a|Insert", COMMAND(add_layer)},
     {N_("Add a reference to another raster…"), "r", COMMAND(add_reference)},
     {N_("Add a folder"), "<Control>g", COMMAND(add_folder)},
+    {N_("Add a material…"), "n", COMMAND(add_material)},
+    {N_("Collapse or expand all"), "c", COMMAND(layer_panel_toggle_all_collapsed)},
     {N_("Add a mask…"), "m", COMMAND(add_mask), .needs_selection = true},
     {N_("Rename"), "F2", .action = "win.rename", .needs_selection = true},
     {N_("Show or hide"), "b|space", .action = "win.bypass", .needs_selection = true},

@@ -4,6 +4,7 @@
 #include "app/window/inspector/slider.h"
 #include "app/window/layers/adding.h"
 #include "app/window/widgets.h"
+#include "core/build/materials.h"
 #include "core/eval/lock.h"
 
 #include <math.h>
@@ -158,6 +159,19 @@ static void draw_mask(GtkDrawingArea *area, cairo_t *cr, int width, int height, 
     tarn_draw_text(cr, "←", width / 2.0, height / 2.0, 16, 0.5, 0);
 }
 
+static void draw_swatch(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
+{
+    const LayerLine *line = data;
+    g_autoptr(TarnMaterials) materials = tarn_materials_new(line->panel->session->graph, NULL);
+    int index = tarn_materials_index(materials, line->id);
+    if (index < 0)
+        return;
+    const float *colour = materials->at[index].colour;
+    tarn_rounded_box(cr, 0, (height - PICTURE) / 2.0, width, PICTURE, 3);
+    cairo_set_source_rgb(cr, colour[0], colour[1], colour[2]);
+    cairo_fill(cr);
+}
+
 static GtkWidget *clicking(GtkWidget *button, void (*clicked)(LayerLine *), LayerLine *line)
 {
     on(button, "clicked", clicked, line);
@@ -183,7 +197,8 @@ static char *describe(const TarnGraph *graph, const TarnRow *row)
     for (guint i = 0; i < row->references->len; i++) {
         g_autofree char *source = tarn_source_label(graph, *(TarnLink *)row->references->pdata[i]);
         g_autofree char *text = g_strconcat("← ", source, NULL);
-        g_strv_builder_add(parts, text);
+        g_strv_builder_add(parts,
+                           g_str_equal(source, tarn_node_title(row->node)) ? _("reference") : text);
     }
     g_auto(GStrv) texts = g_strv_builder_end(parts);
     return g_strjoinv(" · ", texts);
@@ -246,6 +261,8 @@ LayerLine *layer_line_new(TarnLayerPanel *panel, const TarnRow *row, int depth)
                              on_eye, line));
     gtk_widget_set_valign(line->picture, GTK_ALIGN_CENTER);
     tarn_append(line->widget, line->picture);
+    if (tarn_node_is_raster(node, TARN_RASTER_MATERIAL))
+        tarn_append(line->widget, tarn_drawing(PICTURE / 2, PICTURE, draw_swatch, line));
     if (layer) {
         line->mask = tarn_styled(
             tarn_icon_button("list-add-symbolic",
@@ -293,4 +310,20 @@ void layer_line_refresh(LayerLine *line)
     tarn_choice_button_show(line->blend,
                             _(tarn_blend_modes[tarn_node_choice(node, "blend")].label));
     tarn_slider_set_value(line->opacity, 100 * tarn_node_number(node, "opacity"));
+}
+
+GtkWidget *layer_line_invitation(LayerLine *line)
+{
+    const TarnNode *node = row_of(line)->node;
+    bool base =
+        tarn_node_is_raster(node, TARN_RASTER_MATERIAL) && tarn_node_number(node, "base") != 0;
+    if (!tarn_node_has_role(node, TARN_ROLE_RASTER) || tarn_node_link(node, "in") || base)
+        return NULL;
+    const char *words =
+        tarn_node_is_raster(node, TARN_RASTER_HEIGHT)     ? _("Add a landform to begin…")
+        : tarn_node_is_raster(node, TARN_RASTER_MATERIAL) ? _("Choose where it lies…")
+                                                          : _("Add a layer…");
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", words, "halign", GTK_ALIGN_START,
+                                     "focus-on-click", FALSE, NULL);
+    return clicking(tarn_styled(button, "invitation"), on_add, line);
 }

@@ -80,6 +80,9 @@ static gboolean rebuild(void *data)
         LayerLine *line = layer_line_new(self, row, depth);
         g_ptr_array_add(self->lines, line);
         tarn_append(self->list, line->widget);
+        GtkWidget *invitation = layer_line_invitation(line);
+        if (invitation)
+            tarn_append(self->list, invitation);
     }
     if (!self->lines->len)
         tarn_append(self->list, tarn_label(_("Add a layer to begin."), "section"));
@@ -110,7 +113,7 @@ static gboolean reveal_active(GtkWidget *widget, GdkFrameClock *clock, void *dat
     if (line && gtk_widget_compute_bounds(line->widget, self->list, &bounds))
         gtk_adjustment_clamp_page(
             gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scrolled)),
-            bounds.origin.y, bounds.origin.y + bounds.size.height);
+            bounds.origin.y, bounds.origin.y + 2 * bounds.size.height); /* and what is beneath */
     return G_SOURCE_REMOVE;
 }
 
@@ -131,6 +134,18 @@ void layer_panel_toggle_collapsed(TarnLayerPanel *self, const char *id)
 {
     if (!g_hash_table_remove(self->collapsed, id))
         g_hash_table_add(self->collapsed, (char *)id);
+    on_changed(self);
+}
+
+void layer_panel_toggle_all_collapsed(TarnLayerPanel *self)
+{
+    const TarnGraph *graph = self->session->graph;
+    bool any_open = false;
+    for (int i = 0; i < tarn_graph_count(graph); i++)
+        if (tarn_node_has_role(tarn_graph_at(graph, i), TARN_ROLE_RASTER))
+            any_open |= g_hash_table_add(self->collapsed, (char *)tarn_graph_at(graph, i)->id);
+    if (!any_open)
+        g_hash_table_remove_all(self->collapsed);
     on_changed(self);
 }
 

@@ -10,8 +10,9 @@ typedef struct {
     GHashTable *collapsed; /* ids */
     TarnKey shape;
     guint rebuilding;
-    const char *dragged; /* the id of the row in hand */
-    GtkWidget *marked;   /* the widget that shows where it would land */
+    const char *dragged;     /* the id of the row in hand */
+    GtkWidget *marked;       /* the widget that shows where it would land */
+    TarnRasterRole new_role; /* of the raster that is being named */
 } TarnLayerPanel;
 
 typedef struct {
@@ -23,10 +24,12 @@ typedef struct {
 TarnLayerPanel *tarn_layer_panel_new(TarnSession *session);
 const LayerLine *layer_panel_line(const TarnLayerPanel *self, const char *id);
 void layer_panel_toggle_collapsed(TarnLayerPanel *self, const char *id);
+void layer_panel_toggle_all_collapsed(TarnLayerPanel *self);
 
 /* line.c */
 LayerLine *layer_line_new(TarnLayerPanel *panel, const TarnRow *row, int depth);
 void layer_line_refresh(LayerLine *line);
+GtkWidget *layer_line_invitation(LayerLine *line); /* beneath an empty raster; else NULL */
 
 /* commands.c */
 void layer_panel_add_commands(TarnLayerPanel *self);

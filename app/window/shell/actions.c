@@ -1,8 +1,10 @@
 /* The commands of the whole window, and when each can be used. */
 #include "app/window/shell/window.h"
 
+#include "app/window/help/help.h"
 #include "app/window/preferences.h"
 #include "app/window/widgets.h"
+#include "core/layers/defaults.h"
 
 static void step_by(TarnWindow *self, int steps)
 {
@@ -23,7 +25,7 @@ static void redo(TarnWindow *self)
 static void on_renamed(void *session, const char *name)
 {
     TarnEdit edit = tarn_session_edit(session, _("Rename"));
-    tarn_edit_rename_node(edit.graph, tarn_session_active(session)->id, name);
+    tarn_edit_name_node(edit.graph, tarn_session_active(session)->id, name);
     tarn_edit_finish(&edit);
 }
 
@@ -93,6 +95,11 @@ static void show_preferences(TarnWindow *self)
     tarn_preferences_show(self->session, self->window);
 }
 
+static void show_help(TarnWindow *self)
+{
+    tarn_help_show(self->session);
+}
+
 static void show_about(TarnWindow *self)
 {
     adw_show_about_window(self->window, "application-name", "Tarn", "application-icon", TARN_APP_ID,
@@ -119,6 +126,7 @@ static const TarnCommand commands[] = {
     {N_("Build…"), "<Control>b", ACTION("build", tarn_window_show_build)},
     {N_("Dock the layers"), "F9", ACTION("dock", tarn_window_toggle_dock)},
     {N_("Preferences"), "<Control>comma", ACTION("preferences", show_preferences)},
+    {N_("Help"), "F1", ACTION("help", show_help)},
     {N_("Keyboard shortcuts"), "<Control>question",
      ACTION("shortcuts", tarn_window_show_shortcuts)},
     {N_("About Tarn"), NULL, ACTION("about", show_about)},

@@ -4,16 +4,19 @@
 #include "app/window/preferences.h"
 #include "app/window/shell/shipped.h"
 #include "app/window/widgets.h"
+#include "core/build/target.h"
 #include "core/document/project.h"
 
 #include <math.h>
 
 enum { PICTURE_WIDTH = 224, PICTURE_HEIGHT = 126 };
 
+/* In the order of TarnTargetKind. */
 static const TarnChoice engines[] = {{"any", N_("Any")},
                                      {"unreal", "Unreal"},
                                      {"unity", "Unity"},
-                                     {"godot", "Godot (Terrain3D)"},
+                                     {"terrain3d", "Godot (Terrain3D)"},
+                                     {"hterrain", "Godot (HTerrain)"},
                                      {0}};
 static const TarnChoice sizes[] = {{"2048", N_("2 km")},   {"4096", N_("4 km")},
                                    {"8192", N_("8 km")},   {"16384", N_("16 km")},
@@ -23,7 +26,8 @@ static const TarnChoice sizes[] = {{"2048", N_("2 km")},   {"4096", N_("4 km")},
 static const int engine_samples[][5] = {{1025, 1025, 2049, 4097, 4097},
                                         {2017, 4033, 4033, 8129, 8129},
                                         {2049, 4097, 4097, 4097, 4097},
-                                        {2048, 4096, 4096, 8192, 8192}};
+                                        {2048, 4096, 4096, 8192, 8192},
+                                        {2049, 4097, 4097, 4097, 4097}};
 
 static guint chosen(const TarnWindow *self, const char *which)
 {
@@ -48,11 +52,27 @@ static void resize(const TarnWindow *self, TarnGraph *graph)
 {
     double size_m = g_ascii_strtod(sizes[chosen(self, "size")].key, NULL);
     int samples = engine_samples[chosen(self, "engine")][chosen(self, "size")];
+    size_m = (samples - 1) * round(size_m / (samples - 1)); /* whole metres between samples */
     if (!is_drawn_to_scale(graph))
         tarn_edit_scale_world(graph, (double[]){size_m, size_m}, NULL);
     TarnWorld world = graph->world;
     world.samples = tarn_world_grid(&world, samples);
     tarn_edit_set_world(graph, &world, NULL);
+}
+
+void tarn_window_aim_at_engine(TarnGraph *graph)
+{
+    int engine = tarn_preference_number("engine");
+    if (engine <= TARN_TARGET_GENERIC || engine > TARN_TARGET_HTERRAIN)
+        return;
+    const char *id = tarn_edit_add_profile(graph, engines[engine].label, NULL);
+    tarn_edit_set_param(graph, id, "range", g_variant_new_string("keep"), NULL);
+    tarn_edit_set_target(graph, id, (TarnTargetKind)engine);
+}
+
+static void on_engine_chosen(TarnWindow *self)
+{
+    tarn_preference_set_number("engine", (int)chosen(self, "engine"));
 }
 
 /* With no path, the project is empty but for its Height. */
@@ -68,6 +88,7 @@ static void create(TarnWindow *self, const char *path)
     resize(self, graph);
     if (!path)
         tarn_layers_add_raster(graph, TARN_RASTER_HEIGHT);
+    tarn_window_aim_at_engine(graph);
     g_autofree char *name = path ? tarn_path_stem(path) : NULL;
     tarn_window_edit(self, tarn_document_new(tarn_graph_seal(graph)), name);
 }
@@ -142,6 +163,18 @@ static GtkWidget *recovery_row(TarnWindow *self, const TarnRecovery *recovery)
                        "recovery");
 }
 
+static GtkWidget *new_grid(void)
+{
+    return g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous",
+                        TRUE, "max-children-per-line", 4, NULL);
+}
+
+static void add_to_grid(GtkWidget *grid, GtkWidget *button)
+{
+    gtk_flow_box_append(GTK_FLOW_BOX(grid), button);
+    gtk_widget_set_focusable(gtk_widget_get_parent(button), FALSE);
+}
+
 static void add_tile(GtkWidget *tiles, const char *title, GtkWidget *picture, TarnChosen clicked,
                      TarnWindow *self, const char *path)
 {
@@ -151,14 +184,20 @@ static void add_tile(GtkWidget *tiles, const char *title, GtkWidget *picture, Ta
     gtk_button_set_child(GTK_BUTTON(tile), tarn_column(6, tarn_styled(picture, "picture"),
                                                        tarn_label(title, "heading"), NULL));
     gtk_widget_set_halign(tile, GTK_ALIGN_CENTER);
-    gtk_flow_box_append(GTK_FLOW_BOX(tiles), tile);
-    gtk_widget_set_focusable(gtk_widget_get_parent(tile), FALSE);
+    add_to_grid(tiles, tile);
 }
 
 static GtkWidget *make_tiles(TarnWindow *self)
 {
-    GtkWidget *tiles = g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE,
-                                    "homogeneous", TRUE, "max-children-per-line", 4, NULL);
+    GtkWidget *tiles = new_grid();
+    add_tile(
+        tiles, _("Empty"),
+        g_object_new(GTK_TYPE_IMAGE, "icon-name", "document-new-symbolic", "pixel-size", 40, NULL),
+        on_template, self, NULL);
+    add_tile(
+        tiles, _("From an elevation file…"),
+        g_object_new(GTK_TYPE_IMAGE, "icon-name", "mark-location-symbolic", "pixel-size", 40, NULL),
+        on_import, self, NULL);
     g_autoptr(GPtrArray) paths = tarn_shipped_projects(".");
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *title = tarn_project_title(paths->pdata[i]);
@@ -170,14 +209,6 @@ static GtkWidget *make_tiles(TarnWindow *self)
         gtk_picture_set_content_fit(GTK_PICTURE(picture), GTK_CONTENT_FIT_COVER);
         add_tile(tiles, title, picture, on_template, self, paths->pdata[i]);
     }
-    add_tile(
-        tiles, _("Empty"),
-        g_object_new(GTK_TYPE_IMAGE, "icon-name", "document-new-symbolic", "pixel-size", 40, NULL),
-        on_template, self, NULL);
-    add_tile(
-        tiles, _("From an elevation file…"),
-        g_object_new(GTK_TYPE_IMAGE, "icon-name", "mark-location-symbolic", "pixel-size", 40, NULL),
-        on_import, self, NULL);
     return tiles;
 }
 
@@ -188,15 +219,17 @@ static void add_recent_files(TarnWindow *self, GtkWidget *page)
     for (char **path = paths; *path; path++) {
         if (!g_file_test(*path, G_FILE_TEST_IS_REGULAR))
             continue;
-        if (!list)
-            tarn_append(page, list = tarn_column(
-                                  0, tarn_label(_("Recent"), "title-3 start-heading"), NULL));
+        if (!list) {
+            tarn_append(page, tarn_label(_("Recent"), "title-2 start-heading"));
+            tarn_append(page, list = new_grid());
+        }
         g_autofree char *name = tarn_path_stem(*path);
-        g_autofree char *folder = g_path_get_dirname(*path);
-        GtkWidget *item = tarn_menu_item(name, on_recent, self, *path);
-        gtk_button_set_child(GTK_BUTTON(item), tarn_row(12, gtk_label_new(name),
-                                                        tarn_label(folder, "dim-label"), NULL));
-        tarn_append(list, item);
+        g_autofree char *shown = g_filename_display_name(name);
+        g_autofree char *place = g_filename_display_name(*path);
+        GtkWidget *item = tarn_named(tarn_menu_item("", on_recent, self, *path), place);
+        gtk_button_set_child(GTK_BUTTON(item), tarn_label(shown, NULL));
+        g_object_set(item, "width-request", PICTURE_WIDTH + 16, "halign", GTK_ALIGN_START, NULL);
+        add_to_grid(list, item);
     }
 }
 
@@ -208,12 +241,15 @@ void tarn_window_show_start(TarnWindow *self)
     for (guint i = 0; i < self->recoveries->len; i++)
         tarn_append(page, recovery_row(self, self->recoveries->pdata[i]));
 
-    GtkWidget *engine =
-        tarn_drop_down(engines, _("The engine decides how many samples a build has"));
+    add_recent_files(self, page);
+    GtkWidget *engine = tarn_drop_down(engines, _("The engine that builds are made for"));
     GtkWidget *size = tarn_drop_down(sizes, _("The world's size"));
     gtk_drop_down_set_selected(GTK_DROP_DOWN(size), 2);
     g_object_set_data(G_OBJECT(self->start), "engine", engine);
     g_object_set_data(G_OBJECT(self->start), "size", size);
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(engine), (guint)CLAMP(tarn_preference_number("engine"),
+                                                                   0, TARN_TARGET_HTERRAIN));
+    on(engine, "notify::selected", on_engine_chosen, self);
     GtkWidget *heading =
         tarn_row(10, tarn_expanding(tarn_label(_("New terrain"), "title-2 start-heading")),
                  gtk_label_new(_("Engine")), engine, gtk_label_new(_("Size")), size, NULL);
@@ -221,7 +257,6 @@ void tarn_window_show_start(TarnWindow *self)
         tarn_append(heading, tarn_menu_item(_("Back to the project"), on_back, self, NULL));
     tarn_append(page, heading);
     tarn_append(page, make_tiles(self));
-    add_recent_files(self, page);
     adw_bin_set_child(ADW_BIN(self->start),
                       tarn_scrolled(g_object_new(ADW_TYPE_CLAMP, "child", page, "maximum-size",
                                                  1080, "tightening-threshold", 1080, NULL)));

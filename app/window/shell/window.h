@@ -59,6 +59,7 @@ char *tarn_window_project_name(const TarnWindow *self);
 
 /* start.c */
 void tarn_window_show_start(TarnWindow *self);
+void tarn_window_aim_at_engine(TarnGraph *graph); /* a build profile for the one that was chosen */
 void tarn_window_offer_recovery(
     TarnWindow *self); /* over the editor, with a way to the start page */
 

@@ -1,0 +1,138 @@
+#include "core/layers/defaults.h"
+
+#include <math.h>
+#include <string.h>
+
+void tarn_layers_choose_blend(TarnGraph *graph, const char *id, TarnSlotKind kind)
+{
+    const TarnNode *node = tarn_graph_find(graph, id);
+    const TarnNodeType *type = node->type;
+    bool stacked = tarn_node_link(node, "in") != NULL;
+    for (const TarnPreset *preset = type->presets; kind == TARN_SLOT_MASK && preset && preset->key;
+         preset++) {
+        g_autoptr(GVariant) values =
+            g_str_equal(preset->key, "mask") ? tarn_json_parse(preset->json, -1, NULL) : NULL;
+        if (values)
+            tarn_edit_apply_preset(graph, id, values, NULL);
+    }
+    if (!tarn_type_is_layer(type) || type->role == TARN_ROLE_FILTER)
+        return;
+    const char *blend = kind == TARN_SLOT_COLOUR ? "normal"
+                        : kind == TARN_SLOT_MASK ? "multiply"
+                                                 : "add";
+    /* A type that asks for the normal blend by name has a coverage of its own, as paint does. */
+    bool keeps_own = !stacked || g_strcmp0(type->initial_blend, "normal") == 0 ||
+                     (kind == TARN_SLOT_HEIGHT && type->initial_blend);
+    if (!keeps_own && !g_str_equal(blend, tarn_node_text(tarn_graph_find(graph, id), "blend")))
+        tarn_edit_set_param(graph, id, "blend", g_variant_new_string(blend), NULL);
+}
+
+static const double usual_world_m = 8192;
+
+static bool gives_shapes(const TarnNodeType *type)
+{
+    for (int i = 0; i < type->output_count; i++)
+        if (tarn_data_type_is_vector(type->outputs[i].type))
+            return true;
+    return false;
+}
+
+/* Short lengths are on a human scale, and a height above every mountain stands for no limit. */
+static bool is_of_the_landscape(const TarnParam *param, double metres)
+{
+    return param->type == TARN_PARAM_NUMBER && g_strcmp0(param->unit, "m") == 0 &&
+           fabs(metres) > 30 && (param->along_ground || metres < usual_world_m);
+}
+
+static void shrink(TarnGraph *graph, const char *id, const TarnParam *param)
+{
+    const TarnNode *node = tarn_graph_find(graph, id);
+    double factor = MIN(graph->world.size_m[0], graph->world.size_m[1]) / usual_world_m;
+    double metres = param->type == TARN_PARAM_NUMBER ? tarn_node_number(node, param->key) : 0;
+    if (factor > 0.9 || gives_shapes(node->type) || !is_of_the_landscape(param, metres))
+        return;
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    metres = g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.2g", metres * factor), NULL);
+    tarn_edit_set_param(graph, id, param->key,
+                        tarn_value_number(CLAMP(metres, param->range[0], param->range[1])), NULL);
+}
+
+void tarn_edit_suit_to_world(TarnGraph *graph, const char *id)
+{
+    const TarnNodeType *type = tarn_graph_find(graph, id)->type;
+    for (int i = 0; i < type->own_param_count; i++)
+        shrink(graph, id, &type->params[i]);
+}
+
+static bool presets_set(const TarnNodeType *type, const char *key)
+{
+    for (const TarnPreset *preset = type->presets; preset && preset->key; preset++) {
+        g_autoptr(GVariant) values = tarn_json_parse(preset->json, -1, NULL);
+        if (tarn_object_get(values, key))
+            return true;
+    }
+    return false;
+}
+
+bool tarn_edit_apply_suited_preset(TarnGraph *graph, const char *id, GVariant *values,
+                                   GError **error)
+{
+    if (!tarn_edit_apply_preset(graph, id, values, error))
+        return false;
+    const TarnNodeType *type = tarn_graph_find(graph, id)->type;
+    for (int i = 0; type->role == TARN_ROLE_GENERATOR && i < type->own_param_count; i++)
+        if (presets_set(type, type->params[i].key))
+            shrink(graph, id, &type->params[i]);
+    return true;
+}
+
+static bool names_one_of(const char *name, const char *words)
+{
+    g_auto(GStrv) each = g_strsplit(words, ",", -1);
+    for (char **word = each; *word; word++)
+        if (*g_strstrip(*word) && strstr(name, *word))
+            return true;
+    return false;
+}
+
+/* Or NULL. The first that fits wins, so "dry grass" stands before "grass". */
+static const char *colour_for(const char *name)
+{
+    static const struct {
+        const char *words, *colour;
+    } colours[] = {/* Translators: each of these lists words, in lower case, that may be part of the
+                    * name of one kind of ground. */
+                   {N_("dry grass, hay, straw, field, crop, savanna"), "#a39a52"},
+                   {N_("snow, glacier, frost, salt"), "#e8ecf0"},
+                   {N_("forest, wood, moss"), "#3a5230"},
+                   {N_("asphalt, tarmac, road"), "#4a4a4e"},
+                   {N_("cobble, street, paving, concrete"), "#8f8a84"},
+                   {N_("gravel, scree, pebble, rubble, path"), "#a39a8a"},
+                   {N_("sand, beach, dune, bunker"), "#d8c59a"},
+                   {N_("mud, marsh, bog, peat"), "#54452f"},
+                   {N_("dirt, soil, earth, track"), "#7d6244"},
+                   {N_("lava, basalt"), "#3d3937"},
+                   {N_("cliff, crag, steep"), "#6f6861"},
+                   {N_("rock, stone, granite"), "#8a8178"},
+                   {N_("water, pond, lake, river"), "#4a6b72"},
+                   {N_("fairway, lawn, garden"), "#62903c"},
+                   {N_("grass, meadow, rough"), "#667a3d"},
+                   {N_("green, tee"), "#7cae4e"}};
+    g_autofree char *lower = g_utf8_strdown(name, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(colours); i++)
+        if (names_one_of(lower, _(colours[i].words)) || names_one_of(lower, colours[i].words))
+            return colours[i].colour;
+    return NULL;
+}
+
+void tarn_edit_name_node(TarnGraph *graph, const char *id, const char *name)
+{
+    tarn_edit_rename_node(graph, id, name);
+    const TarnNode *node = tarn_graph_find(graph, id);
+    const char *colour =
+        tarn_node_is_raster(node, TARN_RASTER_MATERIAL) && !tarn_object_get(node->params, "colour")
+            ? colour_for(name)
+            : NULL;
+    if (colour)
+        tarn_edit_set_param(graph, id, "colour", g_variant_new_string(colour), NULL);
+}

@@ -1,0 +1,18 @@
+/* What a new node starts with, so that it shows something sensible at once. */
+#pragma once
+
+#include "core/layers/edit.h"
+
+/* Heights add up, masks narrow each other down, and colours cover. */
+void tarn_layers_choose_blend(TarnGraph *graph, const char *id, TarnSlotKind kind);
+
+/* Types' defaults suit a world of 8 km. In a smaller one this shrinks a new node's lengths, but for
+ * those of things that have a size of their own, such as a road or a house. */
+void tarn_edit_suit_to_world(TarnGraph *graph, const char *id);
+
+/* As tarn_edit_apply_preset, but a generator's lengths shrink likewise. */
+bool tarn_edit_apply_suited_preset(TarnGraph *graph, const char *id, GVariant *values,
+                                   GError **error);
+
+/* Renames a node. A material that has no colour yet gets the one that its name suggests. */
+void tarn_edit_name_node(TarnGraph *graph, const char *id, const char *name);
