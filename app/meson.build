@@ -135,6 +135,7 @@ window_sources = files(
   'window/build/numbers.c',
   'window/build/outlook.c',
   'window/build/size.c',
+  'window/clicks.c',
   'window/commands.c',
   'window/drawing.c',
   'window/graph/canvas.c',

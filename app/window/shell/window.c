@@ -1,5 +1,6 @@
 #include "app/window/shell/window.h"
 
+#include "app/window/clicks.h"
 #include "app/window/preferences.h"
 #include "app/window/widgets.h"
 #include "nodes/files/importing.h"
@@ -112,6 +113,7 @@ TarnWindow *tarn_window_new(GtkApplication *application)
 {
     choose_widget_renderer(gdk_display_get_default());
     apply_style(gdk_display_get_default());
+    tarn_keep_clicks();
     g_autoptr(GdkMonitor) monitor =
         g_list_model_get_item(gdk_display_get_monitors(gdk_display_get_default()), 0);
     GdkRectangle screen = {.width = 1600, .height = 900};
