@@ -42,6 +42,12 @@ void tarn_commands_bind(GtkWidget *widget, const TarnCommand *commands, void *pa
                         run_bound, bind((Bound){command, panel, widget, session}), g_free)));
 }
 
+const char *tarn_command_label(const TarnCommand *command)
+{
+    return command->context ? g_dpgettext2(GETTEXT_PACKAGE, command->context, command->label)
+                            : _(command->label);
+}
+
 static char *keys_label(const TarnCommand *command)
 {
     g_auto(GStrv) each = g_strsplit(command->keys ? command->keys : "", "|", 2);
@@ -69,7 +75,7 @@ GtkWidget *tarn_commands_menu(GtkWidget *widget, const TarnCommand *commands, vo
         g_autofree char *keys = keys_label(command);
         g_object_set_data_full(G_OBJECT(item), "bound", bound, g_free);
         gtk_button_set_child(GTK_BUTTON(item),
-                             tarn_row(24, gtk_label_new(_(command->label)), tarn_spacer(),
+                             tarn_row(24, gtk_label_new(tarn_command_label(command)), tarn_spacer(),
                                       tarn_styled(gtk_label_new(keys), "dim-label"), NULL));
         tarn_append(menu, item);
     }
@@ -79,8 +85,8 @@ GtkWidget *tarn_commands_menu(GtkWidget *widget, const TarnCommand *commands, vo
 GtkWidget *tarn_command_button(const char *icon, const TarnCommand *command, void *panel)
 {
     g_autofree char *keys = keys_label(command);
-    g_autofree char *name =
-        *keys ? g_strdup_printf("%s (%s)", _(command->label), keys) : g_strdup(_(command->label));
+    g_autofree char *name = *keys ? g_strdup_printf("%s (%s)", tarn_command_label(command), keys)
+                                  : g_strdup(tarn_command_label(command));
     GtkWidget *button = tarn_icon_button(icon, name, NULL);
     on(button, "clicked", command->run, panel);
     return button;

@@ -10,7 +10,10 @@ typedef struct {
     const char *action; /* or one of the window's actions */
     bool needs_selection;
     bool keys_only;
+    const char *context; /* for translators, where label is marked with NC_ */
 } TarnCommand;
+
+const char *tarn_command_label(const TarnCommand *command); /* translated */
 
 #define COMMAND(function) ((void (*)(void *))(function))
 

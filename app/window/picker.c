@@ -47,7 +47,7 @@ void tarn_picks_add_type(GArray *picks, const TarnNodeType *type)
                      g_strdup(_(type->label)),
                      g_strdup(_(type->family)),
                      g_strdup(_(type->help)),
-                     g_strjoin(" ", type->key, _(type->family), type->keywords, NULL),
+                     g_strjoin(" ", type->key, type->label, _(type->family), type->keywords, NULL),
                      type->key};
     g_array_append_val(picks, pick);
 }

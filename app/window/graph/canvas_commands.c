@@ -280,7 +280,7 @@ static void copy(TarnCanvas *self)
 static void cut(TarnCanvas *self)
 {
     copy(self);
-    remove_selected(self, _("Cut"), true);
+    remove_selected(self, C_("verb", "Cut"), true);
 }
 
 static void paste_and_select(TarnCanvas *self, const TarnGraph *fragment, TarnPlace at,
@@ -330,7 +330,7 @@ static void duplicate(TarnCanvas *self)
 
 static void group(TarnCanvas *self)
 {
-    TarnEdit edit = canvas_edit(self, _("Group"));
+    TarnEdit edit = canvas_edit(self, C_("verb", "Group"));
     tarn_edit_finish_and_select(&edit,
                                 tarn_edit_group(edit.graph, self->session->selection, &edit.error));
 }
@@ -448,8 +448,9 @@ static const TarnCommand commands[] = {
     {N_("Pin the view"), "p", .action = "win.pin", .needs_selection = true},
     {N_("Duplicate"), "<Control>d", COMMAND(duplicate), .needs_selection = true},
     {N_("Copy"), "<Control>c", COMMAND(copy), .needs_selection = true},
-    {N_("Cut"), "<Control>x", COMMAND(cut), .needs_selection = true},
-    {N_("Group"), "<Control>g", COMMAND(group), .needs_selection = true},
+    {NC_("verb", "Cut"), "<Control>x", COMMAND(cut), .needs_selection = true, .context = "verb"},
+    {NC_("verb", "Group"), "<Control>g", COMMAND(group), .needs_selection = true,
+     .context = "verb"},
     {N_("Ungroup"), "<Control><Shift>g", COMMAND(ungroup), .needs_selection = true},
     {N_("Delete and reconnect"), "Delete|x|BackSpace", COMMAND(delete_and_reconnect),
      .needs_selection = true},

@@ -312,7 +312,7 @@ static GtkWidget *make_table(TarnParamField *field)
     g_autofree char *label =
         g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%zu row…", "%zu rows…", count), count);
     bool small = is_small_table(field->param, rows);
-    field->controls[0] = gtk_button_new_with_label(small ? _("Add") : label);
+    field->controls[0] = gtk_button_new_with_label(small ? C_("to a list", "Add") : label);
     on(field->controls[0], "clicked", small ? tarn_table_add_row : on_open_table, field);
     return field->controls[0];
 }

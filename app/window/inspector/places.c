@@ -90,7 +90,7 @@ GtkWidget *tarn_places_editor_new(TarnParamField *field)
 {
     field->show = show_places;
     field->controls[0] = tarn_column(3, NULL);
-    GtkWidget *add = gtk_button_new_with_label(_("Add"));
+    GtkWidget *add = gtk_button_new_with_label(C_("to a list", "Add"));
     gtk_widget_set_valign(add, GTK_ALIGN_CENTER);
     on(add, "clicked", on_add, field);
     GtkWidget *hint = tarn_paragraph(

@@ -104,7 +104,8 @@ static void show_about(TarnWindow *self)
 {
     adw_show_about_window(self->window, "application-name", "Tarn", "application-icon", TARN_APP_ID,
                           "version", TARN_VERSION, "comments", _("Node-based terrain for games"),
-                          "license-type", GTK_LICENSE_MIT_X11, NULL);
+                          "translator-credits", _("translator-credits"), "license-type",
+                          GTK_LICENSE_MIT_X11, NULL);
 }
 
 static void quit(TarnWindow *self)

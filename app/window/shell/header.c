@@ -97,8 +97,8 @@ GtkWidget *tarn_window_make_header(TarnWindow *self)
                                           "win.build", "valign", GTK_ALIGN_CENTER, NULL),
                              "suggested-action"),
                  NULL);
-    adw_header_bar_pack_start(header,
-                              tarn_icon_button("document-open-symbolic", _("Open"), "win.open"));
+    adw_header_bar_pack_start(
+        header, tarn_icon_button("document-open-symbolic", C_("verb", "Open"), "win.open"));
     adw_header_bar_pack_start(header, self->editor_controls[0]);
     GtkWidget *menu =
         tarn_menu_button("open-menu-symbolic", NULL, _("Main menu"), list_commands, self);

@@ -18,9 +18,16 @@ GPtrArray *tarn_shipped_projects(const char *folder)
     return paths;
 }
 
+/* The titles that the shipped files' names give, for translators. */
+static const char *const titles[] = {
+    N_("Alpine valley"), N_("Arctic coast"),     N_("Blockout"),     N_("Desert canyon"),
+    N_("Dune sea"),      N_("Golf course"),      N_("Market towns"), N_("Mountain pass"),
+    N_("River valley"),  N_("Rolling farmland"), N_("Showcase"),     N_("Volcanic island"),
+    N_("Red desert"),    N_("Temperate forest"), N_("Tundra"),       NULL};
+
 char *tarn_project_title(const char *path)
 {
-    char *title = g_strdelimit(tarn_path_stem(path), "-", ' ');
+    g_autofree char *title = g_strdelimit(tarn_path_stem(path), "-", ' ');
     title[0] = g_ascii_toupper(title[0]);
-    return title;
+    return g_strdup(g_strv_contains(titles, title) ? _(title) : title);
 }

@@ -29,7 +29,7 @@ static void add_section(GString *xml, const char *title, const TarnCommand *comm
     for (; commands->label; commands++) {
         g_auto(GStrv) keys = g_strsplit(commands->keys ? commands->keys : "", "|", 2);
         if (keys[0])
-            add_shortcut(xml, &count, _(commands->label), "accelerator", keys[0]);
+            add_shortcut(xml, &count, tarn_command_label(commands), "accelerator", keys[0]);
     }
     for (; gestures && *gestures; gestures += 2)
         add_shortcut(xml, &count, gestures[0], "subtitle", gestures[1]);
