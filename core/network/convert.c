@@ -2,8 +2,6 @@
 #include "core/graph/edit.h"
 #include "core/network/edit.h"
 
-static const double tolerance_m = 0.25;
-
 const char *tarn_node_editable_port(const TarnNode *node)
 {
     int index = node && node->type ? tarn_type_output_index(node->type, "paths") : -1;
@@ -71,6 +69,11 @@ static bool rewire(TarnGraph *graph, const TarnNode *old, const TarnNodeType *ne
     return needed;
 }
 
+static double limit_of(const TarnNode *node, const char *key)
+{
+    return tarn_type_param(node->type, key) ? tarn_node_number(node, key) : 0;
+}
+
 bool tarn_edit_make_editable(TarnGraph *graph, const char *id, const TarnShapes *paths,
                              const char *network_key, GError **error)
 {
@@ -97,6 +100,7 @@ bool tarn_edit_make_editable(TarnGraph *graph, const char *id, const TarnShapes 
         if (!tarn_graph_add(graph, spare, error))
             return false;
     }
-    g_autoptr(TarnNetwork) network = tarn_network_from_paths(paths, tolerance_m);
+    TarnFitLimits limits = {0.25, limit_of(old, "max_grade"), limit_of(old, "min_radius_m")};
+    g_autoptr(TarnNetwork) network = tarn_network_from_paths(paths, &limits);
     return tarn_edit_set_network(graph, id, network, error);
 }

@@ -90,8 +90,13 @@ bool tarn_edit_set_network(TarnGraph *graph, const char *id, const TarnNetwork *
 
 /* fit.c */
 
-/* A network with few points that stays within tolerance_m of the paths. */
-TarnNetwork *tarn_network_from_paths(const TarnShapes *paths, double tolerance_m);
+typedef struct {
+    double tolerance_m;             /* from the paths */
+    double max_grade, min_radius_m; /* which the paths themselves keep; 0 for none */
+} TarnFitLimits;
+
+/* A network with few points that follows the paths. */
+TarnNetwork *tarn_network_from_paths(const TarnShapes *paths, const TarnFitLimits *limits);
 
 /* convert.c */
 

@@ -12,6 +12,7 @@ typedef struct {
     double arrival[2]; /* the tangent before it, which differs at a corner */
     guint meeting;
     bool kept;
+    bool due; /* to be kept once this round's stretches have all been seen */
 } Candidate;
 
 typedef struct {
@@ -241,34 +242,69 @@ static TarnNetwork *build(const Line *lines, guint count)
     return network;
 }
 
+/* With a margin for the rounding of exported points. */
+static bool keeps_limits(const TarnKnot *span, const TarnFitLimits *limits)
+{
+    enum { SAMPLES = 16 };
+    for (int i = 0; i <= SAMPLES; i++) {
+        TarnStation station = tarn_span_at(span, (double)i / SAMPLES);
+        if ((limits->max_grade > 0 && fabs(station.tangent[2]) > 0.993 * limits->max_grade) ||
+            fabs(station.curvature) * limits->min_radius_m > 0.995)
+            return false;
+    }
+    return true;
+}
+
+/* Halves a stretch, unless a neighbour is far longer: that one then sets the grade at their point.
+ */
+static bool halve_near(const Line *line, guint from, guint to)
+{
+    guint before = from;
+    while (before > 0 && !candidate_at(line, --before)->kept)
+        continue;
+    guint after = MIN(next_kept(line, to), line->candidates->len - 1);
+    guint most = 3 * (to - from);
+    guint middle = from - before > most ? (before + from) / 2
+                   : after - to > most  ? (to + after) / 2
+                                        : (from + to) / 2;
+    bool added = !candidate_at(line, middle)->due && !candidate_at(line, middle)->kept;
+    candidate_at(line, middle)->due = true;
+    return added;
+}
+
 /* A network's grades come from its neighbouring points, so only the whole shows how near it is. */
-static bool refine(const Line *lines, guint count, const TarnNetwork *network, double tolerance_m)
+static bool refine(const Line *lines, guint count, const TarnNetwork *network,
+                   const TarnFitLimits *limits)
 {
     bool refined = false;
     guint segment = 0;
-    for (const Line *line = lines; line < lines + count; line++)
+    for (const Line *line = lines; line < lines + count; line++) {
         for (guint from = 0, to = 0; (to = next_kept(line, from)) < line->candidates->len;
              from = to, segment++) {
             if (line->straight || tarn_end_point(network, 2 * segment) == TARN_NONE)
                 continue;
             TarnKnot span[2];
             tarn_segment_graded_span(network, segment, NULL, span);
-            refined |= keep_worst(line, from, to, span, tolerance_m);
+            refined |= keep_worst(line, from, to, span, limits->tolerance_m) ||
+                       (!keeps_limits(span, limits) && halve_near(line, from, to));
         }
+        for (guint i = 0; i < line->candidates->len; i++)
+            candidate_at(line, i)->kept |= candidate_at(line, i)->due;
+    }
     return refined;
 }
 
-TarnNetwork *tarn_network_from_paths(const TarnShapes *paths, double tolerance_m)
+TarnNetwork *tarn_network_from_paths(const TarnShapes *paths, const TarnFitLimits *limits)
 {
     guint count = paths->features->len;
     g_autofree guint *meetings = tarn_paths_meetings(paths);
     g_autofree Line *lines = g_new0(Line, count + 1);
     for (guint i = 0; i < count; i++) {
         lines[i] = list_candidates(paths, i, meetings);
-        make_first_guess(&lines[i], tolerance_m);
+        make_first_guess(&lines[i], limits->tolerance_m);
     }
     TarnNetwork *network = build(lines, count);
-    while (refine(lines, count, network, tolerance_m)) {
+    while (refine(lines, count, network, limits)) {
         tarn_network_unref(network);
         network = build(lines, count);
     }

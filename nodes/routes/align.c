@@ -63,7 +63,7 @@ static void solve(Row *rows, guint count, guint first, guint end)
 static void measure(Step *step)
 {
     for (guint i = 1; i + 1 < step->count; i++) {
-        const TarnPoint *p = tarn_line_at(step->line, i);
+        const TarnLinePoint *p = tarn_line_at(step->line, i);
         double a = tarn_apart_m(p - 1, p);
         double b = tarn_apart_m(p, p + 1);
         double chord_m = tarn_apart_m(p - 1, p + 1);
@@ -81,7 +81,7 @@ static void add_shape(Step *step, guint i)
 {
     const TarnLand *land = step->land;
     const Joint *joint = &step->joints[i];
-    const TarnPoint *p = tarn_line_at(step->line, i);
+    const TarnLinePoint *p = tarn_line_at(step->line, i);
     double bend = land->bend_m * land->bend_m * joint->run_m;
     /* A parabola stands in for the part of the cost that is not one. */
     double tightness = MAX(fabs(joint->curvature) * land->bend_m, 0.1);
@@ -108,7 +108,7 @@ static void add_land(Step *step, guint i, const TarnTraffic *own)
 {
     const TarnLand *land = step->land;
     const Joint *joint = &step->joints[i];
-    const TarnPoint *p = tarn_line_at(step->line, i);
+    const TarnLinePoint *p = tarn_line_at(step->line, i);
     double off_m = step->stride_m / 2;
     double own_m = land->clear_m + 6;
     TarnSpot spots[2];

@@ -242,7 +242,7 @@ GArray *tarn_settle_crossings(const TarnLand *land, GArray *line, const GArray *
     g_autofree double *climbs = g_new0(double, line->len);
     g_autofree bool *fixed = g_new(bool, line->len);
     for (guint i = 0; i < line->len; i++) {
-        const TarnPoint *p = tarn_line_at(line, i);
+        const TarnLinePoint *p = tarn_line_at(line, i);
         spots[i] = tarn_land_spot(land, p->x, p->y);
         climbs[i] = i ? MAX(tarn_climb_allowed_m(land, line, i), fabs(p->z - p[-1].z)) : 0;
         fixed[i] = i == 0 || i + 1 == line->len || spots[i].crossing;

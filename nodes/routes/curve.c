@@ -7,9 +7,9 @@
 /* A B-spline's joint. At the ends of the part it is mirrored, and so passes through its point. */
 static TarnKnot knot_at(const GArray *line, guint index, guint first, guint last)
 {
-    const TarnPoint *p = tarn_line_at(line, index);
-    TarnPoint before = index > first ? p[-1] : tarn_point_between(p, p + 1, -1);
-    TarnPoint after = index < last ? p[1] : tarn_point_between(p, p - 1, -1);
+    const TarnLinePoint *p = tarn_line_at(line, index);
+    TarnLinePoint before = index > first ? p[-1] : tarn_point_between(p, p + 1, -1);
+    TarnLinePoint after = index < last ? p[1] : tarn_point_between(p, p - 1, -1);
     const double axes[3][3] = {
         {before.x, p->x, after.x}, {before.y, p->y, after.y}, {before.z, p->z, after.z}};
     TarnKnot knot = {0};

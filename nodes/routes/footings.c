@@ -30,7 +30,7 @@ static void set_run(Footings *all, guint first, guint end, TarnFooting footing)
 }
 
 /* Where two lines cross at different heights, only the one nearer to the ground can lie on it. */
-static void cross(Footings *all, guint i, const TarnPoint *point, TarnNeighbour other)
+static void cross(Footings *all, guint i, const TarnLinePoint *point, TarnNeighbour other)
 {
     double gap_m = point->z - other.z;
     if (other.away_m > all->land->clear_m || fabs(gap_m) < 2.5 ||
@@ -111,7 +111,7 @@ TarnFooting *tarn_choose_footings(const TarnLand *land, const GArray *line, cons
     Footings all = {land, line->len, g_new(TarnFooting, line->len), above_m, needed};
 
     for (guint i = 0; i < line->len; i++) {
-        const TarnPoint *p = tarn_line_at(line, i);
+        const TarnLinePoint *p = tarn_line_at(line, i);
         TarnSpot spot = tarn_land_spot(land, p->x, p->y);
         above_m[i] = p->z - spot.ground;
         needed[i] = spot.wet;

@@ -27,14 +27,14 @@ typedef struct {
 
 /* A place on an existing road. Its node comes after the grid's. */
 typedef struct {
-    TarnPoint at;
+    TarnLinePoint at;
     int cell, next_in_cell;
     bool ends_path, junction;
 } Stop;
 
 struct TarnGuide {
     const TarnLand *land;
-    TarnPoint from, to;
+    TarnLinePoint from, to;
     double low[2], cell_m[2];
     int columns, rows, cells;
     double move_m[MOVES];
@@ -44,13 +44,13 @@ struct TarnGuide {
     TarnHeap heap;
 };
 
-static TarnPoint place_of(const TarnGuide *guide, int node)
+static TarnLinePoint place_of(const TarnGuide *guide, int node)
 {
     if (node >= guide->cells)
         return g_array_index(guide->stops, Stop, node - guide->cells).at;
     int row = node / guide->columns;
-    return (TarnPoint){guide->low[0] + node % guide->columns * guide->cell_m[0],
-                       guide->low[1] + row * guide->cell_m[1], guide->nodes[node].surface};
+    return (TarnLinePoint){guide->low[0] + node % guide->columns * guide->cell_m[0],
+                           guide->low[1] + row * guide->cell_m[1], guide->nodes[node].surface};
 }
 
 static int cell_at(const TarnGuide *guide, int column, int row)
@@ -65,7 +65,7 @@ static int cell_near(const TarnGuide *guide, double x, double y)
                    (int)lround((y - guide->low[1]) / guide->cell_m[1]));
 }
 
-TarnBox tarn_guide_bounds(const TarnLand *land, TarnPoint from, TarnPoint to)
+TarnBox tarn_guide_bounds(const TarnLand *land, TarnLinePoint from, TarnLinePoint to)
 {
     double climb_m = fabs(to.z - from.z) / land->search_grade;
     double margin_m =
@@ -100,7 +100,7 @@ static void lay_grid(TarnGuide *guide)
 
 /* What a route meets within a bend's length: the cut or fill that it cannot steer round, and the
  * slopes into which a hairpin would reach. */
-static void look_round(const TarnLand *land, TarnPoint at, double *depth_m, double *slope)
+static void look_round(const TarnLand *land, TarnLinePoint at, double *depth_m, double *slope)
 {
     double reach_m = MAX(1.3 * land->rules.min_radius_m, 0.6 * land->bend_m);
     double z = tarn_ground_at(land->heights, at.x, at.y);
@@ -130,7 +130,7 @@ static void look_round(const TarnLand *land, TarnPoint at, double *depth_m, doub
 }
 
 /* A node stands for its cell, so its cost is the mean of a few places in that. */
-static Node survey(const TarnGuide *guide, TarnPoint at)
+static Node survey(const TarnGuide *guide, TarnLinePoint at)
 {
     static const double offsets[][2] = {{0.3, 0.1}, {-0.1, 0.3}, {-0.3, -0.1}, {0.1, -0.3}};
     TarnSpot middle = tarn_land_spot(guide->land, at.x, at.y);
@@ -294,7 +294,7 @@ static double junction_cost(const TarnGuide *guide)
 static void join_roads(TarnGuide *guide, int from)
 {
     const Node *node = &guide->nodes[from];
-    TarnPoint here = place_of(guide, from);
+    TarnLinePoint here = place_of(guide, from);
     for (int i = node->stop; i != NONE; i = g_array_index(guide->stops, Stop, i).next_in_cell) {
         const Stop *stop = &g_array_index(guide->stops, Stop, i);
         double run_m = tarn_apart_m(&here, &stop->at);
@@ -325,7 +325,7 @@ static void follow_roads(TarnGuide *guide, int from)
     for (int other = cell->stop; other != NONE; other = stops[other].next_in_cell)
         if (tarn_apart_m(&stop->at, &stops[other].at) < 0.01)
             offer(guide, from, guide->cells + other, cost, stops[other].at.z, 0, NONE);
-    TarnPoint middle = place_of(guide, stop->cell);
+    TarnLinePoint middle = place_of(guide, stop->cell);
     double run_m = tarn_apart_m(&stop->at, &middle);
     if (stop->junction)
         offer(guide, from, stop->cell, cost + junction_cost(guide) + run_m * cell->rate, stop->at.z,
@@ -333,14 +333,14 @@ static void follow_roads(TarnGuide *guide, int from)
 }
 
 /* The node that a leg's end stands on: a road's, if it lies on one. */
-static int node_under(const TarnGuide *guide, TarnPoint end)
+static int node_under(const TarnGuide *guide, TarnLinePoint end)
 {
     int found = cell_near(guide, end.x, end.y);
     double least_m = guide->land->clear_m;
     for (guint i = 0; i + 1 < guide->stops->len; i++) {
         const Stop *stop = &g_array_index(guide->stops, Stop, i);
         double share = tarn_share_nearest(&stop->at, &stop[1].at, end.x, end.y);
-        TarnPoint at = tarn_point_between(&stop->at, &stop[1].at, share);
+        TarnLinePoint at = tarn_point_between(&stop->at, &stop[1].at, share);
         if (stop->ends_path || !stop->junction || tarn_apart_m(&at, &end) >= least_m)
             continue;
         least_m = tarn_apart_m(&at, &end);
@@ -395,7 +395,7 @@ static void price_heights(TarnGuide *guide)
     }
 }
 
-TarnGuide *tarn_guide_new(const TarnLand *land, TarnPoint from, TarnPoint to,
+TarnGuide *tarn_guide_new(const TarnLand *land, TarnLinePoint from, TarnLinePoint to,
                           const TarnShapes *roads)
 {
     TarnGuide *guide = g_new(TarnGuide, 1);

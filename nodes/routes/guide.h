@@ -7,13 +7,13 @@
 typedef struct TarnGuide TarnGuide;
 
 /* roads, which may be NULL, are paths that the leg can follow. */
-TarnGuide *tarn_guide_new(const TarnLand *land, TarnPoint from, TarnPoint to,
+TarnGuide *tarn_guide_new(const TarnLand *land, TarnLinePoint from, TarnLinePoint to,
                           const TarnShapes *roads);
 void tarn_guide_free(TarnGuide *guide);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnGuide, tarn_guide_free)
 
 /* The land that a leg may use. */
-TarnBox tarn_guide_bounds(const TarnLand *land, TarnPoint from, TarnPoint to);
+TarnBox tarn_guide_bounds(const TarnLand *land, TarnLinePoint from, TarnLinePoint to);
 
 typedef struct {
     double cost; /* infinite beyond the guide */
@@ -25,7 +25,7 @@ typedef struct {
 TarnOutlook tarn_guide_at(const TarnGuide *guide, double x, double y);
 
 typedef struct {
-    TarnPoint at;
+    TarnLinePoint at;
     double cost, length_m; /* of the rest */
     bool on_road;
 } TarnGuideStep;

@@ -44,7 +44,7 @@ static Side side_of(const TarnLand *land, const TarnArm *arm)
     side.land.spacing_m = CLAMP(length_m / 6, land->spacing_m / 8, land->spacing_m);
     side.rests[line->len - 1].along_m = length_m;
     for (guint i = line->len - 1; i > 0; i--) {
-        const TarnPoint *p = tarn_line_at(line, i);
+        const TarnLinePoint *p = tarn_line_at(line, i);
         TarnSpot spot = tarn_land_spot(land, p->x, p->y);
         double run_m = tarn_apart_m(p - 1, p);
         double curvature = tarn_line_curvature(line, i);
@@ -86,7 +86,7 @@ static void try_point(const Side *side, TarnPose start, guint point, Turn *best)
 {
     static const double eased[] = {1, 0.4, 0.12};
     const GArray *line = side->arm->line;
-    const TarnPoint *p = tarn_line_at(line, point);
+    const TarnLinePoint *p = tarn_line_at(line, point);
     for (guint i = 0; i < G_N_ELEMENTS(eased); i++) {
         double curvature = side->land.search_curvature * eased[i];
         TarnArcLink links[TARN_MAX_LINKS];
@@ -105,7 +105,7 @@ static void try_point(const Side *side, TarnPose start, guint point, Turn *best)
 static Turn best_turn(const Side *side, double heading)
 {
     const GArray *line = side->arm->line;
-    const TarnPoint *waypoint = tarn_line_at(line, 0);
+    const TarnLinePoint *waypoint = tarn_line_at(line, 0);
     TarnPose start =
         tarn_pose_after((TarnPose){waypoint->x, waypoint->y, heading}, 0, side->land.spacing_m);
     Turn best = {INFINITY};
@@ -161,7 +161,7 @@ static double overlap_m(const Side sides[2], const Choice *choice)
         tarn_traffic_of_line(whole, land->rules.width_m, land->clear_m + 2);
     double length_m = 0;
     for (guint i = 0; i < whole->len; i++) {
-        const TarnPoint *p = tarn_line_at(whole, i);
+        const TarnLinePoint *p = tarn_line_at(whole, i);
         if (isfinite(
                 tarn_traffic_near_own(own, p->x, p->y, i, 4 * land->clear_m / spacing_m).away_m))
             length_m += spacing_m;
@@ -176,7 +176,7 @@ static int by_cost(const void *a, const void *b)
 }
 
 /* The heading at b of the circle through three points, which long, gentle bends need exactly. */
-static double circle_heading(const TarnPoint *a, const TarnPoint *b, const TarnPoint *c)
+static double circle_heading(const TarnLinePoint *a, const TarnLinePoint *b, const TarnLinePoint *c)
 {
     return tarn_bearing(a, b) + tarn_bearing(b, c) - tarn_bearing(a, c);
 }
@@ -185,7 +185,7 @@ static int list_choices(const Side sides[2], Choice *choices)
 {
     const GArray *back = sides[0].arm->line;
     const GArray *on = sides[1].arm->line;
-    const TarnPoint *waypoint = tarn_line_at(on, 0);
+    const TarnLinePoint *waypoint = tarn_line_at(on, 0);
     double arrival = tarn_bearing(tarn_line_at(back, 1), waypoint);
     double departure = tarn_bearing(waypoint, tarn_line_at(on, 1));
     /* The last four are for a waypoint on the world's edge. */

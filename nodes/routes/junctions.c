@@ -7,12 +7,13 @@
 #define SHORTEST_SPAN_M 4.0
 #define ON_PATH_M 0.01
 
-static double knot_away_m(const TarnKnot *knot, const TarnPoint *place)
+static double knot_away_m(const TarnKnot *knot, const TarnLinePoint *place)
 {
     return tarn_norm(knot->at[0] - place->x, knot->at[1] - place->y);
 }
 
-bool tarn_snap_to_paths(const TarnShapes *paths, TarnPoint *place, double reach_m, double *heading)
+bool tarn_snap_to_paths(const TarnShapes *paths, TarnLinePoint *place, double reach_m,
+                        double *heading)
 {
     TarnNearest nearest;
     if (!tarn_paths_nearest(paths, place->x, place->y, reach_m, &nearest))
@@ -20,17 +21,17 @@ bool tarn_snap_to_paths(const TarnShapes *paths, TarnPoint *place, double reach_
     TarnStation station = nearest.station;
     const TarnKnot *span =
         tarn_path_knots(paths, tarn_shapes_feature(paths, nearest.feature)) + station.span;
-    *place = (TarnPoint){station.at[0], station.at[1]};
+    *place = (TarnLinePoint){station.at[0], station.at[1]};
     int end = knot_away_m(&span[1], place) < knot_away_m(&span[0], place);
     if (knot_away_m(&span[end], place) < SHORTEST_SPAN_M)
         station = tarn_span_at(span, end);
-    *place = (TarnPoint){station.at[0], station.at[1], station.at[2]};
+    *place = (TarnLinePoint){station.at[0], station.at[1], station.at[2]};
     *heading = atan2(station.tangent[1], station.tangent[0]);
     return true;
 }
 
 /* Gives the knots one at the junction, if it lies on them. */
-static void add_knot(GArray *knots, const TarnPoint *junction)
+static void add_knot(GArray *knots, const TarnLinePoint *junction)
 {
     for (guint i = 0; i < knots->len; i++)
         if (knot_away_m(&g_array_index(knots, TarnKnot, i), junction) < ON_PATH_M)
@@ -67,7 +68,7 @@ void tarn_add_split_paths(TarnShapes *network, const TarnShapes *paths, const GA
         g_array_append_vals(knots, tarn_path_knots(paths, path), path->count);
         bool met = false;
         for (guint k = 0; k < junctions->len; k++) {
-            const TarnPoint *junction = tarn_line_at(junctions, k);
+            const TarnLinePoint *junction = tarn_line_at(junctions, k);
             if (!tarn_box_touches(path->bounds, tarn_box_around(junction->x, junction->y, 1)))
                 continue;
             add_knot(knots, junction);

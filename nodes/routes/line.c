@@ -1,7 +1,7 @@
 #include "nodes/routes/line.h"
 
-bool tarn_chords_cross(const TarnPoint *a, const TarnPoint *b, const TarnPoint *c,
-                       const TarnPoint *d, double shares[2])
+bool tarn_chords_cross(const TarnLinePoint *a, const TarnLinePoint *b, const TarnLinePoint *c,
+                       const TarnLinePoint *d, double shares[2])
 {
     double skew = (b->x - a->x) * (d->y - c->y) - (b->y - a->y) * (d->x - c->x);
     if (fabs(skew) < 1e-12)
@@ -32,15 +32,16 @@ static TarnArc turn_between(double from, double to, double curvature)
     return (TarnArc){curvature, angle > 2 * G_PI - 1e-9 ? 0 : MAX(angle, 0) / fabs(curvature)};
 }
 
-static TarnPoint centre_of(TarnPose pose, double curvature)
+static TarnLinePoint centre_of(TarnPose pose, double curvature)
 {
-    return (TarnPoint){pose.x - sin(pose.heading) / curvature,
-                       pose.y + cos(pose.heading) / curvature};
+    return (TarnLinePoint){pose.x - sin(pose.heading) / curvature,
+                           pose.y + cos(pose.heading) / curvature};
 }
 
 /* The straight that leaves a circle about a for one about b, whose signed radius is less by
  * shift_m. False if there is none. */
-static bool tangent(TarnPoint a, TarnPoint b, double shift_m, double *heading, TarnArc *straight)
+static bool tangent(TarnLinePoint a, TarnLinePoint b, double shift_m, double *heading,
+                    TarnArc *straight)
 {
     double apart_m = tarn_apart_m(&a, &b);
     if (apart_m < fabs(shift_m))
@@ -57,8 +58,8 @@ int tarn_links_to_pose(TarnPose from, TarnPose to, double curvature, TarnArcLink
     for (int sides = 0; sides < 4; sides++) {
         double first = sides & 1 ? curvature : -curvature;
         double last = sides & 2 ? curvature : -curvature;
-        TarnPoint a = centre_of(from, first);
-        TarnPoint b = centre_of(to, last);
+        TarnLinePoint a = centre_of(from, first);
+        TarnLinePoint b = centre_of(to, last);
         double heading;
         TarnArc straight;
         if (tangent(a, b, 1 / first - 1 / last, &heading, &straight))
@@ -78,7 +79,7 @@ int tarn_links_to_pose(TarnPose from, TarnPose to, double curvature, TarnArcLink
 
 int tarn_links_to_place(TarnPose from, double x, double y, double curvature, TarnArcLink *links)
 {
-    TarnPoint to = {x, y};
+    TarnLinePoint to = {x, y};
     int count = 0;
     for (int side = -1; side <= 1; side += 2) {
         double bend = side * curvature;
@@ -110,7 +111,7 @@ void tarn_line_add_arcs(GArray *line, TarnPose from, const TarnArc *arcs, guint 
             passed_m += arcs[arc].length_m;
         }
         TarnPose pose = tarn_pose_after(from, arcs[arc].curvature, along_m - passed_m);
-        g_array_append_val(line, ((TarnPoint){pose.x, pose.y}));
+        g_array_append_val(line, ((TarnLinePoint){pose.x, pose.y}));
     }
 }
 
@@ -124,9 +125,9 @@ void tarn_line_add_part(GArray *line, const GArray *from, guint first, guint las
 bool tarn_line_crosses_itself(const GArray *line)
 {
     double shares[2];
-    for (const TarnPoint *a = tarn_line_at(line, 0); a < tarn_line_end(line); a++)
+    for (const TarnLinePoint *a = tarn_line_at(line, 0); a < tarn_line_end(line); a++)
         for (guint k = (guint)(a - tarn_line_at(line, 0)) + 2; k + 1 < line->len;) {
-            const TarnPoint *b = tarn_line_at(line, k);
+            const TarnLinePoint *b = tarn_line_at(line, k);
             if (tarn_chords_cross(a, a + 1, b, b + 1, shares))
                 return true;
             k += 1 + (guint)(tarn_apart_m(a, b) / (4 * tarn_apart_m(a, a + 1)));
@@ -147,7 +148,7 @@ double tarn_line_curvature(const GArray *line, guint index)
 {
     if (index == 0 || index + 1 >= line->len)
         return 0;
-    const TarnPoint *p = tarn_line_at(line, index);
+    const TarnLinePoint *p = tarn_line_at(line, index);
     double speed = tarn_apart_m(p - 1, p + 1) / 2;
     double turn = (p->x - p[-1].x) * (p[1].y - p->y) - (p->y - p[-1].y) * (p[1].x - p->x);
     return turn / (speed * speed * speed + 1e-30);
@@ -160,17 +161,17 @@ static double lagrange(double a, double b, double c, double d, double t)
            t * (t - 1) * ((2 - t) * (a - 2 * b + c) + (t + 1) * (b - 2 * c + d)) / 6;
 }
 
-static TarnPoint point_after(const GArray *line, guint index, double t)
+static TarnLinePoint point_after(const GArray *line, guint index, double t)
 {
-    const TarnPoint *b = tarn_line_at(line, index);
-    TarnPoint a = index ? b[-1] : tarn_point_between(b, b + 1, -1);
-    TarnPoint d = index + 2 < line->len ? b[2] : tarn_point_between(b, b + 1, 2);
+    const TarnLinePoint *b = tarn_line_at(line, index);
+    TarnLinePoint a = index ? b[-1] : tarn_point_between(b, b + 1, -1);
+    TarnLinePoint d = index + 2 < line->len ? b[2] : tarn_point_between(b, b + 1, 2);
     /* The outer two are first moved along their chords, to be as far off as the inner two. */
     double chord_m = tarn_apart_m(b, b + 1);
     a = tarn_point_between(b, &a, chord_m / MAX(tarn_apart_m(b, &a), 1e-9));
     d = tarn_point_between(b + 1, &d, chord_m / MAX(tarn_apart_m(b + 1, &d), 1e-9));
-    return (TarnPoint){lagrange(a.x, b->x, b[1].x, d.x, t), lagrange(a.y, b->y, b[1].y, d.y, t),
-                       b->z + (b[1].z - b->z) * t};
+    return (TarnLinePoint){lagrange(a.x, b->x, b[1].x, d.x, t), lagrange(a.y, b->y, b[1].y, d.y, t),
+                           b->z + (b[1].z - b->z) * t};
 }
 
 GArray *tarn_line_respaced(const GArray *line, const guint kept[2], double spacing_m)
@@ -192,7 +193,7 @@ GArray *tarn_line_respaced(const GArray *line, const guint kept[2], double spaci
             first++;
             continue;
         }
-        TarnPoint point = point_after(line, first, along_m / chord_m);
+        TarnLinePoint point = point_after(line, first, along_m / chord_m);
         g_array_append_val(respaced, point);
         step++;
     }

@@ -18,19 +18,19 @@ typedef struct {
 /* A line is a GArray of these: the control points of a cubic B-spline. */
 typedef struct {
     double x, y, z;
-} TarnPoint;
+} TarnLinePoint;
 
 static inline GArray *tarn_line_new(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(TarnPoint));
+    return g_array_new(FALSE, FALSE, sizeof(TarnLinePoint));
 }
 
-static inline TarnPoint *tarn_line_at(const GArray *line, guint index)
+static inline TarnLinePoint *tarn_line_at(const GArray *line, guint index)
 {
-    return &g_array_index(line, TarnPoint, index);
+    return &g_array_index(line, TarnLinePoint, index);
 }
 
-static inline TarnPoint *tarn_line_end(const GArray *line)
+static inline TarnLinePoint *tarn_line_end(const GArray *line)
 {
     return tarn_line_at(line, line->len - 1);
 }
@@ -40,18 +40,19 @@ static inline double tarn_norm(double x, double y)
     return sqrt(x * x + y * y); /* hypot is several times slower */
 }
 
-static inline double tarn_apart_m(const TarnPoint *a, const TarnPoint *b)
+static inline double tarn_apart_m(const TarnLinePoint *a, const TarnLinePoint *b)
 {
     return tarn_norm(b->x - a->x, b->y - a->y);
 }
 
-static inline double tarn_bearing(const TarnPoint *from, const TarnPoint *to)
+static inline double tarn_bearing(const TarnLinePoint *from, const TarnLinePoint *to)
 {
     return atan2(to->y - from->y, to->x - from->x);
 }
 
 /* How far from a to b, from 0 to 1, the nearest point to a place lies. */
-static inline double tarn_share_nearest(const TarnPoint *a, const TarnPoint *b, double x, double y)
+static inline double tarn_share_nearest(const TarnLinePoint *a, const TarnLinePoint *b, double x,
+                                        double y)
 {
     double dx = b->x - a->x;
     double dy = b->y - a->y;
@@ -59,15 +60,16 @@ static inline double tarn_share_nearest(const TarnPoint *a, const TarnPoint *b, 
     return CLAMP(share, 0, 1);
 }
 
-static inline TarnPoint tarn_point_between(const TarnPoint *a, const TarnPoint *b, double share)
+static inline TarnLinePoint tarn_point_between(const TarnLinePoint *a, const TarnLinePoint *b,
+                                               double share)
 {
-    return (TarnPoint){a->x + (b->x - a->x) * share, a->y + (b->y - a->y) * share,
-                       a->z + (b->z - a->z) * share};
+    return (TarnLinePoint){a->x + (b->x - a->x) * share, a->y + (b->y - a->y) * share,
+                           a->z + (b->z - a->z) * share};
 }
 
 /* Whether a to b crosses c to d on the map, and if so how far along each. */
-bool tarn_chords_cross(const TarnPoint *a, const TarnPoint *b, const TarnPoint *c,
-                       const TarnPoint *d, double shares[2]);
+bool tarn_chords_cross(const TarnLinePoint *a, const TarnLinePoint *b, const TarnLinePoint *c,
+                       const TarnLinePoint *d, double shares[2]);
 
 TarnPose tarn_pose_after(TarnPose pose, double curvature, double length_m);
 

@@ -220,7 +220,7 @@ static void describe(TarnResource *product, const TarnLand *land)
 static void warn_of_wet_places(TarnResource *product, const TarnFinding *finding)
 {
     for (guint i = 0; i < finding->places->len; i++) {
-        const TarnPoint *place = tarn_line_at(finding->places, i);
+        const TarnLinePoint *place = tarn_line_at(finding->places, i);
         if (!tarn_land_spot(&finding->router.land, place->x, place->y).wet)
             continue;
         tarn_resource_note(product, true,
@@ -299,7 +299,7 @@ bool tarn_read_places(const TarnRun *run, const char *key, const char *fault_for
     for (size_t i = 0; i < tarn_value_length(list); i++) {
         double at[2];
         tarn_value_as_numbers(tarn_list_get(list, i), at, 2);
-        TarnPoint place = {CLAMP(at[0], 0, size_m[0]), CLAMP(at[1], 0, size_m[1])};
+        TarnLinePoint place = {CLAMP(at[0], 0, size_m[0]), CLAMP(at[1], 0, size_m[1])};
         if (tarn_norm(place.x - at[0], place.y - at[1]) > 0.5)
             return tarn_fail(error, fault_format, (int)i + 1, at[0], at[1]);
         g_array_append_val(places, place);

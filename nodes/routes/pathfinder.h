@@ -105,8 +105,8 @@ typedef struct {
     const TarnShapes *existing; /* sealed */
     const TarnShapes *points;   /* the input of that name, if the type has one */
     TarnShapes *paths;
-    GArray *junctions; /* TarnPoint, on existing paths */
-    GArray *places;    /* TarnPoint: what it was told to reach */
+    GArray *junctions; /* TarnLinePoint, on existing paths */
+    GArray *places;    /* TarnLinePoint: what it was told to reach */
 } TarnFinding;
 
 typedef bool (*TarnFinder)(TarnFinding *, GError **);

@@ -23,10 +23,10 @@ TarnKey tarn_route_digest(const TarnRoute *route, const char *kind, TarnBox box)
     return tarn_digest_paths_in(key, route->order->existing, tarn_box_grow(box, beyond_m));
 }
 
-static TarnKey digest_between(const TarnRoute *route, const char *kind, TarnPoint from,
-                              TarnPoint to)
+static TarnKey digest_between(const TarnRoute *route, const char *kind, TarnLinePoint from,
+                              TarnLinePoint to)
 {
-    const TarnPoint ends[] = {from, to};
+    const TarnLinePoint ends[] = {from, to};
     return tarn_key_add(tarn_route_digest(route, kind, tarn_guide_bounds(&route->land, from, to)),
                         ends, sizeof ends);
 }
@@ -35,7 +35,7 @@ void tarn_route_remember(const TarnRoute *route, TarnKey digest, const GArray *l
 {
     if (!tarn_land_goes_on(&route->land))
         return; /* the work was cut short */
-    size_t bytes = line->len * sizeof(TarnPoint);
+    size_t bytes = line->len * sizeof(TarnLinePoint);
     g_autoptr(TarnResource) part =
         tarn_resource_new(digest, g_memdup2(line->data, bytes), bytes, g_free);
     tarn_run_remember(route->router->run, part);
@@ -45,7 +45,7 @@ GArray *tarn_route_recall(const TarnRoute *route, TarnKey digest)
 {
     g_autoptr(TarnResource) part = tarn_run_recall(route->router->run, digest);
     return part ? g_array_append_vals(tarn_line_new(), part->data,
-                                      (guint)(part->bytes / sizeof(TarnPoint)))
+                                      (guint)(part->bytes / sizeof(TarnLinePoint)))
                 : NULL;
 }
 
@@ -62,8 +62,8 @@ TarnResource *tarn_route_usable_paths(const TarnRouter *router, const TarnShapes
 }
 
 /* The two ends of each stretch on which the guide leaves the roads. */
-static GArray *find_gaps(const TarnRoute *route, const TarnShapes *roads, TarnPoint from,
-                         TarnPoint to)
+static GArray *find_gaps(const TarnRoute *route, const TarnShapes *roads, TarnLinePoint from,
+                         TarnLinePoint to)
 {
     g_autoptr(TarnGuide) guide = tarn_guide_new(&route->router->land, from, to, roads);
     g_autoptr(GArray) way = tarn_guide_way(guide);
@@ -72,7 +72,7 @@ static GArray *find_gaps(const TarnRoute *route, const TarnShapes *roads, TarnPo
     steps[way->len - 1].at = to;
     GArray *ends = tarn_line_new();
     if (way->len == 1 && !steps[0].on_road)
-        return g_array_append_vals(ends, (TarnPoint[]){from, to}, 2);
+        return g_array_append_vals(ends, (TarnLinePoint[]){from, to}, 2);
     for (guint i = 0; i < way->len; i++) {
         if (steps[i].on_road)
             continue;
@@ -84,17 +84,18 @@ static GArray *find_gaps(const TarnRoute *route, const TarnShapes *roads, TarnPo
     return ends;
 }
 
-static TarnPoint waypoint_at(const TarnRoute *route, guint index)
+static TarnLinePoint waypoint_at(const TarnRoute *route, guint index)
 {
-    TarnPoint point = *tarn_line_at(route->order->waypoints, index);
+    TarnLinePoint point = *tarn_line_at(route->order->waypoints, index);
     point.z = tarn_land_spot(&route->land, point.x, point.y).surface;
     return point;
 }
 
 /* To join a road only to leave it at once is to cross it. */
-static void add_piece(TarnRoute *route, TarnPiece piece)
+static void add_piece(TarnRoute *route, TarnRoutePiece piece)
 {
-    TarnPiece *last = route->pieces->len ? tarn_route_piece(route, route->pieces->len - 1) : NULL;
+    TarnRoutePiece *last =
+        route->pieces->len ? tarn_route_piece(route, route->pieces->len - 1) : NULL;
     if (last && last->leg == piece.leg && last->junction[1] && piece.junction[0] &&
         !route->router->merges_along &&
         tarn_apart_m(&last->to, &piece.from) < 3 * route->land.clear_m &&
@@ -109,11 +110,11 @@ static void add_piece(TarnRoute *route, TarnPiece piece)
 
 void tarn_route_divide(TarnRoute *route, guint leg)
 {
-    TarnPoint from = waypoint_at(route, leg);
-    TarnPoint to = waypoint_at(route, leg + 1);
+    TarnLinePoint from = waypoint_at(route, leg);
+    TarnLinePoint to = waypoint_at(route, leg + 1);
     const TarnShapes *roads = route->roads;
     if (!roads->features->len || route->land.rules.attraction == 0) {
-        g_array_append_val(route->pieces, ((TarnPiece){from, to, leg}));
+        g_array_append_val(route->pieces, ((TarnRoutePiece){from, to, leg}));
         return;
     }
     TarnKey digest = digest_between(route, "gaps", from, to);
@@ -123,10 +124,10 @@ void tarn_route_divide(TarnRoute *route, guint leg)
         tarn_route_remember(route, digest, ends);
     }
     for (guint i = 0; i < ends->len; i += 2) {
-        TarnPiece piece = {*tarn_line_at(ends, i), *tarn_line_at(ends, i + 1), leg};
+        TarnRoutePiece piece = {*tarn_line_at(ends, i), *tarn_line_at(ends, i + 1), leg};
         for (int end = 0; end < 2; end++) {
-            TarnPoint *place = end ? &piece.to : &piece.from;
-            TarnPoint snapped = *place;
+            TarnLinePoint *place = end ? &piece.to : &piece.from;
+            TarnLinePoint snapped = *place;
             piece.junction[end] =
                 tarn_snap_to_paths(roads, &snapped, route->land.clear_m, &piece.heading[end]) &&
                 fabs(snapped.z - place->z) < 3 * TARN_HEADROOM_M;
@@ -137,7 +138,7 @@ void tarn_route_divide(TarnRoute *route, guint leg)
     }
 }
 
-static GArray *find_line(const TarnRoute *route, const TarnLand *land, const TarnPiece *piece,
+static GArray *find_line(const TarnRoute *route, const TarnLand *land, const TarnRoutePiece *piece,
                          TarnKey digest, GError **error)
 {
     GArray *line = tarn_route_recall(route, digest);
@@ -157,7 +158,8 @@ static GArray *find_line(const TarnRoute *route, const TarnLand *land, const Tar
 }
 
 /* Near an end that they share they may touch, since that is bent anew when they are joined. */
-static bool run_together(const TarnLand *land, const TarnPiece *piece, const TarnPiece *other)
+static bool run_together(const TarnLand *land, const TarnRoutePiece *piece,
+                         const TarnRoutePiece *other)
 {
     g_autoptr(TarnTraffic) traffic =
         tarn_traffic_of_line(other->line, land->rules.width_m, land->clear_m + 3);
@@ -165,7 +167,7 @@ static bool run_together(const TarnLand *land, const TarnPiece *piece, const Tar
     bool shares_start = tarn_apart_m(&piece->from, &other->to) < 1;
     bool shares_end = tarn_apart_m(&piece->to, &other->from) < 1;
     for (guint i = 0; i < piece->line->len; i++) {
-        const TarnPoint *p = tarn_line_at(piece->line, i);
+        const TarnLinePoint *p = tarn_line_at(piece->line, i);
         TarnNeighbour near = tarn_traffic_near(traffic, p->x, p->y);
         if (isfinite(near.away_m) && fabs(near.z - p->z) < 4 * TARN_HEADROOM_M &&
             !(shares_start && tarn_apart_m(p, &piece->from) < own_m) &&
@@ -178,7 +180,7 @@ static bool run_together(const TarnLand *land, const TarnPiece *piece, const Tar
 /* A piece depends only on those that it would otherwise run into. */
 bool tarn_route_search(TarnRoute *route, guint index, GError **error)
 {
-    TarnPiece *piece = tarn_route_piece(route, index);
+    TarnRoutePiece *piece = tarn_route_piece(route, index);
     TarnLand land = route->land;
     g_autoptr(TarnTraffic) legs = tarn_traffic_new(tarn_land_box(&land), land.apart_m);
     g_autofree bool *heeded = g_new0(bool, index + 1);
@@ -187,13 +189,14 @@ bool tarn_route_search(TarnRoute *route, guint index, GError **error)
     for (int round = 0; piece->line && round < 3; round++) {
         bool clear = true;
         for (guint i = 0; i < index; i++) {
-            const TarnPiece *other = tarn_route_piece(route, i);
+            const TarnRoutePiece *other = tarn_route_piece(route, i);
             if (heeded[i] || !run_together(&land, piece, other))
                 continue;
             heeded[i] = true;
             clear = false;
             tarn_traffic_add_line(legs, other->line, land.rules.width_m);
-            digest = tarn_key_add(digest, other->line->data, other->line->len * sizeof(TarnPoint));
+            digest =
+                tarn_key_add(digest, other->line->data, other->line->len * sizeof(TarnLinePoint));
         }
         if (clear)
             break;
@@ -205,12 +208,13 @@ bool tarn_route_search(TarnRoute *route, guint index, GError **error)
 }
 
 /* The point of a line that is nearest to the first path that it crosses on the level; or 0. */
-static guint find_level_crossing(const TarnRoute *route, const GArray *line, TarnPoint *junction)
+static guint find_level_crossing(const TarnRoute *route, const GArray *line,
+                                 TarnLinePoint *junction)
 {
     const TarnLand *land = &route->land;
     guint margin = (guint)(land->apart_m / 2 / land->spacing_m) + 2;
     for (guint i = margin; i + margin < line->len; i++) {
-        const TarnPoint *p = tarn_line_at(line, i);
+        const TarnLinePoint *p = tarn_line_at(line, i);
         TarnNeighbour here = tarn_traffic_near(land->existing, p->x, p->y);
         double heading;
         *junction = *p;
@@ -224,14 +228,14 @@ static guint find_level_crossing(const TarnRoute *route, const GArray *line, Tar
 
 void tarn_route_find_crossroads(TarnRoute *route, guint index)
 {
-    TarnPiece *piece = tarn_route_piece(route, index);
-    TarnPoint junction;
+    TarnRoutePiece *piece = tarn_route_piece(route, index);
+    TarnLinePoint junction;
     guint point = route->roads->features->len && !route->router->merges_along
                       ? find_level_crossing(route, piece->line, &junction)
                       : 0;
     if (!point)
         return;
-    TarnPiece rest = *piece;
+    TarnRoutePiece rest = *piece;
     *tarn_line_at(piece->line, point) = piece->to = rest.from = junction;
     piece->crosses = true;
     piece->junction[1] = rest.junction[0] = false;

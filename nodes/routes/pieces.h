@@ -4,25 +4,25 @@
 #include "nodes/routes/route.h"
 
 typedef struct {
-    TarnPoint from, to;
+    TarnLinePoint from, to;
     guint leg;
     bool junction[2];  /* at its start and its end */
     double heading[2]; /* of the path that it meets there */
     bool crosses;      /* it ends at a crossroads, where the next goes on */
     GArray *line;
-} TarnPiece;
+} TarnRoutePiece;
 
 typedef struct {
     const TarnRouter *router;
     const TarnRouteOrder *order;
     TarnLand land;           /* with the existing paths */
     const TarnShapes *roads; /* those of them that it can join */
-    GArray *pieces;          /* TarnPiece */
+    GArray *pieces;          /* TarnRoutePiece */
 } TarnRoute;
 
-static inline TarnPiece *tarn_route_piece(const TarnRoute *route, guint index)
+static inline TarnRoutePiece *tarn_route_piece(const TarnRoute *route, guint index)
 {
-    return &g_array_index(route->pieces, TarnPiece, index);
+    return &g_array_index(route->pieces, TarnRoutePiece, index);
 }
 
 /* A key for work of some kind on the land in a box. */

@@ -149,7 +149,7 @@ static double cost_of(const TarnLand *land, const GArray *line, const TarnSpot *
 {
     double cost = 0;
     for (guint i = 1; i < line->len; i++) {
-        const TarnPoint *point = tarn_line_at(line, i);
+        const TarnLinePoint *point = tarn_line_at(line, i);
         double run_m = tarn_apart_m(point - 1, point);
         double curvature = tarn_line_curvature(line, i);
         cost += run_m * (tarn_land_rate(land, &spots[i], point->z) +
@@ -190,7 +190,7 @@ void tarn_round_profile(const TarnLand *land, GArray *line, const GArray *pinned
     g_autofree double *runs = g_new0(double, line->len);
     g_autofree int *until = g_new0(int, line->len); /* the round at which each point stops */
     for (guint i = 1; i < line->len; i++) {
-        const TarnPoint *point = tarn_line_at(line, i);
+        const TarnLinePoint *point = tarn_line_at(line, i);
         runs[i] = tarn_apart_m(point - 1, point);
         TarnSpot spot = tarn_land_spot(land, point->x, point->y);
         until[i] = spot.crossing && fabs(point->z - spot.crossed_z) < 1 ? 4 : G_MAXINT;
@@ -200,7 +200,7 @@ void tarn_round_profile(const TarnLand *land, GArray *line, const GArray *pinned
     int rounds = (int)CLAMP(pow(length_m / land->spacing_m, 2) / 8, 1, 400);
     for (int round = 0; round < 2 * rounds; round++)
         for (guint i = 1 + (guint)round % 2; i + 1 < line->len; i += 2) {
-            TarnPoint *point = tarn_line_at(line, i);
+            TarnLinePoint *point = tarn_line_at(line, i);
             double even =
                 tarn_point_between(point - 1, point + 1, runs[i] / (runs[i] + runs[i + 1])).z;
             point->z += round < until[i] ? (even - point->z) / 2 : 0;

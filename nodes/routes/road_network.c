@@ -27,8 +27,8 @@ typedef struct {
 /* The least that a road between two places could be. */
 static double length_between(const TarnLand *land, const GArray *places, guint a, guint b)
 {
-    const TarnPoint *from = tarn_line_at(places, a);
-    const TarnPoint *to = tarn_line_at(places, b);
+    const TarnLinePoint *from = tarn_line_at(places, a);
+    const TarnLinePoint *to = tarn_line_at(places, b);
     return hypot(tarn_apart_m(from, to), (to->z - from->z) / land->rules.max_grade);
 }
 
@@ -107,10 +107,10 @@ static bool read_places(const TarnFinding *finding, GArray *places, GError **err
         const double *at = tarn_shapes_instance(finding->points, i)->at;
         if (!tarn_land_holds(land, at[0], at[1]))
             return tarn_fail(error, outside, (int)places->len + 1, at[0], at[1]);
-        g_array_append_val(places, ((TarnPoint){at[0], at[1]}));
+        g_array_append_val(places, ((TarnLinePoint){at[0], at[1]}));
     }
     for (guint i = 0; i < count; i++) {
-        TarnPoint *place = tarn_line_at(places, i);
+        TarnLinePoint *place = tarn_line_at(places, i);
         place->z = tarn_land_spot(land, place->x, place->y).surface;
     }
     return true;

@@ -7,17 +7,17 @@
 
 /* One end of a piece, cut off to be bent. */
 typedef struct {
-    TarnPiece *piece;
+    TarnRoutePiece *piece;
     bool at_end;
     TarnArm arm;
 } Cut;
 
-static bool goes_on_from(const TarnPiece *piece, const TarnPiece *next)
+static bool goes_on_from(const TarnRoutePiece *piece, const TarnRoutePiece *next)
 {
     return !piece->junction[1] && !next->junction[0] && tarn_apart_m(&piece->to, &next->from) == 0;
 }
 
-static Cut cut_arm(const TarnLand *land, TarnPiece *piece, bool at_end, bool far_end_is_bent)
+static Cut cut_arm(const TarnLand *land, TarnRoutePiece *piece, bool at_end, bool far_end_is_bent)
 {
     guint last = piece->line->len - 1;
     guint points = MIN((guint)(tarn_arm_reach_m(land) / land->spacing_m), last);
@@ -43,19 +43,19 @@ static void graft(const Cut *cut, const GArray *arm)
 static TarnKey surround(const TarnRoute *route, const Cut *cuts, int count, TarnTraffic *traffic)
 {
     const TarnLand *land = &route->land;
-    const TarnPoint *waypoint = tarn_line_at(cuts[0].arm.line, 0);
+    const TarnLinePoint *waypoint = tarn_line_at(cuts[0].arm.line, 0);
     TarnBox box = tarn_box_around(waypoint->x, waypoint->y, 1.2 * tarn_arm_reach_m(land));
     TarnKey digest = tarn_route_digest(route, "joint", tarn_box_grow(box, tarn_arm_reach_m(land)));
     for (int c = 0; c < count; c++) {
-        digest =
-            tarn_key_add(digest, cuts[c].arm.line->data, cuts[c].arm.line->len * sizeof(TarnPoint));
+        digest = tarn_key_add(digest, cuts[c].arm.line->data,
+                              cuts[c].arm.line->len * sizeof(TarnLinePoint));
         digest = tarn_key_add(digest, &cuts[c].arm.loose, sizeof(bool));
     }
     g_autoptr(GArray) run = tarn_line_new();
     for (guint i = 0; i < route->pieces->len; i++) {
         const GArray *line = tarn_route_piece(route, i)->line;
         for (guint k = 0; k <= line->len; k++) {
-            const TarnPoint *p = tarn_line_at(line, MIN(k, line->len - 1));
+            const TarnLinePoint *p = tarn_line_at(line, MIN(k, line->len - 1));
             bool near = k < line->len && tarn_box_touches(box, tarn_box_around(p->x, p->y, 0));
             for (int c = 0; c < count && near; c++)
                 near = tarn_apart_m(p, tarn_line_end(cuts[c].arm.line)) > land->apart_m &&
@@ -65,7 +65,7 @@ static TarnKey surround(const TarnRoute *route, const Cut *cuts, int count, Tarn
                 g_array_append_vals(run, p, 1);
             } else if (run->len) {
                 tarn_traffic_add_line(traffic, run, land->rules.width_m);
-                digest = tarn_key_add(digest, run->data, run->len * sizeof(TarnPoint));
+                digest = tarn_key_add(digest, run->data, run->len * sizeof(TarnLinePoint));
                 g_array_set_size(run, 0);
             }
         }
@@ -109,7 +109,7 @@ static bool fail_leg(const TarnRoute *route, guint leg, const char *reason, GErr
                      reason);
 }
 
-static bool fail_to_bend(const TarnRoute *route, guint leg, TarnPoint at, GError **error)
+static bool fail_to_bend(const TarnRoute *route, guint leg, TarnLinePoint at, GError **error)
 {
     g_autofree char *reason = g_strdup_printf(
         _("there is no room at (%.0f, %.0f) for a bend of the least radius (min_radius_m = %g) "
@@ -124,14 +124,15 @@ static bool join_pieces(const TarnRoute *route, GError **error)
     bool along = route->router->merges_along;
     bool start_is_bent = false;
     for (guint i = 0; i < route->pieces->len; i++) {
-        TarnPiece *piece = tarn_route_piece(route, i);
+        TarnRoutePiece *piece = tarn_route_piece(route, i);
         if (along && piece->junction[0]) {
             if (!bend(route, (Cut[]){cut_arm(land, piece, false, false)}, 1))
                 return fail_to_bend(route, piece->leg, piece->from, error);
             start_is_bent = true;
         }
         bool last = i + 1 == route->pieces->len;
-        TarnPiece *next = tarn_route_piece(route, last ? 0 : i + 1); /* a ring ends at its start */
+        TarnRoutePiece *next =
+            tarn_route_piece(route, last ? 0 : i + 1); /* a ring ends at its start */
         bool joined = next != piece && goes_on_from(piece, next);
         if (joined || (along && piece->junction[1])) {
             Cut end = cut_arm(land, piece, true, start_is_bent);
@@ -171,7 +172,7 @@ static bool add_run(const TarnRoute *route, guint first, guint end, TarnShapes *
     g_autofree TarnFooting *footings = tarn_choose_footings(land, line, flyovers);
     guint start = 0;
     for (guint i = first; i < end; i++) {
-        const TarnPiece *piece = tarn_route_piece(route, i);
+        const TarnRoutePiece *piece = tarn_route_piece(route, i);
         guint earlier = 0;
         while (earlier < i && tarn_route_piece(route, i - earlier - 1)->leg == piece->leg)
             earlier++;
@@ -190,13 +191,13 @@ static bool add_run(const TarnRoute *route, guint first, guint end, TarnShapes *
 
 static void clear_piece(void *piece)
 {
-    g_clear_pointer(&((TarnPiece *)piece)->line, g_array_unref);
+    g_clear_pointer(&((TarnRoutePiece *)piece)->line, g_array_unref);
 }
 
 bool tarn_find_route(const TarnRouter *router, const TarnRouteOrder *order, TarnShapes *paths,
                      GArray *junctions, GError **error)
 {
-    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(TarnPiece));
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(TarnRoutePiece));
     g_array_set_clear_func(pieces, clear_piece);
     g_autoptr(TarnResource) roads = tarn_route_usable_paths(router, order->existing);
     TarnRoute route = {router, order, router->land, roads->data, pieces};
@@ -207,14 +208,14 @@ bool tarn_find_route(const TarnRouter *router, const TarnRouteOrder *order, Tarn
     for (guint leg = 0; leg + 1 < order->waypoints->len; leg++)
         tarn_route_divide(&route, leg);
     for (guint i = 0; i < pieces->len; i++) {
-        const TarnPiece *piece = tarn_route_piece(&route, i);
+        const TarnRoutePiece *piece = tarn_route_piece(&route, i);
         g_autoptr(GError) reason = NULL;
         if (!tarn_route_search(&route, i, &reason))
             return fail_leg(&route, piece->leg, reason->message, error);
     }
     for (guint i = 0; i < pieces->len; i++) {
         tarn_route_find_crossroads(&route, i);
-        const TarnPiece *piece = tarn_route_piece(&route, i);
+        const TarnRoutePiece *piece = tarn_route_piece(&route, i);
         for (int end = 0; end < 2; end++)
             if (piece->junction[end] || (end && piece->crosses))
                 g_array_append_vals(junctions, end ? &piece->to : &piece->from, 1);

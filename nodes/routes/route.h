@@ -18,14 +18,14 @@ typedef struct {
 
 typedef struct {
     const char *id;             /* its paths' ids start with this */
-    const GArray *waypoints;    /* TarnPoint, at least two, and apart; their z is not read */
+    const GArray *waypoints;    /* TarnLinePoint, at least two, and apart; their z is not read */
     const int *numbers;         /* what the user calls each */
     const char *fault_format;   /* for a leg's two numbers and the reason */
     const TarnShapes *existing; /* sealed */
 } TarnRouteOrder;
 
 /* Adds what must be built to paths, and the places where that meets an existing path to junctions
- * (TarnPoint). The error names the leg and the limit. */
+ * (TarnLinePoint). The error names the leg and the limit. */
 bool tarn_find_route(const TarnRouter *router, const TarnRouteOrder *order, TarnShapes *paths,
                      GArray *junctions, GError **error);
 

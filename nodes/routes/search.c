@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     const TarnLand *land;
     TarnGuide *guide;
-    TarnPoint from, to;
+    TarnLinePoint from, to;
     double step_m, sample_m, longest_m;
     bool may_spiral;
     TarnStride moves[MOVES], leaps[MOVES]; /* the second are the same arcs in one step */
@@ -59,9 +59,9 @@ static State *state_at(const Search *search, int index)
     return &g_array_index(search->states, State, index);
 }
 
-static TarnPoint point_of(const TarnTravel *travel)
+static TarnLinePoint point_of(const TarnTravel *travel)
 {
-    return (TarnPoint){travel->pose.x, travel->pose.y, (travel->low + travel->high) / 2};
+    return (TarnLinePoint){travel->pose.x, travel->pose.y, (travel->low + travel->high) / 2};
 }
 
 static void choose_steps(Search *search, double length_m)
@@ -158,16 +158,16 @@ static void enqueue(Search *search, const TarnTravel *travel, const TarnSpot *sp
     tarn_heap_push(&search->heaps[level * BINS + sector(travel->pose.heading, BINS)], entry);
 }
 
-static bool chords_clash(const Search *search, const TarnPoint a[2], const TarnPoint b[2])
+static bool chords_clash(const Search *search, const TarnLinePoint a[2], const TarnLinePoint b[2])
 {
     double gap_m = fabs(a[1].z - b[1].z);
     if (search->may_spiral && gap_m > 4 * TARN_HEADROOM_M)
         return false; /* a spiral, in a tunnel or on a viaduct */
     double clear_m = search->land->rules.width_m + 3 + 0.08 * search->step_m + 0.5 * MIN(gap_m, 12);
     for (int end = 0; end < 2; end++) {
-        const TarnPoint *p = end ? &b[1] : &a[1];
-        const TarnPoint *chord = end ? a : b;
-        TarnPoint near =
+        const TarnLinePoint *p = end ? &b[1] : &a[1];
+        const TarnLinePoint *chord = end ? a : b;
+        TarnLinePoint near =
             tarn_point_between(chord, chord + 1, tarn_share_nearest(chord, chord + 1, p->x, p->y));
         if (tarn_apart_m(&near, p) < clear_m)
             return true;
@@ -177,14 +177,15 @@ static bool chords_clash(const Search *search, const TarnPoint a[2], const TarnP
 }
 
 /* Whether a chord, which starts so far along, runs into the way that led to a state. */
-static bool meets_itself(const Search *search, int index, const TarnPoint chord[2], double along_m)
+static bool meets_itself(const Search *search, int index, const TarnLinePoint chord[2],
+                         double along_m)
 {
     double reach_m = search->land->rules.width_m + 10 + 2.1 * search->step_m;
     double own_m = 1.6 * (search->land->rules.width_m + 3) + 0.5 * search->step_m;
     for (const State *state = state_at(search, index); state->parent != NONE;) {
         const State *parent = state_at(search, state->parent);
         const State *jump = state_at(search, state->jump);
-        TarnPoint other[2] = {point_of(&parent->travel), point_of(&state->travel)};
+        TarnLinePoint other[2] = {point_of(&parent->travel), point_of(&state->travel)};
         double spare_m = tarn_apart_m(&other[1], &chord[1]) - reach_m;
         if (spare_m < 0 && along_m - state->travel.length_m > own_m &&
             chords_clash(search, chord, other))
@@ -198,7 +199,7 @@ static bool meets_itself(const Search *search, int index, const TarnPoint chord[
 static int add_state(Search *search, int parent, const TarnTravel *travel, int move)
 {
     const State *before = state_at(search, parent);
-    TarnPoint chord[2] = {point_of(&before->travel), point_of(travel)};
+    TarnLinePoint chord[2] = {point_of(&before->travel), point_of(travel)};
     if (meets_itself(search, parent, chord, before->travel.length_m))
         return NONE;
     const State *jump = state_at(search, before->jump);
@@ -442,11 +443,11 @@ typedef struct {
     int start; /* the end from which it was found */
 } Found;
 
-static Found search_from(const TarnLand *land, const TarnPoint ends[2], int start, double longest_m,
-                         bool may_spiral, GError **error)
+static Found search_from(const TarnLand *land, const TarnLinePoint ends[2], int start,
+                         double longest_m, bool may_spiral, GError **error)
 {
-    TarnPoint from = ends[start];
-    TarnPoint to = ends[!start];
+    TarnLinePoint from = ends[start];
+    TarnLinePoint to = ends[!start];
     g_autoptr(TarnGuide) guide = tarn_guide_new(land, from, to, NULL);
     g_autoptr(GArray) way = tarn_guide_way(guide);
     g_autoptr(GArray) states = g_array_new(FALSE, FALSE, sizeof(State));
@@ -491,7 +492,7 @@ static void keep_cheaper(Found *found, Found other)
     *found = better ? other : *found;
 }
 
-GArray *tarn_search_leg(const TarnLand *land, TarnPoint from, TarnPoint to, GError **error)
+GArray *tarn_search_leg(const TarnLand *land, TarnLinePoint from, TarnLinePoint to, GError **error)
 {
     double longest_m = 2 * tarn_apart_m(&from, &to) + land->rules.max_detour_m;
     double rise_m = fabs(to.z - from.z);
@@ -505,7 +506,7 @@ GArray *tarn_search_leg(const TarnLand *land, TarnPoint from, TarnPoint to, GErr
     }
     /* The higher end has the fewer ways to it, and a search copes best with what it meets first.
      * The other end gets its turn if the guide turns out to have been far too hopeful. */
-    const TarnPoint ends[] = {from, to};
+    const TarnLinePoint ends[] = {from, to};
     int start = to.z > from.z;
     g_autoptr(GError) reason = NULL;
     Found found = search_from(land, ends, start, longest_m, true, &reason);

@@ -5,4 +5,4 @@
 
 /* The cheapest line that it finds, whose grade and bends are within the limits, with heights only
  * at its ends. Or NULL, and an error that names the limit. */
-GArray *tarn_search_leg(const TarnLand *land, TarnPoint from, TarnPoint to, GError **error);
+GArray *tarn_search_leg(const TarnLand *land, TarnLinePoint from, TarnLinePoint to, GError **error);

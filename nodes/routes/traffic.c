@@ -5,7 +5,7 @@
 enum { MOST_CELLS = 256, POINTS_A_CHORD = 2 };
 
 typedef struct {
-    TarnPoint from, to;
+    TarnLinePoint from, to;
     float half_width_m;
     guint index; /* of from in its line */
     bool level_crossing;
@@ -123,8 +123,8 @@ static TarnNeighbour nearest(const TarnTraffic *traffic, double x, double y, gui
         if (off_m - chord->half_width_m > least_m ||
             (chord->index >= first_skipped && chord->index < end_skipped))
             continue;
-        TarnPoint point = tarn_point_between(&chord->from, &chord->to,
-                                             tarn_share_nearest(&chord->from, &chord->to, x, y));
+        TarnLinePoint point = tarn_point_between(
+            &chord->from, &chord->to, tarn_share_nearest(&chord->from, &chord->to, x, y));
         double away_m = tarn_norm(point.x - x, point.y - y) - chord->half_width_m;
         if (away_m < least_m)
             found = (TarnNeighbour){least_m = away_m, point.z, chord->level_crossing};

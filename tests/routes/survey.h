@@ -8,8 +8,9 @@
 #include "nodes/routes/line.h"
 
 typedef struct {
-    GArray *points, *footings; /* TarnPoint and TarnFooting, with a feature's first point once */
-    int breaks;                /* features that do not start where the last ended */
+    GArray *points,
+        *footings; /* TarnLinePoint and TarnFooting, with a feature's first point once */
+    int breaks;    /* features that do not start where the last ended */
     double length_m, lengths_m[3];
     double grade, radius_m, spacing_m; /* the worst of each */
     int hairpins;
@@ -26,7 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 /* Takes in the last point, which is the run-th in a row. turned is the angle of the bend so far. */
 static inline void survey_measure(Survey *survey, TarnFooting footing, int run, double *turned)
 {
-    const TarnPoint *c = tarn_line_end(survey->points);
+    const TarnLinePoint *c = tarn_line_end(survey->points);
     double run_m = tarn_apart_m(c - 1, c);
     survey->length_m += run_m;
     survey->lengths_m[footing] += run_m;
@@ -59,9 +60,9 @@ static inline Survey *survey_of(const TarnGraph *graph, const char *port)
         for (size_t k = 0; k < tarn_value_length(places); k++) {
             double at[3];
             assert_true(tarn_value_as_numbers(tarn_list_get(places, k), at, 3));
-            TarnPoint point = {at[0], at[1], at[2]};
+            TarnLinePoint point = {at[0], at[1], at[2]};
             if (i && !k) {
-                const TarnPoint *last = tarn_line_end(survey->points);
+                const TarnLinePoint *last = tarn_line_end(survey->points);
                 if (tarn_apart_m(last, &point) == 0 && last->z == point.z)
                     continue;
                 survey->breaks++;
@@ -76,18 +77,18 @@ static inline Survey *survey_of(const TarnGraph *graph, const char *port)
     return survey;
 }
 
-static inline const TarnPoint *survey_nearest(const Survey *survey, double x, double y)
+static inline const TarnLinePoint *survey_nearest(const Survey *survey, double x, double y)
 {
-    TarnPoint place = {x, y};
-    const TarnPoint *best = tarn_line_at(survey->points, 0);
-    for (const TarnPoint *p = best; p <= tarn_line_end(survey->points); p++)
+    TarnLinePoint place = {x, y};
+    const TarnLinePoint *best = tarn_line_at(survey->points, 0);
+    for (const TarnLinePoint *p = best; p <= tarn_line_end(survey->points); p++)
         best = tarn_apart_m(p, &place) < tarn_apart_m(best, &place) ? p : best;
     return best;
 }
 
 static inline double survey_away_m(const Survey *survey, double x, double y)
 {
-    return tarn_apart_m(survey_nearest(survey, x, y), &(TarnPoint){x, y});
+    return tarn_apart_m(survey_nearest(survey, x, y), &(TarnLinePoint){x, y});
 }
 
 /* The node's route, which must be one curve through its waypoints and within its limits. */

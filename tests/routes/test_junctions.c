@@ -75,7 +75,8 @@ static Topology topology_of(const TarnGraph *graph)
 static double length_beside_m(const Survey *road, const Survey *other, double within_m)
 {
     double length_m = 0;
-    for (const TarnPoint *p = tarn_line_at(road->points, 1); p <= tarn_line_end(road->points); p++)
+    for (const TarnLinePoint *p = tarn_line_at(road->points, 1); p <= tarn_line_end(road->points);
+         p++)
         if (survey_away_m(other, p->x, p->y) < within_m && tarn_apart_m(p - 1, p) < 5)
             length_m += tarn_apart_m(p - 1, p);
     return length_m;
@@ -154,7 +155,8 @@ static void a_new_road_leaves_the_old_bed_alone(void **state)
     g_autoptr(Survey) road = survey_road(graph, "it");
     assert_true(road->lengths_m[TARN_ON_BRIDGE] > 10);
     g_autoptr(TestField) carved = test_evaluate(graph, "it", 801, 801);
-    for (const TarnPoint *p = tarn_line_at(rail->points, 0); p <= tarn_line_end(rail->points); p++)
+    for (const TarnLinePoint *p = tarn_line_at(rail->points, 0); p <= tarn_line_end(rail->points);
+         p++)
         assert_near(test_at_m(carved, p->x, p->y), p->z, 0.3);
 }
 
@@ -163,7 +165,7 @@ static void a_branch_line_leaves_along_the_track(void **state)
     g_autoptr(TarnGraph) graph =
         two_routes(plain, "rail", "rail", JSON("waypoints" : [ [ 50, 1000 ], [ 1600, 1700 ] ]));
     g_autoptr(Survey) branch = survey_of(graph, "it.paths");
-    const TarnPoint *points = tarn_line_at(branch->points, 0);
+    const TarnLinePoint *points = tarn_line_at(branch->points, 0);
     assert_near(points->y, 1000, 0.01);
     assert_near(tarn_bearing(points, points + 1), 0, 0.01);
     assert_true(branch->radius_m >= 250);

@@ -1,6 +1,7 @@
 /* One route at a time: its limits, its choices, its faults and its cache. */
 #include "tests/routes/survey.h"
 
+#include "core/network/edit.h"
 #include "nodes/routes/route.h"
 
 #include <stdlib.h>
@@ -95,8 +96,8 @@ static void a_ring_closes_smoothly_and_leans_inward(void **state)
         plain, NULL, NULL, "road",
         JSON("waypoints" : [ [ 500, 500 ], [ 800, 500 ], [ 650, 800 ] ], "closed": true));
     g_autoptr(Survey) road = survey_road(graph, "it");
-    const TarnPoint *first = tarn_line_at(road->points, 0);
-    const TarnPoint *last = tarn_line_end(road->points);
+    const TarnLinePoint *first = tarn_line_at(road->points, 0);
+    const TarnLinePoint *last = tarn_line_end(road->points);
     assert_memory_equal(first, last, sizeof *first);
     assert_near(remainder(tarn_bearing(first, first + 1) - tarn_bearing(last - 1, last), 2 * G_PI),
                 0, 0.1);
@@ -128,7 +129,7 @@ static void tunnels_and_bridges_are_built_where_they_pay(void **state)
         assert_between(road->length_m, 1600, 1900);
         g_autoptr(TestField) carved = test_evaluate(graph, "it", 257, 257);
         g_autoptr(TestField) land = test_evaluate(graph, "land", 257, 257);
-        const TarnPoint *middle = survey_nearest(road, 1000, 1000);
+        const TarnLinePoint *middle = survey_nearest(road, 1000, 1000);
         assert_near(test_at_m(carved, middle->x, middle->y), test_at_m(land, middle->x, middle->y),
                     0);
 
@@ -166,7 +167,7 @@ static void masks_and_water_steer_it(void **state)
 
     g_autoptr(TarnGraph) wet = route_graph(plain, river, "water", "road", ACROSS);
     g_autoptr(Survey) bridged = survey_road(wet, "it");
-    const TarnPoint *middle = survey_nearest(bridged, 1000, 1300);
+    const TarnLinePoint *middle = survey_nearest(bridged, 1000, 1300);
     assert_near(middle->y, 1300, 80);
     assert_between(middle->z, 104, 108);
     assert_between(bridged->lengths_m[TARN_ON_BRIDGE], 30, 90);
@@ -257,7 +258,36 @@ static void moving_a_waypoint_searches_only_its_legs(void **state)
     assert_int_equal(tarn_route_searches() - searches, 6);
     assert_int_equal(fresh->points->len, after->points->len);
     assert_memory_equal(fresh->points->data, after->points->data,
-                        fresh->points->len * sizeof(TarnPoint));
+                        fresh->points->len * sizeof(TarnLinePoint));
+}
+
+static void a_route_made_editable_keeps_its_limits(void **state)
+{
+    static const struct {
+        TestSurface land;
+        const char *type, *params;
+    } routes[] = {
+        {hillside, "road", JSON("waypoints": [[1000, 300], [1000, 900]])},
+         {hills, "road",
+          JSON("waypoints": [[100, 300], [900, 450], [1800, 900]], "max_grade": 0.05)},
+               {hills, "road", JSON("waypoints": [[100, 300], [900, 450]], "type": "trail")},
+                {hills, "rail", JSON("waypoints": [[100, 300], [1800, 900]])},
+                };
+    for (size_t i = 0; i < G_N_ELEMENTS(routes); i++) {
+        g_autoptr(TarnGraph) graph =
+            route_graph(routes[i].land, NULL, NULL, routes[i].type, routes[i].params);
+        const TarnNode *route = tarn_graph_find(graph, "it");
+        g_autoptr(TarnResource) found = test_fetch(graph, "it.paths");
+        g_autoptr(TarnGraph) edited = tarn_graph_copy(graph);
+        assert_true(tarn_edit_make_editable(edited, "it", found->data, "network", NULL));
+        tarn_graph_seal(edited);
+        test_set(&edited, "it.grid=33");
+        g_autoptr(Survey) made = survey_of(edited, "it.paths");
+        size_t points = tarn_value_length(tarn_node_value(tarn_graph_find(edited, "it"), "points"));
+        assert_between(made->grade, 0, tarn_node_number(route, "max_grade"));
+        assert_between(1 / made->radius_m, 0, 1 / tarn_node_number(route, "min_radius_m"));
+        assert_true(made->length_m / (double)points > made->radius_m / 10);
+    }
 }
 
 static double worst_gap_m(const TarnGraph *graph, const Survey *road, int size)
@@ -266,7 +296,7 @@ static double worst_gap_m(const TarnGraph *graph, const Survey *road, int size)
     TarnGround ground = {carved->grid, {carved->step_m[0], carved->step_m[1]}, carved->samples};
     double worst_m = 0;
     for (guint i = 0; i < road->points->len; i++) {
-        const TarnPoint *p = tarn_line_at(road->points, i);
+        const TarnLinePoint *p = tarn_line_at(road->points, i);
         const TarnFooting *footing = &g_array_index(road->footings, TarnFooting, i);
         if (*footing == TARN_ON_GROUND)
             worst_m = MAX(worst_m, fabs(tarn_ground_at(&ground, p->x, p->y) - p->z));
@@ -300,8 +330,8 @@ static void count_crossings(const Survey *road, int *flyovers, int *level)
     const TarnFooting *footings = &g_array_index(road->footings, TarnFooting, 0);
     for (guint i = 0; i + 1 < road->points->len; i++)
         for (guint k = i + 2; k + 1 < road->points->len; k++) {
-            const TarnPoint *a = tarn_line_at(road->points, i);
-            const TarnPoint *b = tarn_line_at(road->points, k);
+            const TarnLinePoint *a = tarn_line_at(road->points, i);
+            const TarnLinePoint *b = tarn_line_at(road->points, k);
             double shares[2];
             if (!tarn_chords_cross(a, a + 1, b, b + 1, shares))
                 continue;
@@ -383,7 +413,7 @@ static void a_real_mountain_road_keeps_to_the_ground(void **state)
     TarnGround ground = {land->grid, {30, 30}, land->samples};
     g_autofree double *depths = g_new(double, road->points->len);
     for (guint i = 0; i < road->points->len; i++) {
-        const TarnPoint *p = tarn_line_at(road->points, i);
+        const TarnLinePoint *p = tarn_line_at(road->points, i);
         depths[i] = fabs(p->z - tarn_ground_at(&ground, p->x, p->y));
     }
     qsort(depths, road->points->len, sizeof(double), by_value);
@@ -407,6 +437,7 @@ int main(void)
         cmocka_unit_test(a_railway_sweeps_over_and_through),
         cmocka_unit_test(a_fault_names_the_leg_and_the_limit),
         cmocka_unit_test(moving_a_waypoint_searches_only_its_legs),
+        cmocka_unit_test(a_route_made_editable_keeps_its_limits),
         cmocka_unit_test(the_carved_ground_meets_a_road_that_comes_back),
         cmocka_unit_test(a_road_crosses_itself_with_headroom_or_on_the_level),
         cmocka_unit_test(wide_hairpins_need_no_spirals),
