@@ -16,6 +16,23 @@ static const TarnParam params[] = {
     {0},
 };
 
+static TarnPlane with_detail(TarnExpansion *expansion, TarnPlane moved, TarnPlane level)
+{
+    TarnGrid grid = expansion->grid;
+    TarnGrid coarse = tarn_plane_grid(expansion, level);
+    int32_t reach = 3 * MAX(grid.width / coarse.width + 1, grid.height / coarse.height + 1);
+    TarnStageSpec spec = {
+        "filters/warp_detail",
+        .grid = grid,
+        .inputs = {{moved, tarn_footprint_within(expansion, grid, 0, reach)},
+                   {tarn_expand_input(expansion, "in", grid)},
+                   {tarn_expand_resample(expansion, level, grid, TARN_RESAMPLE_SMOOTH)}},
+        .args = TARN_ARGS(reach),
+        .cost = 3,
+        .generic = true};
+    return tarn_expand_stage(expansion, &spec);
+}
+
 static void expand(TarnExpansion *expansion)
 {
     double reach_m = tarn_expand_param(expansion, "distance_m");
@@ -25,9 +42,11 @@ static void expand(TarnExpansion *expansion)
                                       tarn_footprint_within(expansion, grid, reach_m, 3)},
                                      {tarn_expand_input(expansion, "field", grid)}},
                           .cost = 14};
-    tarn_expand_output(expansion, "out",
-                       tarn_expand_resample(expansion, tarn_expand_stage(expansion, &spec),
-                                            expansion->grid, TARN_RESAMPLE_SMOOTH));
+    TarnPlane moved = tarn_expand_resample(expansion, tarn_expand_stage(expansion, &spec),
+                                           expansion->grid, TARN_RESAMPLE_SMOOTH);
+    if (!tarn_grid_equal(grid, expansion->grid))
+        moved = with_detail(expansion, moved, spec.inputs[0].plane);
+    tarn_expand_output(expansion, "out", moved);
 }
 
 const TarnNodeType tarn_warp_type = {

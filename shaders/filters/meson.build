@@ -8,6 +8,7 @@ kernel_names += [
   'filters/grow',
   'filters/extreme',
   'filters/warp',
+  'filters/warp_detail',
   'filters/terrace',
   'filters/clamp',
   'filters/normalise',

@@ -61,12 +61,44 @@ static void a_level_keeps_the_look_and_tiles_alike(void **state)
     }
 }
 
+static double rippled_ramp(double x, double y)
+{
+    return 0.3 * x + sin(x * G_PI / 4);
+}
+
+static double step_at_1001(double x, double y)
+{
+    return x > 1001;
+}
+
+static TestField *pushed_far_east(TestSurface surface)
+{
+    g_autoptr(TarnGraph) graph = test_graph(
+        WORLD_M, 64,
+        "{\"id\": \"ground\", \"type\": \"_surface\", \"params\": {\"which\": %d}}, %s",
+        test_surface(surface),
+        JSON({"id": "it", "type": "warp", "inputs": {"in": "ground"}, "params": {"by": "field", "distance_m": 4000}}));
+    return test_evaluate(graph, "it", 4097, 33);
+}
+
+/* The push is a whole number of ripples, so they end up where they were. */
+static void a_long_warp_keeps_fine_detail_but_no_old_outline(void **state)
+{
+    g_autoptr(TestField) ground = pushed_far_east(rippled_ramp);
+    g_autoptr(TestField) mask = pushed_far_east(step_at_1001);
+    for (int x = 5000; x < 5016; x += 2)
+        assert_near(test_at_m(ground, x, 32), rippled_ramp(x - 4000, 32), 0.01);
+    for (int x = 980; x < 1020; x += 2)
+        assert_near(test_at_m(mask, x, 32), 0, 1e-6);
+}
+
 int main(void)
 {
     test_init();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tile_of_a_huge_build_needs_little),
         cmocka_unit_test(a_level_keeps_the_look_and_tiles_alike),
+        cmocka_unit_test(a_long_warp_keeps_fine_detail_but_no_old_outline),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
