@@ -135,7 +135,8 @@ static Grain grain_at(const Loom *loom, Xy place, double *order)
     double steepness = xy_length(uphill) / loom->plan->brief.max_grade;
     double weight = loom->pattern == PATTERN_CONTOUR
                         ? 25 * steepness * steepness
-                        : 4 * town_ramp(town_mix(0.3, 0.8, *order), 1.8, steepness);
+                        : 4 * town_ramp(town_mix(0.3, 0.8, *order), 1.8,
+                                        loom->plan->broad ? town_heeded(steepness) : steepness);
     return normalised(plus(grain, grain_of(xy_left(xy_unit(uphill))), weight));
 }
 
@@ -143,9 +144,9 @@ void town_set_grain(TownPlan *plan, TownPattern pattern, Xy middle, double grid_
                     const float *weights)
 {
     TownLand *land = &plan->land;
-    size_t bytes = (size_t)town_land_count(land) * sizeof(float);
+
     Loom loom = {plan, pattern, middle, xy_bearing(grid_deg),
-                 .hills = g_memdup2(land->layers[LAND_HEIGHT], bytes)};
+                 .hills = town_layer_copy(land, town_plan_heights(plan))};
     town_layer_blur(land, loom.hills, 20);
     float *layers[4];
     for (int i = 0; i < 4; i++) {

@@ -6,6 +6,7 @@
 
 typedef enum {
     LAND_HEIGHT,     /* smoothed over about a street's width; water counts as level */
+    LAND_BROAD,      /* the same without its small features; only in a steady plan */
     LAND_SHORE,      /* metres to the water's edge, negative on water */
     LAND_RAILWAY,    /* metres to one */
     LAND_PROMINENCE, /* metres above the surroundings */
@@ -52,6 +53,11 @@ static inline int town_land_count(const TownLand *land)
 static inline float *town_layer_new(const TownLand *land)
 {
     return g_new0(float, (size_t)town_land_count(land));
+}
+
+static inline float *town_layer_copy(const TownLand *land, const float *layer)
+{
+    return g_memdup2(layer, (size_t)town_land_count(land) * sizeof(float));
 }
 
 static inline Xy town_land_place(const TownLand *land, int cell)

@@ -28,6 +28,11 @@ static double layer_at(const Grower *grower, TownLayer layer, Xy place)
     return town_land_at(&grower->plan->land, layer, place);
 }
 
+static Xy uphill_at(const Grower *grower, Xy place)
+{
+    return town_layer_gradient(&grower->plan->land, town_plan_heights(grower->plan), place);
+}
+
 static Xy last_of(const Run *run)
 {
     return town_points(run->line)[run->line->len - 1];
@@ -88,19 +93,18 @@ static bool is_open(const Grower *grower, Xy place)
     return town_land_holds(&plan->land, place, 6) && density > least_density[grower->rank] &&
            (grower->rank != RANK_TRACK || density < 0.3) &&
            xy_distance(place, plan->brief.centre) < plan->brief.radius_m &&
-           town_land_slope(&plan->land, place) < (grower->rank == RANK_TRACK ? 0.45 : 0.8) &&
+           xy_length(uphill_at(grower, place)) < (grower->rank == RANK_TRACK ? 0.45 : 0.8) &&
            town_oblong_distance_m(&plan->square, place) > 0;
 }
 
 static bool is_gentle(const Grower *grower, Xy from, Xy to)
 {
-    return fabs(layer_at(grower, LAND_HEIGHT, to) - layer_at(grower, LAND_HEIGHT, from)) <=
-           grower->plan->brief.max_grade * xy_distance(from, to);
+    return town_excess_rise_m(grower->plan, from, to) == 0;
 }
 
 static bool is_steep(const Grower *grower, Xy place)
 {
-    return town_land_slope(&grower->plan->land, place) > 2.1 * grower->plan->brief.max_grade;
+    return xy_length(uphill_at(grower, place)) > 2.1 * grower->plan->brief.max_grade;
 }
 
 /* Follows the grain, but turns aside from a slope that is too steep. */
@@ -334,8 +338,7 @@ static void sprout(Grower *grower, int vertex)
         heading = xy_left(heading);
     }
     /* On a hillside every street runs much the same way, so a new one forks off at the limit. */
-    const TownLand *land = &grower->plan->land;
-    Xy uphill = town_layer_gradient(land, land->layers[LAND_HEIGHT], place);
+    Xy uphill = uphill_at(grower, place);
     for (uint32_t way = 0; way < 4 && is_steep(grower, place); way++) {
         double angle =
             asin(0.95 * grower->plan->brief.max_grade / xy_length(uphill)) * (way % 2 ? 1 : -1);
@@ -386,4 +389,22 @@ void town_prune_stubs(TownPlan *plan)
             for (guint i = 0; i < chain->len; i++)
                 town_network_remove(network, g_array_index(chain, int, i));
     }
+}
+
+void town_regrow_lanes(TownPlan *plan, const float *weights)
+{
+    const TownLand *land = &plan->land;
+    TownNetwork *network = &plan->network;
+    for (int i = 0; i < town_edge_count(network); i++) {
+        Xy place = town_edge_middle(network, i);
+        TownRank rank = town_edge(network, i)->rank;
+        if (!town_edge(network, i)->gone && rank != RANK_MAIN && rank != RANK_PIER &&
+            town_layer_at(land, weights, place) > 0.5 &&
+            town_land_at(land, LAND_SHORE, place) > 14 &&
+            town_oblong_distance_m(&plan->square, place) > plan->square.depth_m / 6)
+            town_network_remove(network, i);
+    }
+    town_grow_lanes(plan, weights);
+    town_connect(plan, true);
+    town_prune_stubs(plan);
 }

@@ -208,7 +208,7 @@ static void lay_link(TownPlan *plan, Xy road_end)
 {
     g_autofree bool *goals = g_new0(bool, (size_t)town_land_count(&plan->land));
     goals[town_land_cell(&plan->land, road_end)] = true;
-    g_autoptr(TownRoutes) routes = town_routes_new(plan, plan->brief.centre, goals);
+    g_autoptr(TownRoutes) routes = town_routes_for_mains(plan, plan->brief.centre, goals);
     if (routes->reached < 0)
         return;
     g_autoptr(GArray) line = town_routes_line(routes, routes->reached);

@@ -1,4 +1,4 @@
-node_types += {'settlements': ['settlement', 'settlement_sites']}
+node_types += {'settlements': ['settlement', 'settlement_2', 'settlement_sites']}
 node_sources += files(
   'blocks.c',
   'buildings.c',

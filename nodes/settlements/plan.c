@@ -1,6 +1,8 @@
 /* Grows a settlement's streets, and answers what may stand where. */
 #include "nodes/settlements/plan.h"
 
+#include <string.h>
+
 static const TownCharacter characters[] = {
     [TOWN_VILLAGE] = {PATTERN_ORGANIC, 4, 0.5, 0.3, 0.9, 78, 44, 0.75},
     [TOWN_TOWN] = {PATTERN_ORGANIC, 5, 0.9, 0.48, 0.35, 56, 62, 0.9},
@@ -104,6 +106,52 @@ static void set_density(TownPlan *plan, const TownRoutes *routes)
     }
 }
 
+double town_excess_rise_m(const TownPlan *plan, Xy from, Xy to)
+{
+    const float *heights = town_plan_heights(plan);
+    double rise_m =
+        town_layer_at(&plan->land, heights, to) - town_layer_at(&plan->land, heights, from);
+    return fmax(fabs(rise_m) - plan->brief.max_grade * xy_distance(from, to), 0);
+}
+
+static void survey_broadly(TownLand *land)
+{
+    float *broad = land->layers[LAND_BROAD];
+    memcpy(broad, land->layers[LAND_HEIGHT], (size_t)town_land_count(land) * sizeof(float));
+    town_layer_blur(land, broad, 70);
+}
+
+/* Grows the lesser streets anew round each place that is too steep for them. */
+static void mend_lanes(TownPlan *plan)
+{
+    const TownLand *land = &plan->land;
+    g_autoptr(GArray) steep = town_line_new();
+    for (int cell = 0; cell < town_land_count(land); cell++)
+        if (town_land_slope(land, town_land_place(land, cell)) > 1.1 * plan->brief.max_grade)
+            town_line_add(steep, town_land_place(land, cell));
+    if (!steep->len)
+        return;
+    g_autofree float *weights = town_layer_new(land);
+    town_layer_distances(land, steep, weights);
+    for (int cell = 0; cell < town_land_count(land); cell++)
+        weights[cell] = (float)town_ramp(60, 10, weights[cell]);
+    town_set_grain(plan, plan->character.pattern, plan->square.centre, plan->brief.grid_deg,
+                   weights);
+    town_regrow_lanes(plan, weights);
+}
+
+static void lay_lanes(TownPlan *plan)
+{
+    plan->broad = plan->brief.steady;
+    town_set_grain(plan, plan->character.pattern, plan->square.centre, plan->brief.grid_deg, NULL);
+    town_grow_lanes(plan, NULL);
+    plan->broad = false;
+    town_connect(plan, true);
+    town_prune_stubs(plan);
+    if (plan->brief.steady)
+        mend_lanes(plan);
+}
+
 TownPlan *town_plan_grow(const TownBrief *brief, const TarnWorld *world, TarnGround *ground,
                          const TownSurroundings *surroundings, const TarnShapes *roads,
                          GError **error)
@@ -129,18 +177,17 @@ TownPlan *town_plan_grow(const TownBrief *brief, const TarnWorld *world, TarnGro
     if (!check_centre(plan, error))
         return NULL;
 
+    if (brief->steady)
+        survey_broadly(&plan->land);
     g_autoptr(GArray) loose_ends = town_line_new();
     town_lay_roads(plan, roads, loose_ends);
     town_lay_square(plan);
-    g_autoptr(TownRoutes) routes = town_routes_new(plan, plan->square.centre, NULL);
+    g_autoptr(TownRoutes) routes = town_routes_for_mains(plan, plan->square.centre, NULL);
     town_lay_mains(plan, routes, loose_ends);
     set_density(plan, routes);
     if (brief->preset == TOWN_HARBOUR)
         town_lay_harbour(plan);
-    town_set_grain(plan, plan->character.pattern, plan->square.centre, brief->grid_deg, NULL);
-    town_grow_lanes(plan, NULL);
-    town_connect(plan, true);
-    town_prune_stubs(plan);
+    lay_lanes(plan);
     for (int edge = 0; edge < town_edge_count(&plan->network); edge++)
         if (!town_edge(&plan->network, edge)->gone)
             return g_steal_pointer(&plan);

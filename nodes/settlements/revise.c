@@ -47,19 +47,7 @@ static void regrow_district(TownPlan *plan, TownRow row, const TarnFeature *area
                  (area->bounds.low[1] + area->bounds.high[1]) / 2};
     if (pattern != PATTERN_USUAL)
         town_set_grain(plan, pattern, middle, town_row_number(row, "grid_deg"), weights);
-    TownNetwork *network = &plan->network;
-    for (int i = 0; i < town_edge_count(network); i++) {
-        Xy place = town_edge_middle(network, i);
-        TownRank rank = town_edge(network, i)->rank;
-        if (!town_edge(network, i)->gone && rank != RANK_MAIN && rank != RANK_PIER &&
-            town_layer_at(land, weights, place) > 0.5 &&
-            town_land_at(land, LAND_SHORE, place) > 14 &&
-            town_oblong_distance_m(&plan->square, place) > plan->square.depth_m / 6)
-            town_network_remove(network, i);
-    }
-    town_grow_lanes(plan, weights);
-    town_connect(plan, true);
-    town_prune_stubs(plan);
+    town_regrow_lanes(plan, weights);
 }
 
 static void add_obstacle(TownPlan *plan, Xy a, Xy b, double radius_m)

@@ -34,9 +34,15 @@ static float going_at(const TownPlan *plan, int cell)
     return (float)going;
 }
 
-static double cost_of(const TownPlan *plan, double going, double length_m, double rise_m)
+static const float *heights_of(const TownRoutes *routes)
 {
-    double steepness = fabs(rise_m) / (length_m * plan->brief.max_grade);
+    return routes->plan->land.layers[routes->broad ? LAND_BROAD : LAND_HEIGHT];
+}
+
+static double cost_of(const TownRoutes *routes, double going, double length_m, double rise_m)
+{
+    double steepness = fabs(rise_m) / (length_m * routes->plan->brief.max_grade);
+    steepness = routes->broad ? town_heeded(steepness) : steepness;
     double excess = MAX(steepness - 0.9, 0);
     return length_m * (going + 0.5 * steepness * steepness + 30 * excess * excess);
 }
@@ -55,7 +61,7 @@ static void list_moves(const TownLand *land, Move moves[MOVES])
 static void spread_from(TownRoutes *routes, const Move *moves, int cell, TarnHeap *queue)
 {
     const TownLand *land = &routes->plan->land;
-    const float *heights = land->layers[LAND_HEIGHT];
+    const float *heights = heights_of(routes);
     const float *going = routes->going;
     int from = routes->from[cell];
     Xy heading =
@@ -74,9 +80,8 @@ static void spread_from(TownRoutes *routes, const Move *moves, int cell, TarnHea
         double mean = (going[cell] + going[cell + half] + going[next - half] + going[next]) / 4;
         /* Without a price on turning, a slope is climbed in zigzags too small to build. */
         double turn = from < 0 ? 0 : 1 - xy_dot(heading, move->direction);
-        float cost =
-            (float)(routes->cost[cell] + 70 * turn * turn +
-                    cost_of(routes->plan, mean, move->length_m, heights[next] - heights[cell]));
+        float cost = (float)(routes->cost[cell] + 70 * turn * turn +
+                             cost_of(routes, mean, move->length_m, heights[next] - heights[cell]));
         if (cost < routes->cost[next]) {
             routes->cost[next] = cost;
             routes->from[next] = cell;
@@ -85,17 +90,10 @@ static void spread_from(TownRoutes *routes, const Move *moves, int cell, TarnHea
     }
 }
 
-TownRoutes *town_routes_new(const TownPlan *plan, Xy start, const bool *goals)
+static void search(TownRoutes *routes, Xy start, const bool *goals)
 {
-    const TownLand *land = &plan->land;
-    int count = town_land_count(land);
-    TownRoutes *routes = g_new(TownRoutes, 1);
-    *routes = (TownRoutes){plan, town_layer_new(land), g_new(int, (size_t)count),
-                           town_layer_new(land), -1};
-    for (int cell = 0; cell < count; cell++) {
-        bool near = goals || xy_distance(town_land_place(land, cell), plan->brief.centre) <
-                                 plan->brief.radius_m;
-        routes->going[cell] = near ? going_at(plan, cell) : INFINITY;
+    const TownLand *land = &routes->plan->land;
+    for (int cell = 0; cell < town_land_count(land); cell++) {
         routes->cost[cell] = INFINITY;
         routes->from[cell] = -1;
     }
@@ -114,6 +112,40 @@ TownRoutes *town_routes_new(const TownPlan *plan, Xy start, const bool *goals)
         else if (queued <= routes->cost[next])
             spread_from(routes, moves, next, &queue);
     }
+}
+
+/* Takes going. */
+static TownRoutes *new_routes(const TownPlan *plan, float *going)
+{
+    TownRoutes routes = {plan, town_layer_new(&plan->land),
+                         g_new(int, (size_t)town_land_count(&plan->land)), going, .reached = -1};
+    return g_memdup2(&routes, sizeof routes);
+}
+
+static float *survey_going(const TownPlan *plan, bool beyond_radius)
+{
+    const TownLand *land = &plan->land;
+    float *going = town_layer_new(land);
+    for (int cell = 0; cell < town_land_count(land); cell++) {
+        bool near = beyond_radius || xy_distance(town_land_place(land, cell), plan->brief.centre) <
+                                         plan->brief.radius_m;
+        going[cell] = near ? going_at(plan, cell) : INFINITY;
+    }
+    return going;
+}
+
+TownRoutes *town_routes_new(const TownPlan *plan, Xy start, const bool *goals)
+{
+    TownRoutes *routes = new_routes(plan, survey_going(plan, goals));
+    search(routes, start, goals);
+    return routes;
+}
+
+TownRoutes *town_routes_for_mains(const TownPlan *plan, Xy start, const bool *goals)
+{
+    TownRoutes *routes = new_routes(plan, survey_going(plan, goals));
+    routes->broad = plan->brief.steady;
+    search(routes, start, goals);
     return routes;
 }
 
@@ -122,34 +154,38 @@ void town_routes_free(TownRoutes *routes)
     g_free(routes->cost);
     g_free(routes->from);
     g_free(routes->going);
+
     g_free(routes);
 }
 
 static double straight_cost(const TownRoutes *routes, Xy from, Xy to)
 {
     const TownLand *land = &routes->plan->land;
+    const float *heights = heights_of(routes);
     int steps = (int)ceil(xy_distance(from, to) / land->cell_m);
     double cost = 0;
     for (int i = 0; i < steps; i++) {
         Xy a = xy_mix(from, to, (double)i / steps);
         Xy b = xy_mix(from, to, (i + 1.0) / steps);
-        cost += cost_of(routes->plan, routes->going[town_land_cell(land, xy_mix(a, b, 0.5))],
+        cost += cost_of(routes, routes->going[town_land_cell(land, xy_mix(a, b, 0.5))],
                         xy_distance(a, b),
-                        town_land_at(land, LAND_HEIGHT, b) - town_land_at(land, LAND_HEIGHT, a));
+                        town_layer_at(land, heights, b) - town_layer_at(land, heights, a));
     }
     return cost;
 }
 
 /* Bends are wide on open ground, and tight where they would otherwise climb or get wet. */
-static void smooth(const TownPlan *plan, GArray *line)
+static void smooth(const TownRoutes *routes, GArray *line)
 {
     enum { PASSES = 24 };
+    const TownPlan *plan = routes->plan;
     Xy *points = town_points(line);
     for (int pass = 0; pass < PASSES; pass++) {
         Xy before = points[0];
         for (guint i = 1; i + 1 < line->len; i++) {
             Xy old = points[i];
-            bool tight = town_land_slope(&plan->land, old) > plan->brief.max_grade ||
+            bool tight = xy_length(town_layer_gradient(&plan->land, heights_of(routes), old)) >
+                             plan->brief.max_grade ||
                          town_land_at(&plan->land, LAND_SHORE, old) < 12;
             if (pass < 3 || !tight)
                 points[i] = xy_mix(old, xy_mix(before, points[i + 1], 0.5), 0.5);
@@ -195,7 +231,7 @@ static int ring_of(const TownPlan *plan, int cell)
 
 /* It is spaced anew in each ring round the centre, so that a detour in one moves no point in the
  * others, nor the streets that sprout from them. */
-GArray *town_routes_line(const TownRoutes *routes, int cell)
+static GArray *trace(const TownRoutes *routes, int cell)
 {
     const TownPlan *plan = routes->plan;
     GArray *line = town_line_new();
@@ -207,8 +243,57 @@ GArray *town_routes_line(const TownRoutes *routes, int cell)
         add_stretch(routes, cell, last, line);
         cell = last;
     }
-    smooth(plan, line);
+    smooth(routes, line);
     for (guint i = 0; 2 * i < line->len; i++)
         town_points(line)[i] = town_points(line)[2 * i];
     return g_array_set_size(line, (line->len + 1) / 2);
+}
+
+/* The best way between two places on the land as it is, with them as its ends; or NULL. */
+static GArray *find_detour(const TownRoutes *routes, Xy from, Xy to)
+{
+    const TownLand *land = &routes->plan->land;
+    g_autofree bool *goals = g_new0(bool, (size_t)town_land_count(land));
+    goals[town_land_cell(land, from)] = true;
+    g_autoptr(TownRoutes) close = new_routes(routes->plan, town_layer_copy(land, routes->going));
+    search(close, to, goals);
+    if (close->reached < 0 || close->from[close->reached] < 0)
+        return NULL;
+    GArray *detour = trace(close, close->reached);
+    town_points(detour)[0] = from;
+    town_points(detour)[detour->len - 1] = to;
+    return detour;
+}
+
+/* Replaces each part of a line that would need a deep cutting, with some way before and after. */
+static void swerve(const TownRoutes *routes, GArray *line)
+{
+    enum { LEAD = 6, DEEP_M = 3 }; /* the former in points */
+    for (guint i = 0; i + 1 < line->len; i++) {
+        const Xy *points = town_points(line);
+        guint first = i - MIN(i, LEAD);
+        double excess_m = town_excess_rise_m(routes->plan, points[i], points[i + 1]);
+        for (guint k = i + 1; excess_m > 0 && k + 1 < line->len && k <= i + 2 * LEAD; k++) {
+            double more_m = town_excess_rise_m(routes->plan, points[k], points[k + 1]);
+            excess_m += more_m;
+            i = more_m > 0 ? k : i;
+        }
+        if (excess_m < DEEP_M)
+            continue;
+        guint last = MIN(i + 1 + LEAD, line->len - 1);
+        g_autoptr(GArray) detour = find_detour(routes, points[first], points[last]);
+        if (!detour)
+            continue;
+        g_array_remove_range(line, first, last - first + 1);
+        g_array_insert_vals(line, first, detour->data, detour->len);
+        i = first + detour->len - 1;
+    }
+}
+
+GArray *town_routes_line(const TownRoutes *routes, int cell)
+{
+    GArray *line = trace(routes, cell);
+    if (routes->broad)
+        swerve(routes, line);
+    return line;
 }

@@ -1,10 +1,11 @@
 /* The settlement node's stages: growing, revising, packing and hand edits. Each reads only its own
  * parameters, so a change repeats only the steps after it. */
-#include "nodes/node.h"
+#include "nodes/settlements/settlement.h"
+
 #include "nodes/settlements/hand.h"
 #include "nodes/settlements/results.h"
 
-static const TarnParam params[] = {
+const TarnParam town_params[] = {
     {"preset", N_("Preset"),
      N_("How dense and how large it is, and which kinds of building it has."), TARN_PARAM_CHOICE,
      .choices = town_presets, .initial = TOWN_TOWN},
@@ -182,7 +183,8 @@ static TarnPlane expand_plan(TarnExpansion *expansion)
                        (TownPreset)tarn_node_choice(node, "preset"),
                        (TownPattern)tarn_node_choice(node, "pattern"),
                        (uint32_t)tarn_node_number(node, "seed"),
-                       (uint32_t)tarn_node_number(node, "site")};
+                       (uint32_t)tarn_node_number(node, "site"),
+                       node->type->version >= 2};
     TarnStageSpec grow = {
         "settlements/grow",
         run_grow,
@@ -224,7 +226,7 @@ static TarnPlane expand_pack(TarnExpansion *expansion, TarnPlane plan)
     return tarn_expand_stage(expansion, &pack);
 }
 
-static void expand(TarnExpansion *expansion)
+void town_expand(TarnExpansion *expansion)
 {
     TarnPlane plan = expand_plan(expansion);
     TarnPlane packed = expand_pack(expansion, plan);
@@ -252,56 +254,50 @@ static void expand(TarnExpansion *expansion)
 
 #define MASK .meaning = TARN_MEANS_MASK
 
-const TarnNodeType tarn_settlement_type = {
-    "settlement",
-    .label = N_("Settlement"),
-    .family = N_("Settlements"),
-    .keywords = "village town city harbour buildings houses streets packer farms",
-    .help = N_("Grows a village, a town or a city that fits the land: its streets, buildings, "
-               "gardens and fields."),
-    .role = TARN_ROLE_FILTER,
-    .inputs = PORTS(
-        {"land", N_("Land"),
-         N_("The terrain to plan on, instead of what lies beneath. Changes to the layers between "
-            "then leave the plan alone."),
-         .optional = true},
-        {"sites", N_("Sites"), N_("Places that the parameter Site chooses from."), TARN_DATA_POINTS,
-         .optional = true},
-        {"roads", N_("Roads"), N_("Those that arrive become main streets."), TARN_DATA_PATHS,
-         .optional = true},
-        {"rivers", N_("Rivers"), N_("Streets bridge them, and buildings keep off them."),
-         TARN_DATA_PATHS, .optional = true},
-        {"railways", N_("Railways"), N_("Few streets cross them, and buildings keep off them."),
-         TARN_DATA_PATHS, .optional = true},
-        {"water", N_("Water"), N_("The depth or the mask of lakes. The sea always counts."),
-         .optional = true},
-        {"keep_out_areas", N_("Keep out"), N_("More areas in which nothing is built."),
-         TARN_DATA_AREAS, .optional = true},
-        {"rule_mask", N_("Rule mask"),
-         N_("Any field for rules to measure. They can read the first six."), .optional = true,
-         .repeats = true}),
-    .outputs = PORTS(
-        HEIGHT_OUTPUT,
-        {"buildings", N_("Buildings"), N_("The footprints, each with its kind, level and height."),
-         TARN_DATA_AREAS},
-        {"streets", N_("Streets"), N_("The centre lines, from junction to junction."),
-         TARN_DATA_PATHS},
-        {"plots", N_("Plots"),
-         N_("Gardens, yards, empty lots, squares, greens and fields, with why they are so."),
-         TARN_DATA_AREAS},
-        {"instances", N_("Instances"), N_("The buildings and bridges, with their meshes."),
-         TARN_DATA_POINTS},
-        {"colour", N_("Colour"),
-         N_("Streets, gardens and crops, and clear elsewhere, to lay over the land's colour."),
-         TARN_DATA_COLOUR},
-        {"street_mask", N_("Paving"), N_("1 on streets, sidewalks and squares."), MASK},
-        {"sidewalk_mask", N_("Sidewalks"), N_("1 on sidewalks."), MASK},
-        {"building_mask", N_("Built"), N_("1 under buildings."), MASK},
-        {"plot_mask", N_("Owned"), N_("1 on the ground that belongs to a building."), MASK},
-        {"garden_mask", N_("Gardens"), N_("1 on gardens and greens."), MASK},
-        {"field_mask", N_("Fields"), N_("1 on fields."), MASK},
-        {"crop", N_("Crop"), N_("A number up to 1 for each field, and 0 elsewhere."), MASK}),
-    .params = params,
-    .expand = expand,
-    .load = town_catalogue_load,
+const TarnPort town_inputs[] = {
+    {"land", N_("Land"),
+     N_("The terrain to plan on, instead of what lies beneath. Changes to the layers between "
+        "then leave the plan alone."),
+     .optional = true},
+    {"sites", N_("Sites"), N_("Places that the parameter Site chooses from."), TARN_DATA_POINTS,
+     .optional = true},
+    {"roads", N_("Roads"), N_("Those that arrive become main streets."), TARN_DATA_PATHS,
+     .optional = true},
+    {"rivers", N_("Rivers"), N_("Streets bridge them, and buildings keep off them."),
+     TARN_DATA_PATHS, .optional = true},
+    {"railways", N_("Railways"), N_("Few streets cross them, and buildings keep off them."),
+     TARN_DATA_PATHS, .optional = true},
+    {"water", N_("Water"), N_("The depth or the mask of lakes. The sea always counts."),
+     .optional = true},
+    {"keep_out_areas", N_("Keep out"), N_("More areas in which nothing is built."), TARN_DATA_AREAS,
+     .optional = true},
+    {"rule_mask", N_("Rule mask"),
+     N_("Any field for rules to measure. They can read the first six."), .optional = true,
+     .repeats = true},
+    {0},
 };
+
+const TarnPort town_outputs[] = {
+    HEIGHT_OUTPUT,
+    {"buildings", N_("Buildings"), N_("The footprints, each with its kind, level and height."),
+     TARN_DATA_AREAS},
+    {"streets", N_("Streets"), N_("The centre lines, from junction to junction."), TARN_DATA_PATHS},
+    {"plots", N_("Plots"),
+     N_("Gardens, yards, empty lots, squares, greens and fields, with why they are so."),
+     TARN_DATA_AREAS},
+    {"instances", N_("Instances"), N_("The buildings and bridges, with their meshes."),
+     TARN_DATA_POINTS},
+    {"colour", N_("Colour"),
+     N_("Streets, gardens and crops, and clear elsewhere, to lay over the land's colour."),
+     TARN_DATA_COLOUR},
+    {"street_mask", N_("Paving"), N_("1 on streets, sidewalks and squares."), MASK},
+    {"sidewalk_mask", N_("Sidewalks"), N_("1 on sidewalks."), MASK},
+    {"building_mask", N_("Built"), N_("1 under buildings."), MASK},
+    {"plot_mask", N_("Owned"), N_("1 on the ground that belongs to a building."), MASK},
+    {"garden_mask", N_("Gardens"), N_("1 on gardens and greens."), MASK},
+    {"field_mask", N_("Fields"), N_("1 on fields."), MASK},
+    {"crop", N_("Crop"), N_("A number up to 1 for each field, and 0 elsewhere."), MASK},
+    {0},
+};
+
+const TarnNodeType tarn_settlement_type = {"settlement", 1, SETTLEMENT_DESCRIPTION};

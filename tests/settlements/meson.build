@@ -1,1 +1,1 @@
-family_suites += ['settlements/test_towns', 'settlements/test_town_edits']
+family_suites += ['settlements/test_towns', 'settlements/test_town_edits', 'settlements/test_town_rules']

@@ -274,19 +274,33 @@ static void any_scribbles_leave_it_sound(void **state)
     }
 }
 
-static double flat_with_a_knoll(double x, double y)
+static double rolling(double x, double y)
 {
-    return flat(x, y) + 10 * fmax(1 - hypot(x - 1330, y - 1330) / 50, 0);
+    return 60 + 14 * sin(x / 260) * cos(y / 310) + 4 * sin(x / 90 + y / 130);
 }
 
+static TarnCorner knoll;
+
+static double rolling_with_a_knoll(double x, double y)
+{
+    return rolling(x, y) + 8 * fmax(1 - hypot(x - knoll.x, y - knoll.y) / 50, 0);
+}
+
+/* Wherever it rises, on a main street or beside the square. */
 static void a_knoll_changes_only_its_neighbourhood(void **state)
 {
     g_autoptr(TarnGraph) graph = large_town();
+    test_set(&graph, "land.which=%d", test_surface(rolling));
     g_autoptr(TarnResource) before = test_fetch(graph, "it.buildings");
-    test_set(&graph, "land.which=%d", test_surface(flat_with_a_knoll));
-    g_autoptr(TarnResource) after = fetch_sound(graph);
-    assert_in_range(count_kept(before->data, after->data), size_of(before) * 8 / 10,
-                    size_of(before) - 1);
+    for (int i = 0; i < 8; i++) {
+        knoll = (TarnCorner){1000 + (130 + 40 * i) * cos(2.4 * i),
+                             1000 + (130 + 40 * i) * sin(2.4 * i)};
+        test_set(&graph, "land.which=%d", test_surface(rolling_with_a_knoll));
+        tarn_engine_clear_cache(test_engine());
+        g_autoptr(TarnResource) after = fetch_sound(graph);
+        assert_in_range(count_kept(before->data, after->data), size_of(before) * 85 / 100,
+                        size_of(before) - 1);
+    }
 }
 
 static void a_catalogue_is_shared_through_a_file(void **state)

@@ -1,4 +1,4 @@
-/* What must hold for a settlement on any land, and that its rules are obeyed. */
+/* What must hold for a settlement on any land. */
 #include "tests/settlements/towns.h"
 
 #include "core/mesh/mesh.h"
@@ -76,7 +76,7 @@ static void every_preset_is_sound_on_every_land(void **state)
     static const TestSurface lands[] = {flat, steep, coastal};
     for (int i = 0; i < 30; i++) {
         TestSurface land = lands[i % 3];
-        g_autoptr(TarnGraph) graph = town_on(land, presets[i % 5], i);
+        g_autoptr(TarnGraph) graph = town_of_version(1 + i % 2, land, presets[i % 5], i);
         int bridges = assert_sound(graph, land, i % 5 ? 150 : 60);
         assert_int_equal(bridges > 0, land == coastal);
     }
@@ -157,125 +157,6 @@ static void large_buildings_stand_inside_and_farms_outside(void **state)
         assert_true(sum_m / count_of(built->data, outward[i]) > last_m);
         last_m = sum_m / count_of(built->data, outward[i]);
     }
-}
-
-static double ramp(double x, double y)
-{
-    return 0.1 * (x - 600);
-}
-
-static double northing(double x, double y)
-{
-    return y;
-}
-
-static int count_within(const TarnShapes *buildings, const TarnFeature *from, const char *kind,
-                        double reach_m)
-{
-    int count = 0;
-    EACH_FEATURE(other, buildings)
-    {
-        count += other != from && g_str_equal(kind_of(other), kind) &&
-                 apart_m(middle_of(from), middle_of(other)) <= reach_m;
-    }
-    return count;
-}
-
-static double to_streets_m(const TarnShapes *streets, TarnCorner place, const char *class)
-{
-    g_autoptr(TarnGeos) geos = tarn_geos_new();
-    double least_m = INFINITY;
-    EACH_FEATURE(street, streets)
-    {
-        double away_m = INFINITY;
-        if (g_str_equal(tarn_object_text(street->attributes, "class"), class))
-            GEOSDistance_r(
-                geos->handle, line_of(geos, streets, street),
-                tarn_geos_keep(geos, GEOSGeom_createPointFromXY_r(geos->handle, place.x, place.y)),
-                &away_m);
-        least_m = fmin(least_m, away_m);
-    }
-    return least_m;
-}
-
-static void vetoes_and_counts_hold(void **state)
-{
-    g_autoptr(TarnGraph) graph = test_graph(
-        2000, 2000,
-        JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
-             {"id": "north", "type": "_surface", "params": {"which": %d}},
-             {"id": "it", "type": "settlement", "inputs": {"in": "land", "rule_mask_2": "north"},
-              "params": {"center": [900, 1000], "radius_m": 420, "grid": 257,
-               "catalogue": [{"id": "ring"}, {"id": "high"}, {"id": "wet", "ratio": 9}, {"id": "masked"}, {"id": "shy"}, {"id": "bully"},
-                             {"id": "sparse", "ratio": 9}, {"id": "busy"}, {"id": "few", "ratio": 50, "most": 7}, {"id": "needed", "ratio": 0, "least": 3}],
-               "rules": [{"id": "a", "for": "ring", "measure": "centre", "low": 100, "high": 160},
-                         {"id": "b", "for": "high", "measure": "height", "low": 40},
-                         {"id": "c", "for": "wet", "measure": "water", "high": 190},
-                         {"id": "d", "for": "masked", "measure": "mask", "of": "2", "low": 1100},
-                         {"id": "e", "for": "shy", "measure": "nearest", "of": "bully", "low": 45},
-                         {"id": "f", "for": "sparse", "measure": "count", "of": "sparse", "within_m": 70, "high": 2},
-                         {"id": "g", "for": "busy", "measure": "street", "of": "main", "high": 25}]}}),
-                                                                   test_surface(ramp),
-                                                                   test_surface(northing));
-    g_autoptr(TarnResource) built = test_fetch(graph, "it.buildings");
-    g_autoptr(TarnResource) laid = test_fetch(graph, "it.streets");
-    const TarnShapes *buildings = built->data;
-    static const char *const kinds[] = {"ring", "high",  "wet",    "masked",
-                                        "shy",  "bully", "sparse", "busy"};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        assert_in_range(count_of(buildings, kinds[i]), 3, 1000);
-    assert_int_equal(count_of(buildings, "few"), 7);
-    assert_int_equal(count_of(buildings, "needed"), 3);
-    EACH_FEATURE(it, buildings)
-    {
-        TarnCorner at = middle_of(it);
-        const char *kind = kind_of(it);
-        if (g_str_equal(kind, "ring"))
-            assert_between(apart_m(at, (TarnCorner){900, 1000}), 100, 160);
-        assert_true(!g_str_equal(kind, "high") || ramp(at.x, at.y) > 39.999);
-        assert_true(!g_str_equal(kind, "wet") || at.x - 600 < 190.1);
-        assert_true(!g_str_equal(kind, "masked") || at.y > 1099.99);
-        assert_true(!g_str_equal(kind, "shy") || count_within(buildings, it, "bully", 44.999) == 0);
-        assert_true(!g_str_equal(kind, "sparse") ||
-                    count_within(buildings, it, "sparse", 69.999) <= 2);
-        assert_true(!g_str_equal(kind, "busy") || to_streets_m(laid->data, at, "main") < 25.5);
-    }
-}
-
-static void a_weight_doubles_a_chance(void **state)
-{
-    g_autoptr(TarnGraph) graph = town_on(flat, "city", 3);
-    test_set(&graph, "it.radius_m=600");
-    test_set(&graph, "it.catalogue=" JSON([{"id": "one"}, {"id": "six", "ratio": 1.5}]));
-    test_set(&graph, "it.rules=" JSON([{"id": "a", "for": "six", "measure": "sun", "low": 0.49, "high": 0.51, "effect": "weight", "weight": 2}]));
-    g_autoptr(TarnResource) built = test_fetch(graph, "it.buildings");
-    assert_near((double)count_of(built->data, "six") / count_of(built->data, "one"), 6, 1.2);
-}
-
-static void a_required_building_names_the_rule_that_stopped_it(void **state)
-{
-    g_autoptr(TarnGraph) graph = town_on(flat, "village", 1);
-    test_set(&graph, "it.rules=" JSON([{"id": "near", "for": "church", "high": 200},
-        {"id": "on-a-peak", "for": "church", "measure": "height", "low": 500},
-        {"id": "hollow", "high": 250}]));
-    g_autofree char *notes = notes_of(graph, "it.buildings");
-    test_assert_contains(notes,
-                         "required church found no place (0 of 1 stand): the rule on-a-peak");
-    g_autoptr(TarnResource) plots = test_fetch(graph, "it.plots");
-    int explained[2] = {0};
-    EACH_FEATURE(plot, (TarnShapes *)plots->data)
-    {
-        const char *why = tarn_object_text(plot->attributes, "why");
-        bool far = apart_m(middle_of(plot), (TarnCorner){1000, 1000}) > 230;
-        if (why && strstr(why, "✗ hollow: To centre")) {
-            assert_true(far);
-            explained[0]++;
-        }
-        explained[1] += why && strstr(why, "✓ hollow");
-    }
-    g_autoptr(TarnResource) built = test_fetch(graph, "it.buildings");
-    assert_true(explained[0] > 5);
-    assert_int_equal(explained[1], ((TarnShapes *)built->data)->features->len);
 }
 
 static double cliff(double x, double y)
@@ -393,16 +274,6 @@ static void a_mesh_is_stretched_to_its_footprint(void **state)
     }
 }
 
-static int straight_path(TarnCorner from, TarnCorner to, float width_m)
-{
-    TarnShapes *paths = tarn_shapes_new(TARN_DATA_PATHS);
-    tarn_shapes_add_path(paths, "a", NULL,
-                         (TarnKnot[]){{{from.x, from.y, 41}, .width_m = width_m},
-                                      {{to.x, to.y, 41}, .width_m = width_m}},
-                         2);
-    return test_shapes(paths);
-}
-
 static void roads_are_joined_and_rivers_and_railways_kept_clear(void **state)
 {
     static const TarnCorner road_ends[] = {{1000, 1420}, {1300, 1000}}; /* outside it, and inside */
@@ -414,7 +285,7 @@ static void roads_are_joined_and_rivers_and_railways_kept_clear(void **state)
                  {"id": "road", "type": "_paths", "params": {"which": %d}},
                  {"id": "river", "type": "_paths", "params": {"which": %d}},
                  {"id": "rail", "type": "_paths", "params": {"which": %d}},
-                 {"id": "it", "type": "settlement", "inputs": {"in": "land", "roads": "road", "rivers": "river", "railways": "rail"},
+                 {"id": "it", "type": "settlement", "version": 2, "inputs": {"in": "land", "roads": "road", "rivers": "river", "railways": "rail"},
                   "params": {"center": [1000, 1000], "radius_m": 380, "grid": 129}}),
                       test_surface(flat),
                       straight_path((TarnCorner){2 * end.x - 1000, 2 * end.y - 1000}, end, 7),
@@ -468,9 +339,6 @@ int main(void)
         cmocka_unit_test(real_land_is_settled),
         cmocka_unit_test(streets_follow_their_pattern),
         cmocka_unit_test(large_buildings_stand_inside_and_farms_outside),
-        cmocka_unit_test(vetoes_and_counts_hold),
-        cmocka_unit_test(a_weight_doubles_a_chance),
-        cmocka_unit_test(a_required_building_names_the_rule_that_stopped_it),
         cmocka_unit_test(bad_input_is_named),
         cmocka_unit_test(the_town_is_the_same_at_any_size_and_stands_on_its_pads),
         cmocka_unit_test(masks_cover_their_areas_and_not_each_other),

@@ -25,13 +25,19 @@ static inline double coastal(double x, double y)
 }
 
 /* The settlement is "it", in the middle of a world of 2 km, on a grid of 4 m. */
-static inline TarnGraph *town_on(TestSurface surface, const char *preset, int seed)
+static inline TarnGraph *town_of_version(int version, TestSurface surface, const char *preset,
+                                         int seed)
 {
     return test_graph(
         2000, 2000,
         JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
-                           {"id": "it", "type": "settlement", "inputs": {"in": "land"}, "params": {"center": [1000, 1000], "radius_m": 380, "grid": 501, "preset": "%s", "seed": %d}}),
-               test_surface(surface), preset, seed);
+                           {"id": "it", "type": "settlement", "version": %d, "inputs": {"in": "land"}, "params": {"center": [1000, 1000], "radius_m": 380, "grid": 501, "preset": "%s", "seed": %d}}),
+               test_surface(surface), version, preset, seed);
+}
+
+static inline TarnGraph *town_on(TestSurface surface, const char *preset, int seed)
+{
+    return town_of_version(2, surface, preset, seed);
 }
 
 static inline const char *kind_of(const TarnFeature *feature)
@@ -165,6 +171,33 @@ static inline guint count_kept(const TarnShapes *these, const TarnShapes *those)
         }
     }
     return kept;
+}
+
+static inline double to_streets_m(const TarnShapes *streets, TarnCorner place, const char *class)
+{
+    g_autoptr(TarnGeos) geos = tarn_geos_new();
+    double least_m = INFINITY;
+    EACH_FEATURE(street, streets)
+    {
+        double away_m = INFINITY;
+        if (g_str_equal(tarn_object_text(street->attributes, "class"), class))
+            GEOSDistance_r(
+                geos->handle, line_of(geos, streets, street),
+                tarn_geos_keep(geos, GEOSGeom_createPointFromXY_r(geos->handle, place.x, place.y)),
+                &away_m);
+        least_m = fmin(least_m, away_m);
+    }
+    return least_m;
+}
+
+static inline int straight_path(TarnCorner from, TarnCorner to, float width_m)
+{
+    TarnShapes *paths = tarn_shapes_new(TARN_DATA_PATHS);
+    tarn_shapes_add_path(paths, "a", NULL,
+                         (TarnKnot[]){{{from.x, from.y, 41}, .width_m = width_m},
+                                      {{to.x, to.y, 41}, .width_m = width_m}},
+                         2);
+    return test_shapes(paths);
 }
 
 /* All notes that fetching a port gives, a line each. */
