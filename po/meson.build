@@ -1,1 +1,5 @@
-i18n.gettext('tarn', preset: 'glib', args: ['--keyword=g_dngettext:2,3', '--add-location=file'])
+translations = i18n.gettext(
+  'tarn',
+  preset: 'glib',
+  args: ['--keyword=g_dngettext:2,3', '--add-location=file'],
+)[0]

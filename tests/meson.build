@@ -25,6 +25,7 @@ folders = [
   'scatter',
   'settlements',
   'stamps',
+  'translation',
   'view',
   'water',
 ]

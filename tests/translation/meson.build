@@ -1,0 +1,1 @@
+family_suites += 'translation/test_translation'
