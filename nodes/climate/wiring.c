@@ -64,7 +64,10 @@ bool biome_edit_add_materials(TarnGraph *graph, const char *id, GError **error)
         const char *output = tarn_layers_add_raster(graph, TARN_RASTER_MATERIAL);
         g_autofree char *name = tarn_graph_free_raster_name(graph, _(biome_materials[i].label));
         tarn_edit_rename_node(graph, output, name);
-        if (!tarn_edit_set_param(graph, output, "colour", g_variant_new_string(colours[i]),
+        /* The automatic texture knows only English names. */
+        GVariant *texture = g_variant_new_string(biome_materials[i].key);
+        if (!tarn_edit_set_param(graph, output, "texture", texture, error) ||
+            !tarn_edit_set_param(graph, output, "colour", g_variant_new_string(colours[i]),
                                  error) ||
             !tarn_edit_connect(graph, id, biome_materials[i].key, output, "in", error))
             return false;

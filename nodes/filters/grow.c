@@ -6,8 +6,8 @@ static const TarnParam params[] = {
     {"mode", N_("Mode"),
      N_("Growing spreads high values and shrinking spreads low ones. Opening removes narrow peaks, "
         "and closing fills narrow gaps."),
-     CHOICES({"dilate", N_("Grow")}, {"erode", N_("Shrink")}, {"open", N_("Open")},
-             {"close", N_("Close")})},
+     CHOICES({"dilate", N_("Grow")}, {"erode", N_("Shrink")}, {"open", N_("Opening")},
+             {"close", N_("Closing")})},
     {"radius_m", N_("Radius"), N_("How far values spread."), .along_ground = true, .unit = "m",
      .initial = 100, .range = {0, 2e4}, .slider = {0, 1000}},
     {0},

@@ -5,7 +5,7 @@ enum { FILL, BREACH };
 
 static const TarnParam params[] = {
     {"mode", N_("Mode"), N_("Whether hollows are raised to their brim, or drained by a channel."),
-     CHOICES({"fill", N_("Fill")}, {"breach", N_("Breach")})},
+     CHOICES({"fill", N_("Fill up")}, {"breach", N_("Breach")})},
     {"max_cut_m", N_("Deepest cut"),
      N_("A hollow that is deeper than this is filled until a cut this deep drains it."),
      .unit = "m", .initial = 50, .range = {0, 1e5}, .slider = {0, 500}, .shown_if = "mode=breach"},
