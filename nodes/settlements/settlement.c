@@ -168,7 +168,48 @@ static TarnPlane input(TarnExpansion *expansion, const char *port)
         tarn_world_sized(expansion->world, (int)tarn_expand_param(expansion, "grid")));
 }
 
-static TarnPlane expand_plan(TarnExpansion *expansion)
+typedef struct {
+    TarnPlane roads, rivers, railways;
+} Lines;
+
+/* A network that arrives as roads may hold railways and rivers too. The stage's inputs and outputs
+ * are in the order of Lines. */
+static void run_sort(TarnRun *run)
+{
+    static const char *const types[] = {NULL, "river", "rail"};
+    const TarnShapes *network = tarn_run_shapes(run, 0);
+    TarnShapes *sorted[3];
+    for (int k = 0; k < 3; k++) {
+        sorted[k] = tarn_shapes_new(TARN_DATA_PATHS);
+        if (k)
+            tarn_shapes_append(sorted[k], tarn_run_shapes(run, k));
+    }
+    for (guint i = 0; i < network->features->len; i++) {
+        const char *type = tarn_object_text(tarn_shapes_feature(network, i)->attributes, "type");
+        int k = 2;
+        while (k > 0 && g_strcmp0(type, types[k]) != 0)
+            k--;
+        tarn_shapes_copy_feature(sorted[k], network, i);
+    }
+    for (int k = 0; k < 3; k++)
+        tarn_run_yield_shapes(run, k, sorted[k]);
+}
+
+static Lines expand_lines(TarnExpansion *expansion)
+{
+    TarnStageSpec sort = {"settlements/sort",
+                          run_sort,
+                          .inputs = {{input(expansion, "roads")},
+                                     {input(expansion, "rivers")},
+                                     {input(expansion, "railways")}},
+                          .outputs = 3,
+                          .generic = true,
+                          .products = true};
+    TarnPlane roads = tarn_expand_stage(expansion, &sort);
+    return (Lines){roads, tarn_plane_sibling(roads, 1), tarn_plane_sibling(roads, 2)};
+}
+
+static TarnPlane expand_plan(TarnExpansion *expansion, const Lines *lines)
 {
     const TarnNode *node = expansion->node;
     double centre[2] = {0};
@@ -190,9 +231,9 @@ static TarnPlane expand_plan(TarnExpansion *expansion)
         run_grow,
         .inputs = {{input(expansion, tarn_expand_is_wired(expansion, "land") ? "land" : "in")},
                    {input(expansion, "sites")},
-                   {input(expansion, "roads")},
-                   {input(expansion, "rivers")},
-                   {input(expansion, "railways")},
+                   {lines->roads},
+                   {lines->rivers},
+                   {lines->railways},
                    {tarn_expand_is_wired(expansion, "water") ? input(expansion, "water")
                                                              : (TarnPlane){0}}},
         .args = TARN_ARGS(brief),
@@ -202,7 +243,7 @@ static TarnPlane expand_plan(TarnExpansion *expansion)
                              &(TarnStageSpec){"settlements/revise", run_revise,
                                               .inputs = {{tarn_expand_stage(expansion, &grow)},
                                                          {input(expansion, "keep_out_areas")},
-                                                         {input(expansion, "railways")}},
+                                                         {lines->railways}},
                                               .outputs = 2, .products = true,
                                               .params = "districts keep_out street_edits"});
 }
@@ -228,7 +269,8 @@ static TarnPlane expand_pack(TarnExpansion *expansion, TarnPlane plan)
 
 void town_expand(TarnExpansion *expansion)
 {
-    TarnPlane plan = expand_plan(expansion);
+    Lines lines = expand_lines(expansion);
+    TarnPlane plan = expand_plan(expansion, &lines);
     TarnPlane packed = expand_pack(expansion, plan);
     TownProducts products = {tarn_plane_sibling(plan, 1), packed, tarn_plane_sibling(packed, 1)};
     if (tarn_value_length(tarn_node_value(expansion->node, "edits")))
@@ -237,14 +279,14 @@ void town_expand(TarnExpansion *expansion)
                                                           .inputs = {{plan}, {packed}},
                                                           .products = true, .params = "edits"});
     if (tarn_expand_param(expansion, "fields") != 0)
-        products.plots = tarn_expand_stage(
-            expansion, &(TarnStageSpec){"settlements/fields", run_fields,
-                                        .inputs = {{plan},
-                                                   {products.plots},
-                                                   {products.streets},
-                                                   {input(expansion, "roads")},
-                                                   {input(expansion, "railways")}},
-                                        .generic = true, .products = true});
+        products.plots =
+            tarn_expand_stage(expansion, &(TarnStageSpec){"settlements/fields", run_fields,
+                                                          .inputs = {{plan},
+                                                                     {products.plots},
+                                                                     {products.streets},
+                                                                     {lines.roads},
+                                                                     {lines.railways}},
+                                                          .generic = true, .products = true});
     tarn_expand_output(expansion, "buildings", products.buildings);
     tarn_expand_output(expansion, "streets", products.streets);
     tarn_expand_output(expansion, "plots", products.plots);
@@ -296,7 +338,7 @@ const TarnPort town_outputs[] = {
     {"plot_mask", N_("Owned"), N_("1 on the ground that belongs to a building."), MASK},
     {"garden_mask", N_("Gardens"), N_("1 on gardens and greens."), MASK},
     {"field_mask", N_("Fields"), N_("1 on fields."), MASK},
-    {"crop", N_("Crop"), N_("A number up to 1 for each field, and 0 elsewhere."), MASK},
+    {"crop", N_("Crops"), N_("A number up to 1 for each field, and 0 elsewhere."), MASK},
     {0},
 };
 

@@ -303,6 +303,26 @@ static void roads_are_joined_and_rivers_and_railways_kept_clear(void **state)
     }
 }
 
+static void a_railway_among_the_roads_is_no_street(void **state)
+{
+    /* clang-format off */
+    g_autoptr(TarnGraph) graph = test_graph(2000, 2000,
+        JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
+             {"id": "line", "type": "network", "params": {
+                 "points": [{"id": "a", "position": [0, 900]}, {"id": "b", "position": [2000, 900]}],
+                 "segments": [{"id": "ab", "from": "a", "to": "b", "type": "rail"}]}},
+             {"id": "it", "type": "settlement", "inputs": {"in": "land", "roads": "line.network"},
+              "params": {"center": [1000, 1000], "radius_m": 250, "grid": 129}},
+             {"id": "told", "type": "settlement", "inputs": {"in": "land", "railways": "line.paths"},
+              "params": {"center": [1000, 1000], "radius_m": 250, "grid": 129}}),
+        test_surface(flat));
+    /* clang-format on */
+    g_autoptr(TarnResource) built = test_fetch(graph, "it.buildings");
+    g_autoptr(TarnResource) told = test_fetch(graph, "told.buildings");
+    assert_int_equal(count_kept(built->data, told->data),
+                     ((TarnShapes *)told->data)->features->len);
+}
+
 /* Two level basins in steep land, and a third under the sea. */
 static double basins(double x, double y)
 {
@@ -344,6 +364,7 @@ int main(void)
         cmocka_unit_test(masks_cover_their_areas_and_not_each_other),
         cmocka_unit_test(a_mesh_is_stretched_to_its_footprint),
         cmocka_unit_test(roads_are_joined_and_rivers_and_railways_kept_clear),
+        cmocka_unit_test(a_railway_among_the_roads_is_no_street),
         cmocka_unit_test(sites_are_found_and_settled)};
     test_init();
     return cmocka_run_group_tests(tests, NULL, NULL);
