@@ -48,7 +48,7 @@ foreach path : family_suites
   test(
     name,
     executable('test_' + name, path + '.c', dependencies: path.startswith('view/') ? [support, renderer] : support, build_by_default: false),
-    depends: [cli, modules],
+    depends: [cli, modules, translations],
     env: {'TARN_CLI': cli.full_path(), 'TARN_SOURCE': meson.project_source_root()},
     timeout: 900,
     priority: name in ['every_node', 'cli', 'samples'] ? 1 : 0, # the longest start first

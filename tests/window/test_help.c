@@ -71,6 +71,20 @@ static void every_link_and_picture_leads_somewhere(void **state)
         test_fail("%s", broken->str);
 }
 
+static void the_command_lines_page_has_every_command(void **state)
+{
+    g_autofree char *page = read_source("docs/command-line.md");
+    g_autofree char *overview = NULL;
+    assert_true(g_spawn_sync(NULL, (char *[]){(char *)g_getenv("TARN_CLI"), "--help", NULL}, NULL,
+                             0, NULL, NULL, &overview, NULL, NULL, NULL));
+    assert_non_null(strstr(overview, "\n  build"));
+    for (const char *line = overview; (line = strstr(line, "\n  "));) {
+        line += strlen("\n  ");
+        g_autofree char *row = g_strdup_printf("\n| `%.*s", (int)strcspn(line, " "), line);
+        test_assert_contains(page, row);
+    }
+}
+
 static void markdown_becomes_blocks(void **state)
 {
     g_autoptr(GPtrArray) blocks = tarn_markdown_parse(
@@ -152,6 +166,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(markdown_becomes_blocks),
         cmocka_unit_test(every_link_and_picture_leads_somewhere),
+        cmocka_unit_test(the_command_lines_page_has_every_command),
         WINDOW_TEST(f1_opens_the_selected_node_and_leads_on),
     };
     return driver_run(tests, G_N_ELEMENTS(tests));
