@@ -135,13 +135,17 @@ static void the_window_opens_its_manual(void **state)
 {
     shell("tarn --version");
     assert_string_equal(printed, "tarn " TARN_VERSION "\n");
-    shell("tarn flat.tarn.json & trap \"kill $!\" EXIT\n"
-          "window=$(timeout 100 xdotool search --sync --onlyvisible --name '^flat')\n"
-          "xdotool windowactivate --sync \"$window\" key F1\n"
-          "help=$(timeout 100 xdotool search --sync --onlyvisible --name 'Tarn help')\n"
-          "xdotool windowactivate --sync \"$help\" type 'command line'\n"
-          "xdotool key Return\n"
-          "timeout 100 xdotool search --sync --name '^Command line'");
+    shell("await() {\n"
+          "  for _ in {1..600}; do\n"
+          "    [[ $(xdotool getactivewindow getwindowname 2>&1) != $1 ]] || return 0\n"
+          "    sleep 0.2\n"
+          "  done\n"
+          "  echo \"No window is called $1\"; false\n"
+          "}\n"
+          "tarn flat.tarn.json & trap \"kill $!\" EXIT\n"
+          "await 'flat*'; xdotool key F1\n"
+          "await '*Tarn help'; xdotool type 'command line'; xdotool key Return\n"
+          "await 'Command line*'");
 }
 
 static void the_pack_runs_and_says_what_it_lacks(void **state)

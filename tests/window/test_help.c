@@ -151,6 +151,10 @@ static void f1_opens_the_selected_node_and_leads_on(void **state)
     GtkWidget *gallery = find_widget(help_at("Node reference"), "AdwClamp");
     click(point_in(find_label(gallery, "Voronoi"), 0.1, 0.5));
     WAIT_FOR(help_at("Voronoi"));
+    xdo("key alt+Left");
+    WAIT_FOR(help_at("Node reference") && find_widget(gallery, "GtkPicture"));
+    click(point_in(find_widget(gallery, "GtkPicture"), 0.5, 0.5));
+    WAIT_FOR(help_at("Noise"));
     xdo("key alt+Left alt+Left");
     WAIT_FOR(help_at("Blur"));
 

@@ -149,7 +149,7 @@ static void fill_list(Help *self)
         if (!score)
             continue;
         GtkWidget *line = tarn_row(8, tarn_expanding(tarn_label(topic->title, NULL)), NULL);
-        if (self->searching)
+        if (self->searching && topic->type)
             tarn_append(line, tarn_label(topic->section, "dim-label caption"));
         GObject *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", line, NULL);
         g_object_set_data(row, "topic", topic);

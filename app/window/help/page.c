@@ -53,6 +53,21 @@ static GtkWidget *make_picture(const Page *page, const char *address, int widest
     return frame;
 }
 
+static void on_picture_clicked(GtkGesture *click, int presses, double x, double y, const Page *page)
+{
+    g_autofree char *address = g_strdup(g_object_get_data(G_OBJECT(click), "address"));
+    on_link(page, address);
+}
+
+static void link_picture(const Page *page, GtkWidget *picture, const char *address)
+{
+    GtkEventController *click = tarn_add_controller(picture, gtk_gesture_click_new());
+    g_object_set_data_full(G_OBJECT(click), "address", g_strdup(address), g_free);
+    g_signal_connect(click, "released", G_CALLBACK(on_picture_clicked), (Page *)page);
+    gtk_widget_set_cursor_from_name(picture, "pointer");
+}
+
+/* A picture leads where the first link of its caption does. */
 static GtkWidget *make_passage(const Page *page, const TarnPassage *passage, int widest)
 {
     if (!passage->pictures->len)
@@ -60,6 +75,8 @@ static GtkWidget *make_passage(const Page *page, const TarnPassage *passage, int
     GtkWidget *column = tarn_column(4, NULL);
     for (guint i = 0; i < passage->pictures->len; i++) {
         GtkWidget *picture = make_picture(page, passage->pictures->pdata[i], widest);
+        if (picture && passage->links->len)
+            link_picture(page, picture, passage->links->pdata[0]);
         if (picture)
             tarn_append(column, picture);
     }
