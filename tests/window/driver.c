@@ -18,29 +18,58 @@ static GSubprocess *spawn(GSubprocessFlags flags, const char *command)
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = g_strsplit(command, " ", -1);
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(flags);
-    g_subprocess_launcher_set_child_setup(launcher, end_with_parent, NULL, NULL);
+    if (!(flags & G_SUBPROCESS_FLAGS_INHERIT_FDS)) /* which spares a short command the fork */
+        g_subprocess_launcher_set_child_setup(launcher, end_with_parent, NULL, NULL);
     GSubprocess *process =
         g_subprocess_launcher_spawnv(launcher, (const char *const *)words, &error);
     assert_no_error(error);
     return process;
 }
 
+static void set_true(void *flag)
+{
+    *(bool *)flag = true;
+}
+
 void pump(int ms)
 {
-    int64_t until = g_get_monotonic_time() + 1000 * (int64_t)ms;
-    while (g_get_monotonic_time() < until)
-        if (!g_main_context_iteration(NULL, FALSE))
-            g_usleep(2000);
+    bool over = false;
+    g_timeout_add_once((guint)ms, set_true, &over);
+    while (!over)
+        g_main_context_iteration(NULL, TRUE);
     for (int i = 0; i < 50 && g_main_context_iteration(NULL, FALSE); i++) {
     }
+}
+
+static bool is_evaluating(void)
+{
+    TarnEvaluator *evaluator = ui ? ui->session->evaluator : NULL;
+    return evaluator && (tarn_evaluator_status(evaluator).previewing ||
+                         tarn_evaluator_status(evaluator).building);
+}
+
+int driver_wait_ms(void)
+{
+    pump(20);
+    return is_evaluating() ? 4 : 20;
+}
+
+/* Openbox's usual bindings grab each press, and the server holds it back until Openbox has had its
+ * turn. On a busy machine the test has gone on by then. */
+static void start_window_manager(void)
+{
+    test_write_file("openbox.xml", "<openbox_config xmlns='http://openbox.org/3.4/rc'>"
+                                   "<keyboard/><mouse/></openbox_config>");
+    manager = spawn(G_SUBPROCESS_FLAGS_STDERR_SILENCE, "openbox --config-file openbox.xml");
 }
 
 static void driver_start(void)
 {
     /* GTK warns of much that depends on the machine; its criticals are ours. */
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
+    /* With -r, a key does not repeat while xdotool waits for its turn to release it. */
     server = spawn(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
-                   "Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1366x768x24");
+                   "Xvfb -displayfd 1 -nolisten tcp -noreset -r -screen 0 1366x768x24");
     g_autoptr(GDataInputStream) output =
         g_data_input_stream_new(g_subprocess_get_stdout_pipe(server));
     g_filter_input_stream_set_close_base_stream(G_FILTER_INPUT_STREAM(output), FALSE);
@@ -56,7 +85,7 @@ static void driver_start(void)
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         g_setenv(settings[i][0], settings[i][1], TRUE);
     g_set_prgname("tarn");
-    manager = spawn(G_SUBPROCESS_FLAGS_STDERR_SILENCE, "openbox");
+    start_window_manager();
     application = GTK_APPLICATION(adw_application_new(TARN_APP_ID, G_APPLICATION_NON_UNIQUE));
     assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
@@ -87,9 +116,20 @@ void driver_open(const char *nodes)
     settle();
 }
 
+GtkWindow *driver_other_window(void)
+{
+    GListModel *windows = gtk_window_get_toplevels();
+    for (guint i = g_list_model_get_n_items(windows); i-- > 0;) {
+        g_autoptr(GtkWindow) window = g_list_model_get_item(windows, i);
+        if (window != ui->window && gtk_widget_get_mapped(GTK_WIDGET(window)))
+            return window;
+    }
+    return NULL;
+}
+
 void driver_close(void)
 {
-    xdo("mouseup 1");
+    xdo("mouseup 1 mouseup 2 mouseup 3 keyup ctrl keyup shift keyup alt");
     tarn_session_close(ui->session);
     gtk_window_destroy(ui->window);
     ui = NULL;
@@ -103,11 +143,42 @@ int driver_tidy(void **state)
     return 0;
 }
 
+/* cmocka's handlers would jump out of a crash with GLib's locks held, and the next test would wait
+ * for them for ever. Those from before it end the process, with a report if a sanitizer set them.
+ */
+static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGSYS};
+static struct sigaction crash_actions[G_N_ELEMENTS(crashes)];
+
+static const struct CMUnitTest *unguard(void **state)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        sigaction(crashes[i], &crash_actions[i], NULL);
+    return *state;
+}
+
+static void run_unguarded(void **state)
+{
+    const struct CMUnitTest *test = unguard(state);
+    test->test_func(&(void *){test->initial_state});
+}
+
+static int tidy_unguarded(void **state)
+{
+    const struct CMUnitTest *test = unguard(state);
+    return test->teardown_func ? test->teardown_func(&(void *){test->initial_state}) : 0;
+}
+
 int driver_run(const struct CMUnitTest *tests, size_t count)
 {
     test_init();
     driver_start();
-    int failed = _cmocka_run_group_tests("window", tests, count, NULL, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        sigaction(crashes[i], NULL, &crash_actions[i]);
+    g_autofree struct CMUnitTest *unguarded = g_new(struct CMUnitTest, count);
+    for (size_t i = 0; i < count; i++)
+        unguarded[i] = (struct CMUnitTest){tests[i].name, run_unguarded, tests[i].setup_func,
+                                           tidy_unguarded, (void *)&tests[i]};
+    int failed = _cmocka_run_group_tests("window", unguarded, count, NULL, NULL);
     driver_stop();
     return failed;
 }
@@ -141,7 +212,7 @@ void xdo(const char *format, ...)
     g_autofree char *words = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *command = g_strconcat("xdotool ", words, NULL);
-    g_autoptr(GSubprocess) process = spawn(0, command);
+    g_autoptr(GSubprocess) process = spawn(G_SUBPROCESS_FLAGS_INHERIT_FDS, command);
     static bool done;
     done = false;
     g_subprocess_wait_async(process, NULL, on_exited, &done);
@@ -154,9 +225,11 @@ void xdo(const char *format, ...)
 
 void settle(void)
 {
-    WAIT_FOR(!tarn_evaluator_status(ui->session->evaluator).previewing &&
-             !tarn_evaluator_status(ui->session->evaluator).building);
-    pump(100);
+    do {
+        WAIT_FOR(!is_evaluating());
+        pump(100); /* a result may ask for another */
+    } while (is_evaluating());
+    await_frames();
 }
 
 static Point on_screen(GtkWidget *widget, double x, double y)
@@ -180,6 +253,23 @@ Point point_in(GtkWidget *widget, double across, double down)
     WAIT_FOR(gtk_widget_get_width(widget) > 0);
     return on_screen(widget, across * gtk_widget_get_width(widget),
                      down * gtk_widget_get_height(widget));
+}
+
+Point point_at_pixel(GtkWidget *widget, const double pixel[2])
+{
+    return on_screen(widget, pixel[0], pixel[1]);
+}
+
+Pane *shown_pane(void)
+{
+    return ui->viewport->show == SHOW_MAP ? &ui->viewport->map : &ui->viewport->solid;
+}
+
+Point point_on_ground(double x_m, double y_m)
+{
+    double pixel[2];
+    assert_true(pane_from_ground(shown_pane(), (double[]){x_m, y_m}, pixel));
+    return point_at_pixel(shown_pane()->area, pixel);
 }
 
 Point point_on_canvas(TarnPlace place)
@@ -227,6 +317,56 @@ void drag(Point from, Point to)
 {
     press_and_move(from, to);
     xdo("mouseup 1");
+}
+
+/* Results rebuild and shift the panels, so it aims again until the pointer is on the widget. */
+static bool aim_at(GtkWidget *within, const char *text, double across)
+{
+    GtkWidget *widget = widget_called(within, text);
+    if (!widget || !gtk_widget_get_width(widget))
+        return false;
+    Point aim = point_in(widget, across, 0.5);
+    move_to(aim);
+    widget = widget_called(within, text);
+    if (!widget || !gtk_widget_get_width(widget))
+        return false;
+    Point now = point_in(widget, across, 0.5);
+    return now.x == aim.x && now.y == aim.y;
+}
+
+void click_widget_at(GtkWidget *within, const char *text, double across)
+{
+    settle();
+    within = within ? within : GTK_WIDGET(ui->window);
+    for (int waited_ms = 0; !aim_at(within, text, across); waited_ms += driver_wait_ms())
+        if (waited_ms > DRIVER_PATIENCE_MS)
+            test_fail("Nothing called \"%s\" can be clicked.", text);
+    xdo("click 1");
+}
+
+void select_card(const char *id)
+{
+    click(point_of_card(id));
+    WAIT_FOR(g_str_equal(active_id(), id));
+    settle();
+}
+
+void switch_to_map(void)
+{
+    move_to(point_in(ui->viewport->solid.area, 0.5, 0.9));
+    xdo("key m");
+    WAIT_FOR(ui->viewport->show == SHOW_MAP && ui->session->scene->map &&
+             gtk_widget_get_width(ui->viewport->map.area) > 100);
+    settle();
+}
+
+void *active_tool(const TarnNodeTool *type)
+{
+    g_autoptr(GPtrArray) tools = tarn_active_tools(ui->session);
+    for (guint i = 0; i < tools->len; i++)
+        if (((Tool *)tools->pdata[i])->type == type)
+            return tools->pdata[i];
+    return NULL;
 }
 
 static bool is_searching(void)
@@ -281,15 +421,39 @@ void answer(const char *text, const char *keys)
              (active_dialog() || gtk_window_is_active(ui->window)));
 }
 
-GtkWidget *find_widget(GtkWidget *within, const char *name)
+static GtkWidget *find_first(GtkWidget *within, bool (*suits)(GtkWidget *, const char *),
+                             const char *text)
 {
-    if (!gtk_widget_get_mapped(within))
+    if (!within || !gtk_widget_get_mapped(within))
         return NULL;
-    GtkWidget *found = g_str_equal(gtk_widget_get_name(within), name) ? within : NULL;
+    GtkWidget *found = suits(within, text) ? within : NULL;
     for (GtkWidget *child = gtk_widget_get_first_child(within); child && !found;
          child = gtk_widget_get_next_sibling(child))
-        found = find_widget(child, name);
+        found = find_first(child, suits, text);
     return found;
+}
+
+static bool has_name(GtkWidget *widget, const char *name)
+{
+    return g_str_equal(gtk_widget_get_name(widget), name);
+}
+
+static bool is_called(GtkWidget *widget, const char *text)
+{
+    const char *label = GTK_IS_BUTTON(widget) ? gtk_button_get_label(GTK_BUTTON(widget)) : NULL;
+    return gtk_widget_is_sensitive(widget) &&
+           (has_name(widget, text) || g_strcmp0(label, text) == 0 ||
+            g_strcmp0(gtk_widget_get_tooltip_text(widget), text) == 0);
+}
+
+GtkWidget *find_widget(GtkWidget *within, const char *name)
+{
+    return find_first(within, has_name, name);
+}
+
+GtkWidget *widget_called(GtkWidget *within, const char *text)
+{
+    return find_first(within, is_called, text);
 }
 
 const char *source_of(const char *id, const char *port)

@@ -13,36 +13,15 @@ static const char nodes[] =
     {"id": "rock", "type": "output", "inputs": {"in": "steep"}, "params": {"role": "material"}},
     {"id": "moss", "type": "output", "inputs": {"in": "steep"}, "params": {"role": "material"}});
 
-static GtkWidget *with_tooltip(GtkWidget *within, const char *text)
-{
-    if (!within || !gtk_widget_get_mapped(within) || !gtk_widget_get_sensitive(within))
-        return NULL;
-    const char *label = GTK_IS_BUTTON(within) ? gtk_button_get_label(GTK_BUTTON(within)) : NULL;
-    GtkWidget *found =
-        !g_strcmp0(gtk_widget_get_tooltip_text(within), text) || !g_strcmp0(label, text) ? within
-                                                                                         : NULL;
-    for (GtkWidget *child = gtk_widget_get_first_child(within); child && !found;
-         child = gtk_widget_get_next_sibling(child))
-        found = with_tooltip(child, text);
-    return found;
-}
-
 static GtkWidget *dialog(void)
 {
     return g_object_get_data(G_OBJECT(ui->session), "build dialog");
 }
 
-static void press(GtkWidget *within, const char *text)
-{
-    WAIT_FOR(with_tooltip(within, text));
-    pump(200);
-    click(point_in(with_tooltip(within, text), 0.5, 0.5));
-}
-
 static void open_dialog(void)
 {
     xdo("key ctrl+b");
-    WAIT_FOR(dialog() && with_tooltip(dialog(), "An estimate") &&
+    WAIT_FOR(dialog() && widget_called(dialog(), "An estimate") &&
              gtk_window_is_active(GTK_WINDOW(dialog())));
 }
 
@@ -80,11 +59,11 @@ static void a_profile_builds_keeps_its_range_and_rebuilds_on_save(void **state)
     assert_null(profile());
 
     open_dialog();
-    press(dialog(), "Target");
+    click_widget(dialog(), "Target");
     pump(400);
     xdo("key Down Return");
     WAIT_FOR(tarn_node_number(profile(), "size") == 127);
-    press(dialog(), "Build now");
+    click_widget(dialog(), "Build now");
     see_it_close();
     double range_m[2];
     WAIT_FOR(tarn_profile_range(profile(), range_m));
@@ -94,15 +73,15 @@ static void a_profile_builds_keeps_its_range_and_rebuilds_on_save(void **state)
 
     set("land.height_m=4000");
     open_dialog();
-    press(dialog(), "Copy Scale Z");
+    click_widget(dialog(), "Copy Scale Z");
 
     pump(200);
     gdk_clipboard_read_text_async(gtk_widget_get_clipboard(dialog()), NULL, on_pasted, NULL);
     WAIT_FOR(pasted);
     assert_near(g_ascii_strtod(pasted, NULL), 100 * (range_m[1] - range_m[0]) * 128 / 65535, 1e-6);
-    press(dialog(), "Widen the range");
+    click_widget(dialog(), "Widen the range");
     WAIT_FOR(tarn_node_number(profile(), "high_m") > range_m[1]);
-    press(dialog(), "_Close");
+    click_widget(dialog(), "_Close");
     see_it_close();
 
     g_autofree char *on_save = g_strconcat(profile()->id, ".on_save=true", NULL);
@@ -113,26 +92,24 @@ static void a_profile_builds_keeps_its_range_and_rebuilds_on_save(void **state)
     answer(project, "Return");
     WAIT_FOR(tarn_file_stamp(path).low != before.low);
     settle();
-    driver_close();
 }
 
 static void materials_are_reordered_and_soloed(void **state)
 {
     driver_open(nodes);
     click(point_of_card("rock"));
-    press(ui->inspector, "Cover the one above");
+    click_widget(ui->inspector, "Cover the one above");
     WAIT_FOR(tarn_node_number(tarn_graph_find(graph(), "rock"), "order") >
              tarn_node_number(tarn_graph_find(graph(), "moss"), "order"));
     settle();
     assert_null(ui->session->scene->paint->values);
-    press(ui->inspector, "Show only this weight");
+    click_widget(ui->inspector, "Show only this weight");
     WAIT_FOR(ui->session->solo && ui->session->scene->paint->values);
     assert_string_equal(ui->session->pin.node, "rock");
-    press(ui->inspector, "It takes the rest. Click to give it a name and a colour.");
+    click_widget(ui->inspector, "It takes the rest. Click to give it a name and a colour.");
     WAIT_FOR(tarn_graph_count(graph()) == 6);
     g_autoptr(TarnMaterials) materials = tarn_materials_new(graph(), NULL);
     assert_true(materials->count == 3 && materials->at[0].node);
-    driver_close();
 }
 
 int main(void)

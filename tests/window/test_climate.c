@@ -3,18 +3,7 @@
 
 #include "app/window/tools/biome/biome.h"
 
-static void press_button(const char *name)
-{
-    GtkWidget *button = NULL;
-    WAIT_FOR((button = find_widget(ui->session->window, name)) && gtk_widget_get_width(button));
-    click(point_in(button, 0.5, 0.5));
-}
-
-static Point point_at(GtkWidget *widget, const double pixel[2])
-{
-    return point_in(widget, pixel[0] / gtk_widget_get_width(widget),
-                    pixel[1] / gtk_widget_get_height(widget));
-}
+extern const TarnNodeTool tarn_biome_tool;
 
 static bool is_painted(const BiomeTool *tool, int cell)
 {
@@ -27,15 +16,11 @@ static void the_table_is_painted_on_the_terrain_and_on_the_chart(void **state)
     driver_open(JSON({"id": "land", "type": "constant", "params": {"value": 300}, "position": [0, 0]},
         {"id": "biome", "type": "biome", "inputs": {"terrain": "land"}, "position": [260, 0]}));
     click(point_of_card("biome"));
-    press_button("Wire a climate");
+    click_widget(NULL, "Wire a climate");
     WAIT_FOR(*source_of("biome", "humidity"));
     assert_string_equal(source_of(source_of("biome", "temperature"), "terrain"), "land");
 
-    g_autoptr(GPtrArray) tools = tarn_active_tools(ui->session);
-    const BiomeTool *tool = NULL;
-    for (guint i = 0; i < tools->len; i++)
-        if (((Tool *)tools->pdata[i])->type->state_size == sizeof *tool)
-            tool = tools->pdata[i];
+    const BiomeTool *tool = active_tool(&tarn_biome_tool);
     if (!tool)
         test_fail("No tool serves the biome table.");
     WAIT_FOR(tool->surveyed_graph == graph());
@@ -46,9 +31,8 @@ static void the_table_is_painted_on_the_terrain_and_on_the_chart(void **state)
     assert_int_equal(variant, BIOME_FLAT);
 
     double pixel[2];
-    press_button("Paint biome");
-    assert_true(pane_from_ground(&ui->viewport->solid, place_m, pixel));
-    Point point = point_at(ui->viewport->solid.area, pixel);
+    click_widget(NULL, "Paint biome");
+    Point point = point_on_ground(place_m[0], place_m[1]);
     drag(point, (Point){point.x + 20, point.y});
     WAIT_FOR(is_painted(tool, cell));
     xdo("key ctrl+z");
@@ -56,12 +40,11 @@ static void the_table_is_painted_on_the_terrain_and_on_the_chart(void **state)
 
     int row = cell / BIOME_SIDE;
     biome_chart_point(tool, cell % BIOME_SIDE + 0.5, row + 0.5, pixel);
-    point = point_at(tool->chart, pixel);
+    point = point_at_pixel(tool->chart, pixel);
     drag((Point){point.x - 30, point.y}, (Point){point.x + 30, point.y});
     WAIT_FOR(is_painted(tool, cell));
     xdo("key ctrl+z");
     WAIT_FOR(!biome_is_edited(tarn_graph_find(graph(), "biome")));
-    driver_close();
 }
 
 int main(void)

@@ -2,34 +2,6 @@
 #include "tests/files/fixtures.h"
 #include "tests/window/driver.h"
 
-#include "app/window/tools/tool.h"
-
-static TarnViewport *viewport(void)
-{
-    g_autoptr(GPtrArray) tools = tarn_active_tools(ui->session);
-    return ((Tool *)tools->pdata[0])->viewport;
-}
-
-static Point on_map(double x_m, double y_m)
-{
-    const Pane *map = &viewport()->map;
-    double pixel[2];
-    assert_true(pane_from_ground(map, (double[]){x_m, y_m}, pixel));
-    return point_in(map->area, pixel[0] / gtk_widget_get_width(map->area),
-                    pixel[1] / gtk_widget_get_height(map->area));
-}
-
-static GtkWidget *find_button(GtkWidget *within, const char *label)
-{
-    bool is_it =
-        GTK_IS_BUTTON(within) && g_strcmp0(gtk_button_get_label(GTK_BUTTON(within)), label) == 0;
-    GtkWidget *found = is_it ? within : NULL;
-    for (GtkWidget *child = gtk_widget_get_first_child(within); child && !found;
-         child = gtk_widget_get_next_sibling(child))
-        found = find_button(child, label);
-    return found;
-}
-
 static double dem_number(const char *key)
 {
     return tarn_node_number(tarn_graph_find(graph(), "dem"), key);
@@ -53,24 +25,19 @@ static void handles_crop_move_and_turn(void **state)
     driver_open(NULL);
     import_file("hills.r8");
     assert_string_equal(active_id(), "dem");
-    WAIT_FOR(find_button(ui->pages, "Smooth the steps"));
-    pump(200);
-    click(point_in(find_button(ui->pages, "Smooth the steps"), 0.5, 0.5));
+    click_widget(NULL, "Smooth the steps");
     WAIT_FOR(dem_number("smooth_steps") == 1);
-    click(point_in(viewport()->solid.area, 0.02, 0.5));
-    xdo("key m");
-    WAIT_FOR(viewport()->show == SHOW_MAP);
-    settle();
+    switch_to_map();
 
-    drag(on_map(0, 4096), on_map(2048, 4096));
+    drag(point_on_ground(0, 4096), point_on_ground(2048, 4096));
     assert_near(dem_number("crop_west_pct"), 25, 1);
-    drag(on_map(5120, 4096), on_map(4096, 3596));
+    drag(point_on_ground(5120, 4096), point_on_ground(4096, 3596));
     assert_near(dem_number("shift_east_m"), -1024, 60);
     assert_near(dem_number("shift_north_m"), -500, 60);
-    drag(on_map(4096, 3596 + 0.55 * 4096), on_map(6000, 3596));
+    drag(point_on_ground(4096, 3596 + 0.55 * 4096), point_on_ground(6000, 3596));
     assert_near(dem_number("turn_deg"), 90, 3);
     /* Its middle has stayed, so its north edge's grip now lies due east of that. */
-    drag(on_map(8192, 3596), on_map(8192 - 819, 3596));
+    drag(point_on_ground(8192, 3596), point_on_ground(8192 - 819, 3596));
     assert_near(dem_number("crop_north_pct"), 10, 1);
     xdo("key ctrl+z");
     WAIT_FOR(dem_number("crop_north_pct") == 0);
@@ -80,7 +47,6 @@ static void handles_crop_move_and_turn(void **state)
     import_file("lake.json");
     assert_string_equal(tarn_session_active(ui->session)->type_key, "import_vector");
     assert_null(tarn_session_problem(ui->session, active_id()));
-    driver_close();
 }
 
 int main(void)

@@ -40,7 +40,7 @@ static void code_waits_for_consent_and_then_compiles_as_it_is_typed(void **state
     xdo("key space");
     pump(500);
     assert_true(tarn_kernel_awaits_consent(tarn_graph_find(graph(), "own")));
-    click(point_in(shown("run-code"), 0.5, 0.5));
+    click_widget(NULL, "run-code");
     WAIT_FOR(tarn_session_thumbnail(ui->session, g_intern_string("own")));
 
     /* A name that is half typed loses its wire, and gets it back. */
@@ -54,7 +54,7 @@ static void code_waits_for_consent_and_then_compiles_as_it_is_typed(void **state
     WAIT_FOR(!tarn_session_problem(ui->session, g_intern_string("own")));
     assert_near(tarn_node_number(tarn_graph_find(graph(), "own"), "gain"), 0.5, 0);
 
-    click(point_in(shown("save-kernel"), 0.5, 0.5));
+    click_widget(NULL, "save-kernel");
     answer("Halver", "Return");
     click(point_in(ui->canvas->area, 0.05, 0.8));
     search("Tab", "Halver");
@@ -70,7 +70,7 @@ static void a_gradient_is_taken_from_a_photograph(void **state)
     g_autofree char *photo =
         g_build_filename(g_getenv("TARN_SOURCE"), "app/pictures/dune-sea.jpg", NULL);
     click(point_of_card("map"));
-    click(point_in(shown("photo"), 0.5, 0.5));
+    click_widget(NULL, "photo");
     answer(photo, "Return");
     WAIT_FOR(tarn_value_length(tarn_node_value(tarn_graph_find(graph(), "map"), "gradient")) == 12);
 }

@@ -3,21 +3,11 @@
 #include "app/window/tools/paint/painter.h"
 #include "core/paint/areas.h"
 
-static Tool *tool(void)
-{
-    g_autoptr(GPtrArray) tools = tarn_active_tools(ui->session);
-    assert_true(tools->len > 0);
-    return tools->pdata[0];
-}
+extern const TarnNodeTool tarn_paint_tool;
 
-static Point at(double x, double y)
+static Painter *painter(void)
 {
-    TarnViewport *viewport = tool()->viewport;
-    const Pane *pane = viewport->show == SHOW_MAP ? &viewport->map : &viewport->solid;
-    double pixel[2];
-    assert_true(pane_from_ground(pane, (double[]){x, y}, pixel));
-    return point_in(pane->area, pixel[0] / gtk_widget_get_width(pane->area),
-                    pixel[1] / gtk_widget_get_height(pane->area));
+    return active_tool(&tarn_paint_tool);
 }
 
 static void open_with(const char *type, const char *role)
@@ -29,15 +19,7 @@ static void open_with(const char *type, const char *role)
                                             g_str_equal(role, "height") ? "\"in\": \"land\"" : "",
                                             role);
     driver_open(nodes);
-    click(point_of_card("it"));
-    WAIT_FOR(g_str_equal(active_id(), "it"));
-    settle();
-}
-
-static void press_button(const char *name)
-{
-    WAIT_FOR(find_widget(ui->session->window, name));
-    click(point_in(find_widget(ui->session->window, name), 0.5, 0.5));
+    select_card("it");
 }
 
 static int step(void)
@@ -45,11 +27,12 @@ static int step(void)
     return tarn_document_step(ui->session->document);
 }
 
-/* Each must be exactly one undo step. */
+/* Each must be exactly one undo step. It is one sweep, since a brush that waits goes on working. */
 static void stroke(Point from, Point to)
 {
     int before = step();
-    drag(from, to);
+    move_to(from);
+    xdo("mousedown 1 mousemove %d %d mouseup 1", to.x, to.y);
     WAIT_FOR(step() != before);
     settle();
     assert_int_equal(step(), before + 1);
@@ -81,23 +64,23 @@ static void sculpts_and_undoes(void **state)
     open_with("paint", "height");
     double land_m = height_at(2000, 2000);
     double far_m = height_at(2000, 3000);
-    stroke(at(1200, 2000), at(2800, 2000));
+    stroke(point_on_ground(1200, 2000), point_on_ground(2800, 2000));
     double raised_m = height_at(2000, 2000);
     assert_between(raised_m - land_m, 40, 200);
     assert_near(height_at(2000, 3000), far_m, 0);
 
     /* Flattening starts from the ground beneath, with the paint on it. */
-    WAIT_FOR(painter_knows_beneath((Painter *)tool()));
-    press_button("Flatten");
-    WAIT_FOR(painter_brush((Painter *)tool()).kind == TARN_BRUSH_FLATTEN);
-    stroke(at(2000, 2000), at(2000, 1000));
+    WAIT_FOR(painter_knows_beneath(painter()));
+    click_widget(NULL, "Flatten");
+    WAIT_FOR(painter_brush(painter()).kind == TARN_BRUSH_FLATTEN);
+    stroke(point_on_ground(2000, 2000), point_on_ground(2000, 1000));
     float coverage = channel_at(2000, 1400, 1);
     assert_between(coverage, 0.5, 1);
     assert_near(channel_at(2000, 1400, 0) / coverage, raised_m, 8);
     undo();
     assert_near(height_at(2000, 2000), raised_m, 0);
 
-    press_and_move(at(1000, 1000), at(1500, 1000));
+    press_and_move(point_on_ground(1000, 1000), point_on_ground(1500, 1000));
     WAIT_FOR(channel_at(1200, 1000, 1) > 0);
     xdo("key Escape mouseup 1");
     WAIT_FOR(channel_at(1200, 1000, 1) == 0);
@@ -109,15 +92,13 @@ static void sculpts_and_undoes(void **state)
 static void paints_and_erases_a_mask_on_the_map(void **state)
 {
     open_with("paint", "mask");
-    move_to(at(2000, 2000));
-    xdo("key m braceright braceright braceright braceright");
-    WAIT_FOR(tool()->viewport->show == SHOW_MAP);
-    settle();
-    stroke(at(1200, 1500), at(2800, 1500));
+    switch_to_map();
+    xdo("key braceright braceright braceright braceright");
+    stroke(point_on_ground(1200, 1500), point_on_ground(2800, 1500));
     assert_near(tarn_picture_value_at(ui->session->scene->paint, &graph()->world, 2000, 1500), 1,
                 0.01);
     xdo("key x");
-    stroke(at(2000, 1000), at(2000, 2000));
+    stroke(point_on_ground(2000, 1000), point_on_ground(2000, 2000));
     assert_near(channel_at(2000, 1500, 1), 0, 0.01);
     assert_near(channel_at(1400, 1500, 1), 1, 0.01);
     undo();
@@ -127,7 +108,7 @@ static void paints_and_erases_a_mask_on_the_map(void **state)
 static void paints_a_colour(void **state)
 {
     open_with("paint_colour", "colour");
-    stroke(at(1200, 2000), at(2800, 2000));
+    stroke(point_on_ground(1200, 2000), point_on_ground(2800, 2000));
     assert_near(channel_at(2000, 2000, 0) / channel_at(2000, 2000, 3), 0xb5 / 255.0, 1e-3);
 }
 
@@ -135,7 +116,7 @@ static void freezes_a_result(void **state)
 {
     open_with("terrace", "height");
     double live_m = height_at(1500, 2500);
-    press_button("freeze-result");
+    click_widget(NULL, "freeze-result");
     WAIT_FOR(tarn_node_is_painted(tarn_session_active(ui->session)));
     settle();
     assert_string_equal(source_of("top", "in"), active_id());
@@ -152,19 +133,19 @@ static void draws_and_changes_areas(void **state)
     open_with("drawn_areas", "height");
     static const double corners[][2] = {{800, 800}, {1800, 800}, {1800, 1800}, {800, 1800}};
     for (size_t i = 0; i <= G_N_ELEMENTS(corners); i++)
-        click(at(corners[i % 4][0], corners[i % 4][1]));
+        click(point_on_ground(corners[i % 4][0], corners[i % 4][1]));
     WAIT_FOR(tarn_value_length(areas()) == 1);
     settle();
     double level_m = tarn_value_as_number(tarn_object_get(tarn_list_get(areas(), 0), "value"));
     assert_near(height_at(1000, 1600), level_m, 1e-3);
     assert_near(height_at(1600, 1000), level_m, 1e-3);
 
-    stroke(at(1800, 1800), at(2400, 2400));
+    stroke(point_on_ground(1800, 1800), point_on_ground(2400, 2400));
     assert_near(height_at(2000, 2000), level_m, 1e-3);
 
-    press_and_move(at(2800, 800), at(3600, 800));
-    move_to(at(3600, 1600));
-    move_to(at(2800, 1600));
+    press_and_move(point_on_ground(2800, 800), point_on_ground(3600, 800));
+    move_to(point_on_ground(3600, 1600));
+    move_to(point_on_ground(2800, 1600));
     xdo("mouseup 1");
     WAIT_FOR(tarn_value_length(areas()) == 2);
     xdo("key Delete");

@@ -15,13 +15,11 @@ static const char found[] =
          {"id": "net", "type": "terraform", "inputs": {"in": "land", "paths": "line.paths"},
           "params": {"grid": 65, "follow_m": 1000}, "position": [260, 0]});
 
+extern const TarnNodeTool tarn_network_tool;
+
 static Editor *editor(void)
 {
-    g_autoptr(GPtrArray) tools = tarn_active_tools(ui->session);
-    for (guint i = 0; i < tools->len; i++)
-        if (((Tool *)tools->pdata[i])->type->press == editor_press)
-            return tools->pdata[i];
-    return NULL;
+    return active_tool(&tarn_network_tool);
 }
 
 static const TarnNetwork *network(void)
@@ -29,38 +27,20 @@ static const TarnNetwork *network(void)
     return editor()->network;
 }
 
-static Pane *pane(void)
-{
-    TarnViewport *viewport = editor()->tool.viewport;
-    return viewport->show == SHOW_MAP ? &viewport->map : &viewport->solid;
-}
-
-static Point on_screen(const double pixel[2])
-{
-    return point_in(pane()->area, pixel[0] / gtk_widget_get_width(pane()->area),
-                    pixel[1] / gtk_widget_get_height(pane()->area));
-}
-
-static Point at(double x, double y)
-{
-    double pixel[2];
-    assert_true(pane_from_ground(pane(), (double[]){x, y}, pixel));
-    return on_screen(pixel);
-}
-
 static Point point(guint number)
 {
-    return at(network()->points[number].at[0], network()->points[number].at[1]);
+    return point_on_ground(network()->points[number].at[0], network()->points[number].at[1]);
 }
 
 static Point handle(GripKind kind, guint row)
 {
-    g_autoptr(GArray) handles = editor_handles(editor(), pane());
+    g_autoptr(GArray) handles = editor_handles(editor(), shown_pane());
     double pixel[2];
     for (guint i = 0; i < handles->len; i++) {
         const Grip *grip = &g_array_index(handles, Grip, i);
-        if (grip->kind == kind && grip->row == row && pane_from_space(pane(), grip->place, pixel))
-            return on_screen(pixel);
+        if (grip->kind == kind && grip->row == row &&
+            pane_from_space(shown_pane(), grip->place, pixel))
+            return point_at_pixel(shown_pane()->area, pixel);
     }
     test_fail("That handle is not shown.");
 }
@@ -68,9 +48,7 @@ static Point handle(GripKind kind, guint row)
 static void select_net(const char *nodes)
 {
     driver_open(nodes);
-    click(point_of_card("net"));
-    WAIT_FOR(g_str_equal(active_id(), "net"));
-    settle();
+    select_card("net");
 }
 
 #define assert_counts(points, segments)                                                            \
@@ -83,9 +61,9 @@ static guint selected(TarnNetworkTable table)
 
 static void draw_three_points(void)
 {
-    click(at(1000, 1500));
-    click(at(2000, 2000));
-    click(at(3000, 1500));
+    click(point_on_ground(1000, 1500));
+    click(point_on_ground(2000, 2000));
+    click(point_on_ground(3000, 1500));
     assert_counts(3, 2);
     xdo("key Escape");
     WAIT_FOR(!selected(TARN_POINTS));
@@ -99,14 +77,14 @@ static void a_path_is_drawn_branched_and_moved_in_3d(void **state)
 
     TarnKnot span[2];
     tarn_segment_span(network(), 0, NULL, span);
-    click(at(1500, 700));
-    click(at(tarn_span_at(span, 0.5).at[0], tarn_span_at(span, 0.5).at[1]));
+    click(point_on_ground(1500, 700));
+    click(point_on_ground(tarn_span_at(span, 0.5).at[0], tarn_span_at(span, 0.5).at[1]));
     assert_counts(5, 4);
     assert_int_equal(tarn_point_degree(network(), 4), 3);
 
-    click(point_in(find_widget(GTK_WIDGET(ui->window), "Move"), 0.5, 0.5));
+    click_widget(NULL, "Move");
     int steps = tarn_document_step_count(ui->session->document);
-    drag(point(2), at(3000, 2500));
+    drag(point(2), point_on_ground(3000, 2500));
     WAIT_FOR(tarn_document_step_count(ui->session->document) == steps + 1);
     assert_near(network()->points[2].at[1], 2500, 40);
     settle();
@@ -129,17 +107,14 @@ static void a_path_is_drawn_branched_and_moved_in_3d(void **state)
 static void handles_runs_and_joins_work_on_the_map(void **state)
 {
     select_net(blank);
-    move_to(point_in(pane()->area, 0.5, 0.5));
-    xdo("key m");
-    WAIT_FOR(pane()->flat && gtk_widget_get_mapped(pane()->area));
-    settle();
+    switch_to_map();
     draw_three_points();
     xdo("key v");
     click(point(1));
     WAIT_FOR(selected(TARN_POINTS) == 1);
     drag(handle(GRIP_WIDTH, 1), (Point){point(1).x, point(1).y - 40});
     WAIT_FOR(fabs(network()->points[1].width_m - 12) < 1 && !editor()->start);
-    drag(handle(GRIP_HANDLE, 2), at(2400, 2400));
+    drag(handle(GRIP_HANDLE, 2), point_on_ground(2400, 2400));
     WAIT_FOR(fabs(network()->points[1].direction_deg - 45) < 4 && !editor()->start);
     assert_near(network()->segments[0].handle_m[1], 400 * G_SQRT2, 30);
 
@@ -152,22 +127,22 @@ static void handles_runs_and_joins_work_on_the_map(void **state)
     click(point(2));
     xdo("keyup shift");
     WAIT_FOR(selected(TARN_POINTS) == 3 && selected(TARN_SEGMENTS) == 2);
-    click(point_in(find_widget(GTK_WIDGET(ui->window), "straight"), 0.08, 0.5));
+    click_widget_at(NULL, "straight", 0.08);
     WAIT_FOR(network()->segments[0].straight && network()->segments[1].straight);
 
-    move_to(at(2500, 1750));
+    move_to(point_on_ground(2500, 1750));
     xdo("click --repeat 2 --delay 60 1");
     assert_counts(4, 3);
     drag(point(2), point(0));
     assert_counts(3, 3);
     xdo("key Escape keydown ctrl");
-    drag(at(600, 1200), at(3400, 2600));
+    drag(point_on_ground(600, 1200), point_on_ground(3400, 2600));
     xdo("keyup ctrl key r");
     WAIT_FOR(selected(TARN_SEGMENTS) == 3 && editor()->mode == MODE_ROTATE);
     double middle[2];
     tarn_network_middle(network(), &editor()->selection, middle);
     double west_m = middle[0] - network()->points[0].at[0];
-    drag(at(middle[0], middle[1] + 900), at(middle[0] + 900, middle[1]));
+    drag(point_on_ground(middle[0], middle[1] + 900), point_on_ground(middle[0] + 900, middle[1]));
     WAIT_FOR(fabs(network()->points[0].at[1] - middle[1] - west_m) < 40 && !editor()->start);
     xdo("key Delete");
     assert_counts(0, 0);
@@ -180,7 +155,7 @@ static void paths_show_their_profile_and_become_editable(void **state)
     GtkWidget *figures = find_widget(GTK_WIDGET(ui->window), "profile-figures");
     WAIT_FOR(strstr(gtk_label_get_text(GTK_LABEL(figures)), "Steepest grade") &&
              !strstr(gtk_label_get_text(GTK_LABEL(figures)), "Cut 0 m"));
-    click(point_in(find_widget(GTK_WIDGET(ui->window), "make-editable"), 0.5, 0.5));
+    click_widget(NULL, "make-editable");
     WAIT_FOR(editor() && network());
     assert_true(network()->points[0].own_height);
     assert_near(network()->points[0].at[0], 1000, 0);

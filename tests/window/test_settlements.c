@@ -5,22 +5,7 @@
 
 static Point point_on_map(Xy place)
 {
-    const Pane *map = &ui->viewport->map;
-    double pixel[2];
-    assert_true(pane_from_ground(map, (double[]){place.x, place.y}, pixel));
-    return point_in(map->area, pixel[0] / gtk_widget_get_width(map->area),
-                    pixel[1] / gtk_widget_get_height(map->area));
-}
-
-/* A busy window hears of a move only with its next frame. */
-static void click_on_map(Xy place)
-{
-    const Pane *map = &ui->viewport->map;
-    double pixel[2];
-    pane_from_ground(map, (double[]){place.x, place.y}, pixel);
-    move_to(point_on_map(place));
-    WAIT_FOR(hypot(map->pointer[0] - pixel[0], map->pointer[1] - pixel[1]) < 3);
-    xdo("click 1");
+    return point_on_ground(place.x, place.y);
 }
 
 static size_t rows_of(const char *table)
@@ -34,26 +19,6 @@ static const TarnShapes *buildings(void)
     return tarn_scene_shapes(ui->session->scene, (TarnPortName){"town", "buildings"});
 }
 
-static GtkWidget *with_tooltip(GtkWidget *within, const char *text)
-{
-    GtkWidget *found = g_strcmp0(gtk_widget_get_tooltip_text(within), text) == 0 ? within : NULL;
-    for (GtkWidget *child = gtk_widget_get_first_child(within); child && !found;
-         child = gtk_widget_get_next_sibling(child))
-        found = gtk_widget_get_mapped(child) ? with_tooltip(child, text) : NULL;
-    return found;
-}
-
-static void press_button(const char *name)
-{
-    GtkWidget *button = NULL;
-    settle();
-    WAIT_FOR((button = with_tooltip(ui->session->window, name)) && gtk_widget_get_width(button));
-    move_to(point_in(button, 0.5, 0.5));
-    WAIT_FOR(gtk_widget_get_state_flags(button) & GTK_STATE_FLAG_PRELIGHT);
-    xdo("click 1");
-    settle();
-}
-
 static void open_village(void)
 {
     driver_open(JSON({"id": "land", "type": "constant", "position": [0, 0]},
@@ -61,11 +26,7 @@ static void open_village(void)
          "params": {"preset": "village", "center": [1000, 1000], "radius_m": 160, "grid": 65, "fields": false}}));
     click(point_of_card("town"));
     WAIT_FOR(buildings());
-    click(point_in(ui->viewport->solid.area, 0.5, 0.9));
-    xdo("key m");
-    WAIT_FOR(gtk_widget_get_mapped(ui->viewport->map.area) &&
-             gtk_widget_get_width(ui->viewport->map.area) > 0);
-    settle();
+    switch_to_map();
     ui->viewport->map_pixels_per_m = 1.2;
     ui->viewport->map_centre_m[0] = ui->viewport->map_centre_m[1] = 1000;
     pump(200);
@@ -82,8 +43,8 @@ static void a_building_is_picked_moved_turned_and_deleted(void **state)
     TownBuilding before;
     TownBuilding after;
     assert_true(town_find_building(tarn_graph_find(graph(), "town"), buildings(), id, &before));
-    click_on_map(before.footprint.centre);
-    WAIT_FOR(with_tooltip(ui->session->window, "Delete it (Delete)"));
+    click(point_on_map(before.footprint.centre));
+    WAIT_FOR(widget_called(ui->session->window, "Delete it (Delete)"));
     pump(500);
     drag(point_on_map(before.footprint.centre), point_on_map((Xy){1200, 1000}));
     WAIT_FOR(rows_of("edits") == 1 && !tarn_document_in_gesture(ui->session->document));
@@ -93,7 +54,7 @@ static void a_building_is_picked_moved_turned_and_deleted(void **state)
     xdo("key r");
     assert_true(town_find_building(tarn_graph_find(graph(), "town"), buildings(), id, &after));
     assert_near(xy_cross(after.footprint.along, before.footprint.along), sin(G_PI / 12), 1e-3);
-    press_button("Delete it (Delete)");
+    click_widget(NULL, "Delete it (Delete)");
     WAIT_FOR(!town_find_feature(buildings(), id));
     for (int steps = 3; steps > 0; steps--) {
         assert_int_equal(rows_of("edits"), 1);
@@ -103,7 +64,6 @@ static void a_building_is_picked_moved_turned_and_deleted(void **state)
         settle();
     }
     assert_int_equal(rows_of("edits"), 0);
-    driver_close();
 }
 
 static void streets_and_areas_are_drawn_and_erased(void **state)
@@ -113,20 +73,19 @@ static void streets_and_areas_are_drawn_and_erased(void **state)
         {"Draw street", "street_edits"}, {"District", "districts"}, {"Keep out", "keep_out"}};
     open_village();
     for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
-        press_button(modes[i][0]);
+        click_widget(NULL, modes[i][0]);
         for (size_t k = 0; k < G_N_ELEMENTS(corners); k++)
-            click_on_map((Xy){corners[k].x - 100.0 * (double)i, corners[k].y});
+            click(point_on_map((Xy){corners[k].x - 100.0 * (double)i, corners[k].y}));
         xdo("key Return");
         WAIT_FOR(rows_of(modes[i][1]) == 1);
     }
-    press_button("Move");
+    click_widget(NULL, "Move");
     drag(point_on_map(corners[1]), point_on_map((Xy){1150, 920}));
     g_autoptr(GArray) grips = town_grips(tarn_graph_find(graph(), "town"));
     assert_near(xy_distance(g_array_index(grips, TownGrip, 7).at, (Xy){1150, 920}), 0, 2);
-    press_button("Erase");
-    click_on_map((Xy){860, 940});
+    click_widget(NULL, "Erase");
+    click(point_on_map((Xy){860, 940}));
     WAIT_FOR(rows_of("keep_out") == 0);
-    driver_close();
 }
 
 int main(void)

@@ -11,32 +11,11 @@ static const char level[] = JSON({"id": "land", "type": "mountain", "position": 
          {"id": "snow", "type": "output", "inputs": {"in": "high"}, "params": {"role": "material"},
           "position": [520, 130]});
 
+extern const TarnNodeTool tarn_objects_tool;
+
 static Placer *placer(void)
 {
-    g_autoptr(GPtrArray) tools = tarn_active_tools(ui->session);
-    for (guint i = 0; i < tools->len; i++)
-        if (((Tool *)tools->pdata[i])->type->press == placer_press)
-            return tools->pdata[i];
-    return NULL;
-}
-
-static Pane *pane(void)
-{
-    TarnViewport *viewport = placer()->tool.viewport;
-    return viewport->show == SHOW_MAP ? &viewport->map : &viewport->solid;
-}
-
-static Point on_screen(const double pixel[2])
-{
-    return point_in(pane()->area, pixel[0] / gtk_widget_get_width(pane()->area),
-                    pixel[1] / gtk_widget_get_height(pane()->area));
-}
-
-static Point at(double x, double y)
-{
-    double pixel[2];
-    assert_true(pane_from_ground(pane(), (double[]){x, y}, pixel));
-    return on_screen(pixel);
+    return active_tool(&tarn_objects_tool);
 }
 
 /* For HOLD_TURN, the place on the ring at this share of a turn from north. */
@@ -44,9 +23,9 @@ static Point grip(Hold hold, double share)
 {
     Gizmo gizmo;
     double pixel[2];
-    assert_true(placer_gizmo(placer(), pane(), &gizmo));
-    assert_true(gizmo_ring_pixel(placer(), pane(), &gizmo, share, pixel));
-    return on_screen(hold == HOLD_TURN ? pixel : gizmo.knobs[hold]);
+    assert_true(placer_gizmo(placer(), shown_pane(), &gizmo));
+    assert_true(gizmo_ring_pixel(placer(), shown_pane(), &gizmo, share, pixel));
+    return point_at_pixel(shown_pane()->area, hold == HOLD_TURN ? pixel : gizmo.knobs[hold]);
 }
 
 static void pull(Hold hold, int right, int up)
@@ -76,29 +55,19 @@ static double shown_height(double x, double y)
 static void open_level(void)
 {
     driver_open(level);
-    click(point_of_card("it"));
-    WAIT_FOR(g_str_equal(active_id(), "it"));
-    settle();
-}
-
-static void show_map(void)
-{
-    move_to(at(2000, 2000));
-    xdo("key m");
-    WAIT_FOR(pane()->flat && gtk_widget_get_width(pane()->area) > 100);
-    settle();
+    select_card("it");
 }
 
 static void places_moves_turns_and_scales(void **state)
 {
     open_level();
-    click(at(2600, 1500));
+    click(point_on_ground(2600, 1500));
     WAIT_FOR(placer()->objects->count == 1);
     assert_near(object(0)->at[0], 2600, 40);
     assert_near(shown_height(2600, 1500), object(0)->scale[2], 0.05 * object(0)->scale[2]);
     xdo("key v");
 
-    drag(grip(HOLD_MOVE, 0), at(3100, 2100));
+    drag(grip(HOLD_MOVE, 0), point_on_ground(3100, 2100));
     WAIT_FOR(object(0)->at[0] > 3000);
     assert_near(object(0)->at[1], 2100, 150);
     assert_near(shown_height(2500, 1300), 0, 1);
@@ -121,14 +90,14 @@ static void places_moves_turns_and_scales(void **state)
 static void selects_many_and_duplicates(void **state)
 {
     open_level();
-    show_map();
-    click(at(2200, 800));
+    switch_to_map();
+    click(point_on_ground(2200, 800));
     WAIT_FOR(placer()->objects->count == 1);
     settle();
-    click(at(3400, 2200));
+    click(point_on_ground(3400, 2200));
     WAIT_FOR(placer()->objects->count == 2);
     xdo("keydown ctrl");
-    drag(at(1700, 300), at(3900, 2800));
+    drag(point_on_ground(1700, 300), point_on_ground(3900, 2800));
     xdo("keyup ctrl");
     WAIT_FOR(g_hash_table_size(placer()->selection) == 2);
     xdo("key ctrl+d");
@@ -136,7 +105,7 @@ static void selects_many_and_duplicates(void **state)
     double before[] = {object(0)->at[0], object(2)->at[0], object(3)->at[0]};
     pull(HOLD_MOVE, -40, 0);
     assert_near(object(0)->at[0], before[0], 0);
-    assert_near(object(2)->at[0] - before[1], -40 / pane_pixels_per_m(pane()), 30);
+    assert_near(object(2)->at[0] - before[1], -40 / pane_pixels_per_m(shown_pane()), 30);
     assert_near(object(3)->at[0] - before[2], object(2)->at[0] - before[1], 0.01);
     xdo("key Delete");
     WAIT_FOR(placer()->objects->count == 2);
@@ -144,13 +113,13 @@ static void selects_many_and_duplicates(void **state)
     xdo("key ctrl+a key ctrl+g");
     answer("Pair", "Return");
     WAIT_FOR(placer()->objects->count == 1);
-    click(at(2800, 1500));
+    click(point_on_ground(2800, 1500));
     xdo("key Return");
     WAIT_FOR(tarn_node_is_asset(tarn_session_active(ui->session)));
     settle();
-    click(at(3400, 2200));
+    click(point_on_ground(3400, 2200));
     WAIT_FOR(g_hash_table_size(placer()->selection) == 1);
-    drag(grip(HOLD_MOVE, 0), at(3400, 1000));
+    drag(grip(HOLD_MOVE, 0), point_on_ground(3400, 1000));
     WAIT_FOR(object(1)->at[1] < 0);
     assert_near(shown_height(3400, 2200), 0, 1);
     assert_true(shown_height(3400, 1000) > 50);
@@ -159,17 +128,17 @@ static void selects_many_and_duplicates(void **state)
 static void captures_ground_that_travels(void **state)
 {
     open_level();
-    show_map();
+    switch_to_map();
     double peak_m = shown_height(1000, 1000);
-    click(point_in(find_widget(placer()->bar, "Capture"), 0.5, 0.5));
+    click_widget(NULL, "Capture");
     WAIT_FOR(placer()->mode == PLACER_CAPTURE);
-    drag(at(400, 400), at(1600, 1600));
+    drag(point_on_ground(400, 400), point_on_ground(1600, 1600));
     WAIT_FOR(placer()->objects->count == 1);
     assert_true(tarn_node_is_stamp(tarn_graph_find(graph(), source_of("snow", "in"))));
     settle();
 
     Vector from = VECTOR(object(0)->at);
-    drag(at(1200, 800), at(3200, 1900));
+    drag(point_on_ground(1200, 800), point_on_ground(3200, 1900));
     WAIT_FOR(object(0)->at[0] > 2900);
     Vector to = vector_step(vector(1000, 1000, 0), vector_minus(VECTOR(object(0)->at), from), 1);
     assert_near(shown_height(to.x, to.y), peak_m, 0.15 * peak_m);

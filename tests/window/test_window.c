@@ -148,8 +148,7 @@ static GtkWidget *slider_of(const char *key)
 static void the_terrain_follows_a_slider_while_it_moves(void **state)
 {
     driver_open(chain);
-    click(point_of_card("land"));
-    settle();
+    select_card("land");
     float high = ui->session->scene->height->high;
     g_autoptr(TarnGraph) before = tarn_graph_ref(graph());
     press_and_move(point_in(slider_of("height_m"), 0.3, 0.5),
@@ -170,8 +169,7 @@ static void saving_takes_a_value_that_is_being_typed(void **state)
     driver_open(chain);
     const char *path = "typed.tarn";
     assert_true(tarn_document_save(ui->session->document, path, NULL));
-    click(point_of_card("land"));
-    settle();
+    select_card("land");
     click(point_in(slider_of("height_m"), 0.5, 0.5));
     xdo("type 123");
     xdo("key ctrl+s");
@@ -200,8 +198,7 @@ static void the_window_never_waits_for_the_evaluator(void **state)
              {"id": "height", "type": "output", "inputs": {"in": "scaled"}}),
                                 test_surface(wait_at_gate));
     driver_open(nodes);
-    click(point_of_card("scaled"));
-    settle();
+    select_card("scaled");
     g_mutex_lock(&gate);
     g_atomic_int_set(&at_gate, 0);
     ui->session->wish.size = 200;
