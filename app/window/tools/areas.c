@@ -3,7 +3,9 @@
 
 #include "app/window/inspector/field.h"
 #include "app/window/inspector/slider.h"
-#include "app/window/tools/paint/ring.h"
+#include "app/window/tools/bar.h"
+#include "app/window/tools/marks.h"
+#include "app/window/tools/pen.h"
 #include "app/window/widgets.h"
 #include "core/paint/areas.h"
 
@@ -22,13 +24,13 @@ typedef struct {
     GArray *grabbed; /* the selected area's corners when the drag began */
     double from_m[2], pointer_m[2];
     bool on_ground;
-    GtkWidget *bar; /* weak */
+
+    /* In the bar. */
+    GtkWidget *settings;
+    TarnParamField *fields[3];
 } Drafter;
 
-typedef struct {
-    GtkWidget *modes[2], *remove, *settings, *hint;
-    TarnParamField *fields[3];
-} Bar;
+enum { DRAW, MOVE, DELETE }; /* its buttons */
 
 static void refresh(Drafter *self);
 
@@ -110,9 +112,7 @@ static void close_outline(Drafter *self)
 
 static bool is_near(const ToolPointer *pointer, TarnCorner corner)
 {
-    double pixel[2];
-    return pane_from_ground(pointer->pane, (double[]){corner.x, corner.y}, pixel) &&
-           hypot(pixel[0] - pointer->pixel[0], pixel[1] - pointer->pixel[1]) < grab_pixels;
+    return tarn_pixels_to_ground(pointer, corner.x, corner.y) < grab_pixels;
 }
 
 static void place_corner(Drafter *self, const ToolPointer *pointer)
@@ -281,6 +281,15 @@ static void release(Tool *tool, const ToolPointer *pointer)
     self->hold = HOLD_NOTHING;
 }
 
+static void let_go(Tool *tool)
+{
+    Drafter *self = (Drafter *)tool;
+    if (self->hold == HOLD_PEN)
+        g_array_set_size(self->drawn, 0);
+    self->hold = HOLD_NOTHING;
+    self->freehand = false;
+}
+
 static bool click(Tool *tool, const ToolPointer *pointer)
 {
     select_row((Drafter *)tool, NULL, -1);
@@ -291,8 +300,7 @@ static void choose_mode(Drafter *self, bool moving)
 {
     self->moving = moving;
     g_array_set_size(self->drawn, 0);
-    if (self->tool.viewport->tool >= TOOL_SUN)
-        viewport_choose_tool(self->tool.viewport, TOOL_ORBIT);
+    tarn_tool_take_pointer(&self->tool);
     refresh(self);
 }
 
@@ -316,33 +324,10 @@ static bool key(Tool *tool, guint key, GdkModifierType modifiers)
 
 /* Marks. */
 
-/* In pieces, so that it lies on the terrain. */
-static void trace_side(const Pane *pane, cairo_t *cr, TarnCorner from, TarnCorner to)
-{
-    double pixels = hypot(to.x - from.x, to.y - from.y) * pane_pixels_per_m(pane);
-    int pieces = (int)CLAMP(pixels / 6, 1, 64);
-    for (int k = 0; k <= pieces; k++)
-        pane_line_to(pane, cr, from.x + (to.x - from.x) * k / pieces,
-                     from.y + (to.y - from.y) * k / pieces, NAN);
-}
-
 static void draw_outline(const Pane *pane, cairo_t *cr, const GArray *outline, bool closed,
                          uint32_t colour)
 {
-    for (guint i = 0; i + !closed < outline->len; i++)
-        trace_side(pane, cr, g_array_index(outline, TarnCorner, i),
-                   g_array_index(outline, TarnCorner, (i + 1) % outline->len));
-    tarn_stroke_clearly(cr, colour);
-}
-
-static void draw_dot(const Pane *pane, cairo_t *cr, TarnCorner at, double radius, uint32_t colour)
-{
-    double pixel[2];
-    if (!pane_from_ground(pane, (double[]){at.x, at.y}, pixel))
-        return;
-    cairo_arc(cr, pixel[0], pixel[1], radius, 0, 2 * G_PI);
-    tarn_set_colour(cr, colour, 1);
-    cairo_fill_preserve(cr);
+    tarn_trace_corners(pane, cr, (TarnCorner *)(void *)outline->data, outline->len, closed);
     tarn_stroke_clearly(cr, colour);
 }
 
@@ -353,9 +338,9 @@ static void draw_area(const Drafter *self, const Pane *pane, cairo_t *cr, GVaria
     g_autoptr(GArray) corners = tarn_area_corners(row);
     draw_outline(pane, cr, outline, true, selected ? TARN_AMBER : TARN_INK);
     for (guint i = 0; selected && i < corners->len; i++) {
-        draw_dot(pane, cr, middle_of_side(outline, corners->len, i), 1.5, TARN_INK);
-        draw_dot(pane, cr, g_array_index(corners, TarnCorner, i), 3.5,
-                 (int)i == self->corner ? TARN_ACCENT : TARN_AMBER);
+        tarn_draw_dot(pane, cr, middle_of_side(outline, corners->len, i), 2, TARN_INK);
+        tarn_draw_dot(pane, cr, g_array_index(corners, TarnCorner, i), 4,
+                      (int)i == self->corner ? TARN_ACCENT : TARN_AMBER);
     }
 }
 
@@ -370,7 +355,7 @@ static void draw(Tool *tool, const Pane *pane, cairo_t *cr)
         g_array_append_vals(drawn, &(TarnCorner){self->pointer_m[0], self->pointer_m[1]}, 1);
     draw_outline(pane, cr, drawn, false, TARN_AMBER);
     for (guint i = 0; i < self->drawn->len && !self->freehand; i++)
-        draw_dot(pane, cr, g_array_index(self->drawn, TarnCorner, i), i ? 3.5 : 5, TARN_AMBER);
+        tarn_draw_dot(pane, cr, g_array_index(self->drawn, TarnCorner, i), i ? 4 : 5.5, TARN_AMBER);
 }
 
 /* The bar. */
@@ -385,26 +370,21 @@ static const char *hint_of(const Drafter *self)
 
 static void refresh(Drafter *self)
 {
-    const Bar *bar = self->bar ? g_object_get_data(G_OBJECT(self->bar), "bar") : NULL;
-    const TarnSession *session = self->tool.session;
+    const ToolBar *bar = self->tool.bar;
     tarn_tool_redraw(&self->tool);
-    if (!bar || !session->document || !tarn_node_has_drawn_areas(tarn_session_active(session)))
+    if (!bar || !tarn_tool_node(&self->tool))
         return;
-    for (int i = 0; i < 2; i++) {
-        tarn_set_class(bar->modes[i], "suggested-action", i == self->moving);
-        tarn_set_class(bar->modes[i], "flat", i != self->moving);
-    }
-    gtk_widget_set_sensitive(bar->remove, selected_row(self) != NULL);
-    gtk_widget_set_visible(bar->settings, selected_row(self) != NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(bar->fields); i++)
-        tarn_field_refresh(bar->fields[i]);
-    gtk_label_set_text(GTK_LABEL(bar->hint), hint_of(self));
+    tarn_bar_show(bar, self->moving ? MOVE : DRAW, hint_of(self));
+    gtk_widget_set_sensitive(bar->buttons->pdata[DELETE], selected_row(self) != NULL);
+    gtk_widget_set_visible(self->settings, selected_row(self) != NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(self->fields); i++)
+        tarn_field_refresh(self->fields[i]);
 }
 
 static GVariant *get_cell(const TarnParamField *field)
 {
-    bool active = tarn_node_has_drawn_areas(tarn_session_active(field->session));
-    GVariant *row = active ? selected_row(field->owner) : NULL;
+    const TarnNode *node = tarn_tool_node(field->owner);
+    GVariant *row = node && node->id == field->id ? selected_row(field->owner) : NULL;
     return row ? tarn_table_cell(field->param, row) : NULL;
 }
 
@@ -414,68 +394,50 @@ static void set_cell(TarnParamField *field, GVariant *value)
             _("Change an area"));
 }
 
-static void on_draw_clicked(Drafter *self)
+static void on_clicked(Tool *tool, guint number)
 {
-    choose_mode(self, false);
+    if (number == DELETE)
+        remove_selected((Drafter *)tool);
+    else
+        choose_mode((Drafter *)tool, number == MOVE);
 }
 
-static void on_move_clicked(Drafter *self)
-{
-    choose_mode(self, true);
-}
-
-static GtkWidget *button_new(Drafter *self, const char *name, const char *tip,
-                             void (*clicked)(Drafter *))
-{
-    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", _(name), "name", name,
-                                     "tooltip-text", tip, "focus-on-click", FALSE, NULL);
-    on(button, "clicked", clicked, self);
-    return tarn_styled(button, "flat");
-}
-
-static void add_settings(Drafter *self, Bar *bar, const TarnNode *node)
+static void add_settings(Drafter *self, const TarnNode *node)
 {
     const TarnScene *scene = self->tool.session->scene;
-    bar->settings = tarn_row(6, gtk_separator_new(GTK_ORIENTATION_VERTICAL), NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(bar->fields); i++) {
+    self->settings = tarn_row(6, gtk_separator_new(GTK_ORIENTATION_VERTICAL), NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(self->fields); i++) {
         const TarnParam *column = &tarn_area_columns[TARN_AREA_VALUE + i];
         bool height = i == 0 && is_on_heights(self);
-        bar->fields[i] = tarn_field_new((TarnParamField){
+        self->fields[i] = tarn_field_new((TarnParamField){
             self->tool.session, node->id, column, .get = get_cell, .set = set_cell, .owner = self});
-        GtkWidget *control = bar->fields[i]->widget;
+        GtkWidget *control = self->fields[i]->widget;
         if (column->type == TARN_PARAM_NUMBER)
             gtk_widget_set_size_request(control, 110, -1);
         if (height)
-            tarn_slider_set_span(bar->fields[i]->controls[0], scene ? scene->height->low - 50 : 0,
+            tarn_slider_set_span(self->fields[i]->controls[0], scene ? scene->height->low - 50 : 0,
                                  scene ? scene->height->high + 50 : 3000);
         tarn_append(
-            bar->settings,
+            self->settings,
             tarn_named(gtk_label_new(height ? _("Height") : _(column->label)), _(column->help)));
-        tarn_append(bar->settings, control);
+        tarn_append(self->settings, control);
     }
 }
 
 static GtkWidget *bar_new(Tool *tool, const TarnNode *node)
 {
     Drafter *self = (Drafter *)tool;
-    Bar *bar = g_new(Bar, 1);
-    bar->modes[0] = button_new(self, N_("Draw"), _("Draw areas (N)"), on_draw_clicked);
-    bar->modes[1] = button_new(self, N_("Move"), _("Select and move (V)"), on_move_clicked);
-    bar->remove = button_new(self, N_("Delete"), _("Delete the selected corner or area (Delete)"),
-                             remove_selected);
-    add_settings(self, bar, node);
-    bar->hint = tarn_label("", "hint");
-    GtkWidget *box =
-        tarn_column(0, tarn_row(2, bar->modes[0], bar->modes[1], bar->remove, bar->settings, NULL),
-                    bar->hint, NULL);
-    gtk_widget_set_hexpand(box, FALSE);
-    g_object_set_data_full(G_OBJECT(box), "bar", bar, g_free);
-    g_set_weak_pointer(&self->bar, box);
-    tarn_session_listen_while(tool->session, "graph-changed", refresh, self, box);
+    ToolBar *bar = tarn_bar_new(tool, DELETE, on_clicked);
+    tarn_bar_add_button(bar, N_("Draw"), _("Draw areas (N)"));
+    tarn_bar_add_button(bar, N_("Move"), _("Select and move (V)"));
+    tarn_bar_add_button(bar, N_("Delete"), _("Delete the selected corner or area (Delete)"));
+    add_settings(self, node);
+    tarn_append(bar->row, self->settings);
+    tarn_session_listen_while(tool->session, "graph-changed", refresh, self, bar->widget);
     self->moving = tarn_value_length(rows_of(self)) > 0;
     g_array_set_size(self->drawn, 0);
     select_row(self, NULL, -1);
-    return box;
+    return bar->widget;
 }
 
 static void init(Tool *tool)
@@ -486,7 +448,7 @@ static void init(Tool *tool)
 static void clear(Tool *tool)
 {
     Drafter *self = (Drafter *)tool;
-    g_clear_weak_pointer(&self->bar);
+
     g_clear_pointer(&self->grabbed, g_array_unref);
     g_array_unref(self->drawn);
     g_free(self->selected);
@@ -501,6 +463,7 @@ const TarnNodeTool tarn_areas_tool = {
     .press = press,
     .drag = drag,
     .release = release,
+    .let_go = let_go,
     .click = click,
     .hover = hover,
     .key = key,

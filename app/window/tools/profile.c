@@ -1,6 +1,6 @@
 /* The height profile of any node's paths: in the inspector, and on request over the viewport. It
  * shows the way that the pointer last touched, or else the longest. */
-#include "app/window/tools/profile.h"
+#include "app/window/tools/tool.h"
 
 #include "app/window/widgets.h"
 #include "core/network/height_profile.h"
@@ -20,22 +20,6 @@ typedef struct {
     GtkWidget *chart, *figures;
 } Profiler;
 
-const TarnGround *tarn_tool_ground(const Tool *tool, TarnGround *memory)
-{
-    const TarnSession *session = tool->session;
-    const TarnPicture *heights = session->scene ? session->scene->height : NULL;
-    if (session->wish.probe.node)
-        heights = session->probed_node == session->wish.probe.node ? session->probe : NULL;
-    if (!heights || !heights->values ||
-        tarn_rect_count(heights->rect) != tarn_grid_count(heights->grid))
-        return NULL;
-    *memory = (TarnGround){heights->grid,
-                           {tarn_world_step_m(&session->graph->world, heights->grid, 0),
-                            tarn_world_step_m(&session->graph->world, heights->grid, 1)},
-                           heights->values};
-    return memory;
-}
-
 static const char *paths_port(const TarnNode *node)
 {
     for (int i = 0; node && node->type && i < node->type->output_count; i++)
@@ -51,8 +35,7 @@ static bool serves(const TarnNode *node)
 
 static const TarnShapes *paths_of(const Profiler *self)
 {
-    const TarnSession *session = self->tool.session;
-    const char *port = session->document ? paths_port(tarn_session_active(session)) : NULL;
+    const char *port = paths_port(tarn_tool_node(&self->tool));
     return port ? tarn_tool_shapes(&self->tool, port) : NULL;
 }
 
@@ -299,8 +282,7 @@ static void drop_profile(Profiler *self)
 
 static void renew(Profiler *self)
 {
-    const TarnSession *session = self->tool.session;
-    const TarnNode *node = session->document ? tarn_session_active(session) : NULL;
+    const TarnNode *node = tarn_tool_node(&self->tool);
     drop_profile(self);
     if (!node || node->id != self->node) {
         self->touched = false;

@@ -11,7 +11,7 @@ static bool serves(const TarnNode *node)
 
 static const TarnShapes *paths_of(const Tool *tool)
 {
-    const TarnNode *node = tool->session->document ? tarn_session_active(tool->session) : NULL;
+    const TarnNode *node = tarn_tool_node(tool);
     const char *port = tarn_node_editable_port(node);
     const TarnShapes *paths = port ? tarn_tool_shapes(tool, port) : NULL;
     return paths && paths->features->len ? paths : NULL;

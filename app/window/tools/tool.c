@@ -1,97 +1,10 @@
-/* Which tools serve the active node, and the bar that they share over the viewport. */
+/* What any tool may ask of the session and the viewport. */
 #include "app/window/tools/tool.h"
 
-#include "app/lists.h"
-#include "app/window/widgets.h"
-
-#define DECLARE(name) extern const TarnNodeTool tarn_##name##_tool;
-#define ADDRESS(name) &tarn_##name##_tool,
-EACH_NODE_TOOL(DECLARE)
-
-static const TarnNodeTool *const types[] = {EACH_NODE_TOOL(ADDRESS)};
-
-typedef struct {
-    Tool *tools[G_N_ELEMENTS(types)];
-    TarnViewport *viewport;
-    GtkWidget *bars;
-    TarnKey shown; /* of what the bars were made for */
-    guint renewing;
-} Toolbox;
-
-GPtrArray *tarn_active_tools(TarnSession *session)
+const TarnNode *tarn_tool_node(const Tool *tool)
 {
-    const Toolbox *self = g_object_get_data(G_OBJECT(session), "tools");
-    const TarnNode *node = session->document ? tarn_session_active(session) : NULL;
-    GPtrArray *active = g_ptr_array_new();
-    for (size_t i = 0; self && node && node->type && i < G_N_ELEMENTS(types); i++)
-        if (types[i]->serves(node))
-            g_ptr_array_add(active, self->tools[i]);
-    return active;
-}
-
-static TarnKey shape_of(TarnSession *session)
-{
-    g_autoptr(GPtrArray) active = tarn_active_tools(session);
-    const TarnNode *node = active->len ? tarn_session_active(session) : NULL;
-    return tarn_key_add((TarnKey){node ? (uintptr_t)node->id : 0}, active->pdata,
-                        active->len * sizeof(Tool *));
-}
-
-static gboolean renew_bars(void *data)
-{
-    Toolbox *self = data;
-    TarnSession *session = self->viewport->session;
-    self->renewing = 0;
-    if (!session->document)
-        return G_SOURCE_REMOVE;
-    self->shown = shape_of(session);
-    tarn_box_clear(self->bars);
-    g_autoptr(GPtrArray) active = tarn_active_tools(session);
-    for (guint i = 0; i < active->len; i++) {
-        Tool *tool = active->pdata[i];
-        GtkWidget *bar =
-            tool->type->bar ? tool->type->bar(tool, tarn_session_active(session)) : NULL;
-        if (bar)
-            tarn_append(self->bars, tarn_styled(bar, "floating dense"));
-    }
-    return G_SOURCE_REMOVE;
-}
-
-/* Waits for the main loop, since the change may come from a bar's own button. */
-static void on_changed(Toolbox *self)
-{
-    TarnKey shape = shape_of(self->viewport->session);
-    if (!tarn_key_equal(&shape, &self->shown) && !self->renewing)
-        self->renewing = g_idle_add_full(G_PRIORITY_HIGH, renew_bars, self, NULL);
-}
-
-static void clear_toolbox(void *data)
-{
-    Toolbox *self = data;
-    g_clear_handle_id(&self->renewing, g_source_remove);
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
-        if (types[i]->clear)
-            types[i]->clear(self->tools[i]);
-        g_free(self->tools[i]);
-    }
-}
-
-GtkWidget *tarn_tools_new(TarnViewport *viewport)
-{
-    TarnSession *session = viewport->session;
-    Toolbox *self = tarn_session_own(session, sizeof *self, clear_toolbox);
-    *self = (Toolbox){.viewport = viewport, .bars = tarn_styled(tarn_column(0, NULL), "tool-bars")};
-    g_object_set(self->bars, "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_START, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
-        self->tools[i] = g_malloc0(MAX(types[i]->state_size, sizeof(Tool)));
-        *self->tools[i] = (Tool){types[i], session, viewport};
-        if (types[i]->init)
-            types[i]->init(self->tools[i]);
-    }
-    g_object_set_data(G_OBJECT(session), "tools", self);
-    tarn_session_listen(session, "graph-changed", on_changed, self);
-    tarn_session_listen(session, "selection-changed", on_changed, self);
-    return self->bars;
+    const TarnNode *node = tool->session->document ? tarn_session_active(tool->session) : NULL;
+    return node && node->type && tool->type->serves(node) ? node : NULL;
 }
 
 void tarn_tool_redraw(const Tool *tool)
@@ -106,4 +19,62 @@ const TarnShapes *tarn_tool_shapes(const Tool *tool, const char *port)
     return node && tool->session->scene
                ? tarn_scene_shapes(tool->session->scene, (TarnPortName){node->id, port})
                : NULL;
+}
+
+const TarnGround *tarn_tool_ground(const Tool *tool, TarnGround *memory)
+{
+    const TarnSession *session = tool->session;
+    const TarnPicture *heights = session->scene ? session->scene->height : NULL;
+    if (session->wish.probe.node)
+        heights = session->probed_node == session->wish.probe.node ? session->probe : NULL;
+    if (!heights || !heights->values ||
+        tarn_rect_count(heights->rect) != tarn_grid_count(heights->grid))
+        return NULL;
+    *memory = (TarnGround){heights->grid,
+                           {tarn_world_step_m(&session->graph->world, heights->grid, 0),
+                            tarn_world_step_m(&session->graph->world, heights->grid, 1)},
+                           heights->values};
+    return memory;
+}
+
+void tarn_tool_take_pointer(const Tool *tool)
+{
+    if (tool->viewport->tool >= TOOL_SUN)
+        viewport_choose_tool(tool->viewport, TOOL_ORBIT);
+}
+
+const TarnCommand *tarn_tool_command(const Tool *tool, const TarnCommand *commands, guint key,
+                                     GdkModifierType modifiers)
+{
+    return key == GDK_KEY_Escape && tool->viewport->tool != TOOL_ORBIT
+               ? NULL
+               : tarn_commands_find(commands, key, modifiers);
+}
+
+static double pixels_from(const ToolPointer *pointer, const double pixel[2])
+{
+    return hypot(pixel[0] - pointer->pixel[0], pixel[1] - pointer->pixel[1]);
+}
+
+double tarn_pixels_to(const ToolPointer *pointer, const double place_m[3])
+{
+    double pixel[2];
+    return pane_from_space(pointer->pane, place_m, pixel) ? pixels_from(pointer, pixel) : INFINITY;
+}
+
+double tarn_pixels_to_ground(const ToolPointer *pointer, double x_m, double y_m)
+{
+    double pixel[2];
+    return pane_from_ground(pointer->pane, (double[]){x_m, y_m}, pixel)
+               ? pixels_from(pointer, pixel)
+               : INFINITY;
+}
+
+bool tarn_pointers_enclose(const ToolPointer *from, const ToolPointer *to, const double place_m[3])
+{
+    double pixel[2];
+    bool inside = pane_from_space(from->pane, place_m, pixel);
+    for (int axis = 0; inside && axis < 2; axis++)
+        inside = (pixel[axis] - from->pixel[axis]) * (pixel[axis] - to->pixel[axis]) <= 0;
+    return inside;
 }

@@ -1,5 +1,6 @@
 #include "app/window/tools/tool.h"
 
+#include "app/window/tools/pen.h"
 #include "app/window/widgets.h"
 
 static ToolPointer pointer_at(Pane *pane, double x, double y, GdkModifierType modifiers)
@@ -17,19 +18,22 @@ bool pane_offer_press(Pane *pane, double x, double y, GdkModifierType modifiers)
     ToolPointer pointer = pointer_at(pane, x, y, modifiers);
     int double_click_ms = 0;
     g_object_get(gtk_settings_get_default(), "gtk-double-click-time", &double_click_ms, NULL);
-    pointer.twice = tarn_now_ms() - self->pressed_ms < double_click_ms &&
+    double now_ms = tarn_pane_pen(pane)->time_ms;
+    pointer.twice = fabs(now_ms - self->pressed_ms) < double_click_ms &&
                     hypot(x - self->pressed[0], y - self->pressed[1]) < 5;
-    self->pressed_ms = tarn_now_ms();
+    self->pressed_ms = now_ms;
     memcpy(self->pressed, pointer.pixel, sizeof self->pressed);
 
     g_autoptr(GPtrArray) tools = tarn_active_tools(self->session);
     for (guint i = 0; i < tools->len; i++) {
-        self->held = tools->pdata[i];
-        if (!self->held->type->press)
+        Tool *tool = tools->pdata[i];
+        if (!tool->type->press)
             continue;
         tarn_session_begin_gesture(self->session);
-        if (self->held->type->press(self->held, &pointer))
+        self->held = tool;
+        if (tool->type->press(tool, &pointer))
             return true;
+        self->held = NULL;
         tarn_session_end_gesture(self->session, true);
     }
     return false;
@@ -38,13 +42,15 @@ bool pane_offer_press(Pane *pane, double x, double y, GdkModifierType modifiers)
 void pane_offer_drag(Pane *pane, double x, double y, GdkModifierType modifiers, bool last)
 {
     Tool *tool = pane->viewport->held;
-    g_autoptr(GPtrArray) tools = tarn_active_tools(tool->session);
+    if (!tool || !tarn_tool_node(tool) || !tool->session->scene)
+        return;
+    if (last)
+        pane->viewport->held = NULL;
     void (*hook)(Tool *, const ToolPointer *) = last ? tool->type->release : tool->type->drag;
     vec3 point;
-    if (!hook || !tool->session->scene || !g_ptr_array_find(tools, tool, NULL))
-        return;
     pane_point_on_level(pane, x, y, point);
-    hook(tool, &(ToolPointer){pane, {x, y}, {point[0], point[1], point[2]}, true, modifiers});
+    if (hook)
+        hook(tool, &(ToolPointer){pane, {x, y}, {point[0], point[1], point[2]}, true, modifiers});
 }
 
 void pane_offer_click(Pane *pane, double x, double y, GdkModifierType modifiers)

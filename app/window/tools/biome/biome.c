@@ -1,7 +1,9 @@
 /* The survey of the terrain's climates, strokes, and the pointer in the viewport. */
 #include "app/window/tools/biome/biome.h"
 
-#include "app/window/tools/paint/ring.h"
+#include "app/window/tools/errand.h"
+#include "app/window/tools/marks.h"
+#include "app/window/tools/pen.h"
 #include "app/window/widgets.h"
 
 #include <math.h>
@@ -11,45 +13,18 @@ static bool serves(const TarnNode *node)
     return g_str_equal(node->type_key, "biome");
 }
 
-const TarnNode *biome_tool_node(const BiomeTool *self)
-{
-    TarnSession *session = self->tool.session;
-    const TarnNode *node = session->document ? tarn_session_active(session) : NULL;
-    return node && node->type && serves(node) ? node : NULL;
-}
-
 const BiomeSurvey *biome_tool_survey(const BiomeTool *self)
 {
-    const TarnNode *node = biome_tool_node(self);
+    const TarnNode *node = tarn_tool_node(&self->tool);
     return node && node->id == self->surveyed_node ? self->survey : NULL;
 }
 
-typedef struct {
-    TarnGraph *graph;
-    const char *node;
-    TarnKey known;
-    BiomeSurvey *survey;
-    bool failed;
-} Errand;
-
-static void free_errand(void *data)
+/* NULL with no error if the known one still holds. */
+static void *make_survey(const Errand *errand, GError **error)
 {
-    Errand *errand = data;
-    tarn_graph_unref(errand->graph);
-    g_clear_pointer(&errand->survey, biome_survey_free);
-    g_free(errand);
-}
-
-static void make_survey(GTask *task, TarnEngine *engine, TarnShelf *shelf,
-                        const TarnRequest *options)
-{
-    Errand *errand = g_task_get_task_data(task);
-    g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(errand->graph, shelf);
-    g_autoptr(GError) error = NULL;
-    errand->survey =
-        biome_survey_new(engine, snapshot, errand->node, *options, errand->known, &error);
-    errand->failed = error != NULL;
-    g_task_return_boolean(task, !g_error_matches(error, TARN_ERROR, TARN_ERROR_CANCELLED));
+    g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(errand->graph, errand->shelf);
+    return biome_survey_new(errand->engine, snapshot, errand->port.node, *errand->options,
+                            errand->known, error);
 }
 
 static void try_again(void *data)
@@ -59,43 +34,38 @@ static void try_again(void *data)
     biome_tool_follow(self);
 }
 
-static void on_survey(GObject *source, GAsyncResult *result, void *data)
+static void on_survey(Errand *errand)
 {
     enum { RETRY_MS = 150 };
-    GTask *task = G_TASK(result);
-    bool done = g_task_propagate_boolean(task, NULL);
-    if (g_cancellable_is_cancelled(g_task_get_cancellable(task)))
-        return;
-    BiomeTool *self = data;
-    Errand *errand = g_task_get_task_data(task);
-    g_clear_object(&self->asking);
-    if (done && (errand->survey || errand->failed)) {
-        g_clear_pointer(&self->survey, biome_survey_free);
-        self->survey = g_steal_pointer(&errand->survey);
-    }
-    if (done) {
-        g_clear_pointer(&self->surveyed_graph, tarn_graph_unref);
-        self->surveyed_graph = tarn_graph_ref(errand->graph);
-        self->surveyed_node = errand->node;
-        biome_chart_refresh(self);
-    }
+    BiomeTool *self = errand->owner;
+    self->asking = false;
     self->retry = g_timeout_add_once(RETRY_MS, try_again, self);
+    if (errand->interrupted)
+        return;
+    if (errand->result || errand->error) {
+        g_clear_pointer(&self->survey, biome_survey_free);
+        self->survey = g_steal_pointer(&errand->result);
+    }
+    g_clear_pointer(&self->surveyed_graph, tarn_graph_unref);
+    self->surveyed_graph = tarn_graph_ref(errand->graph);
+    self->surveyed_node = errand->port.node;
+    biome_chart_refresh(self);
 }
 
 void biome_tool_follow(BiomeTool *self)
 {
     TarnSession *session = self->tool.session;
-    const TarnNode *node = biome_tool_node(self);
+    const TarnNode *node = tarn_tool_node(&self->tool);
     if (!node || !session->evaluator || self->asking || self->retry || self->touch ||
         (self->surveyed_graph == session->graph && self->surveyed_node == node->id))
         return;
-    self->asking = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(NULL, self->asking, on_survey, self);
-    Errand *errand = g_new(Errand, 1);
-    *errand = (Errand){tarn_graph_ref(session->graph), node->id,
-                       self->survey ? self->survey->key : (TarnKey){0}};
-    g_task_set_task_data(task, errand, free_errand);
-    tarn_evaluator_run_errand(session->evaluator, make_survey, task);
+    static const ErrandType surveying = {make_survey, (GDestroyNotify)biome_survey_free, on_survey};
+    self->asking = true;
+    tarn_errand_start(&(Errand){&surveying,
+                                session,
+                                self,
+                                {node->id},
+                                .known = self->survey ? self->survey->key : (TarnKey){0}});
 }
 
 void biome_tool_end_stroke(BiomeTool *self)
@@ -106,7 +76,7 @@ void biome_tool_end_stroke(BiomeTool *self)
 
 bool biome_tool_begin_stroke(BiomeTool *self)
 {
-    const TarnNode *node = biome_tool_node(self);
+    const TarnNode *node = tarn_tool_node(&self->tool);
     g_autoptr(GError) error = NULL;
     biome_tool_end_stroke(self);
     self->before = node ? biome_edits_read(node, &error) : NULL;
@@ -119,7 +89,7 @@ bool biome_tool_begin_stroke(BiomeTool *self)
 
 void biome_tool_put_stroke(BiomeTool *self)
 {
-    const TarnNode *node = biome_tool_node(self);
+    const TarnNode *node = tarn_tool_node(&self->tool);
     if (!node || !self->touch)
         return;
     TarnEdit edit = tarn_session_edit(self->tool.session,
@@ -130,7 +100,7 @@ void biome_tool_put_stroke(BiomeTool *self)
 
 void biome_tool_pick(BiomeTool *self, BiomeVariant variant, int cell)
 {
-    const TarnNode *node = biome_tool_node(self);
+    const TarnNode *node = tarn_tool_node(&self->tool);
     g_autofree BiomeTable *table = node && cell >= 0 ? biome_table_read(node, NULL) : NULL;
     if (!table)
         return;
@@ -142,7 +112,6 @@ void biome_tool_pick(BiomeTool *self, BiomeVariant variant, int cell)
 static void hover(Tool *tool, const ToolPointer *pointer)
 {
     BiomeTool *self = (BiomeTool *)tool;
-
     self->hovered = pointer->on_ground ? pointer->pane : NULL;
     memcpy(self->pointer_m, pointer->ground, sizeof self->pointer_m);
     biome_chart_refresh(self);
@@ -193,10 +162,15 @@ static bool press(Tool *tool, const ToolPointer *pointer)
     return true;
 }
 
-static void release(Tool *tool, const ToolPointer *pointer)
+static void let_go(Tool *tool)
 {
     biome_tool_end_stroke((BiomeTool *)tool);
     biome_tool_follow((BiomeTool *)tool);
+}
+
+static void release(Tool *tool, const ToolPointer *pointer)
+{
+    let_go(tool);
 }
 
 static bool key(Tool *tool, guint pressed, GdkModifierType modifiers)
@@ -229,32 +203,31 @@ static void init(Tool *tool)
 static void clear(Tool *tool)
 {
     BiomeTool *self = (BiomeTool *)tool;
-    g_cancellable_cancel(self->asking);
-    g_clear_object(&self->asking);
+
     g_clear_handle_id(&self->retry, g_source_remove);
     g_clear_pointer(&self->survey, biome_survey_free);
     g_clear_pointer(&self->surveyed_graph, tarn_graph_unref);
     biome_tool_end_stroke(self);
-    GtkWidget **widgets[] = {&self->chart,   &self->readout, &self->hint,
-                             &self->colour,  &self->trees,   &self->material,
-                             &self->scatter, &self->wiring,  &self->actions};
+    GtkWidget **widgets[] = {&self->chart,    &self->readout, &self->colour, &self->trees,
+                             &self->material, &self->scatter, &self->wiring, &self->actions};
     for (size_t i = 0; i < G_N_ELEMENTS(widgets); i++)
         g_clear_weak_pointer(widgets[i]);
-    for (int mode = 0; mode < BIOME_MODES; mode++)
-        g_clear_weak_pointer(&self->modes[mode]);
     for (int variant = 0; variant < BIOME_VARIANTS; variant++)
         g_clear_weak_pointer(&self->variants[variant]);
 }
 
-const TarnNodeTool tarn_biome_tool = {serves,
-                                      sizeof(BiomeTool),
-                                      init,
-                                      clear,
-                                      .panel = biome_tool_panel,
-                                      .bar = biome_tool_bar,
-                                      .press = press,
-                                      .drag = drag,
-                                      .release = release,
-                                      .hover = hover,
-                                      .key = key,
-                                      .draw = draw};
+const TarnNodeTool tarn_biome_tool = {
+    serves,
+    sizeof(BiomeTool),
+    init,
+    clear,
+    .panel = biome_tool_panel,
+    .bar = biome_tool_bar,
+    .press = press,
+    .drag = drag,
+    .release = release,
+    .let_go = let_go,
+    .hover = hover,
+    .key = key,
+    .draw = draw,
+};

@@ -17,7 +17,7 @@ typedef struct {
     BiomeSurvey *survey; /* or NULL */
     const char *surveyed_node;
     TarnGraph *surveyed_graph;
-    GCancellable *asking;
+    bool asking;
     guint retry;
 
     /* Of the stroke under way, or NULL. */
@@ -31,14 +31,13 @@ typedef struct {
     double pointer_px[2];
 
     /* Weak. */
-    GtkWidget *chart, *readout, *hint, *colour, *trees, *material, *scatter, *wiring, *actions;
-    GtkWidget *modes[BIOME_MODES], *variants[BIOME_VARIANTS];
+    GtkWidget *chart, *readout, *colour, *trees, *material, *scatter, *wiring, *actions;
+    GtkWidget *variants[BIOME_VARIANTS];
 
 } BiomeTool;
 
 /* biome.c */
-const TarnNode *biome_tool_node(const BiomeTool *self);      /* or NULL */
-const BiomeSurvey *biome_tool_survey(const BiomeTool *self); /* of that node, or NULL */
+const BiomeSurvey *biome_tool_survey(const BiomeTool *self); /* of the active node, or NULL */
 void biome_tool_follow(BiomeTool *self);                     /* has the survey brought up to date */
 bool biome_tool_begin_stroke(BiomeTool *self);
 void biome_tool_put_stroke(BiomeTool *self);

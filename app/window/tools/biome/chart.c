@@ -1,7 +1,7 @@
 /* The table as a chart of temperature by humidity, dimmed where the terrain has no such climate. */
 #include "app/window/tools/biome/biome.h"
 
-#include "app/window/tools/paint/ring.h"
+#include "app/window/tools/pen.h"
 #include "app/window/widgets.h"
 
 #include <math.h>
@@ -164,7 +164,7 @@ static void stroke_thinly(cairo_t *cr, const cairo_matrix_t *pixels, uint32_t co
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
 {
     const BiomeTool *self = data;
-    const TarnNode *node = biome_tool_node(self);
+    const TarnNode *node = tarn_tool_node(&self->tool);
     g_autofree BiomeTable *table = node ? biome_table_read(node, NULL) : NULL;
     if (!table || !self->chart)
         return;
@@ -211,7 +211,7 @@ static char *describe(const BiomeTool *self, const TarnNode *node)
 
 void biome_chart_refresh(BiomeTool *self)
 {
-    const TarnNode *node = biome_tool_node(self);
+    const TarnNode *node = tarn_tool_node(&self->tool);
     if (!node || !self->chart || !self->readout)
         return;
     g_autofree char *text = describe(self, node);
@@ -237,6 +237,8 @@ static void on_drag(BiomeTool *self, double right, double down, GtkGestureDrag *
 {
     double start[2];
     double place[2];
+    if (self->touch && !tarn_document_in_gesture(self->tool.session->document))
+        biome_tool_end_stroke(self); /* an undo or a save came between */
     if (!self->touch || !gtk_gesture_drag_get_start_point(gesture, &start[0], &start[1]))
         return;
     on_motion(self, start[0] + right, start[1] + down);
@@ -267,10 +269,9 @@ static void on_begin(BiomeTool *self, double x, double y, GtkGestureDrag *gestur
 
 static void on_end(BiomeTool *self)
 {
-    if (!self->touch)
-        return;
     biome_tool_end_stroke(self);
-    tarn_session_end_gesture(self->tool.session, true);
+    if (self->tool.session->document)
+        tarn_session_end_gesture(self->tool.session, true);
     biome_tool_follow(self);
 }
 

@@ -2,7 +2,7 @@
 #include "app/window/tools/biome/biome.h"
 
 #include "app/window/inspector/slider.h"
-#include "app/window/tools/paint/ring.h"
+#include "app/window/tools/bar.h"
 #include "app/window/widgets.h"
 #include "nodes/climate/wiring.h"
 
@@ -40,10 +40,8 @@ static const TarnParam size_param = {"size_m",
 void biome_tool_show_brush(BiomeTool *self)
 {
     BiomeCell cell = self->brush.cell;
-    if (self->hint) {
-        gtk_label_set_text(GTK_LABEL(self->hint), _(modes[self->mode].hint));
-        gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->modes[self->mode]), TRUE);
-    }
+    if (self->tool.bar)
+        tarn_bar_show(self->tool.bar, self->mode, _(modes[self->mode].hint));
     if (!self->chart)
         return;
     gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->variants[self->variant]), TRUE);
@@ -78,31 +76,19 @@ static GtkWidget *new_toggle(const char *label, const char *name, GtkWidget *gro
         name);
 }
 
-static void on_mode(BiomeTool *self, GtkToggleButton *button)
+static void on_mode(Tool *tool, guint mode)
 {
-    if (!gtk_toggle_button_get_active(button))
-        return;
-    self->mode = (BiomeMode)number_of(button);
-    biome_tool_show_brush(self);
+    ((BiomeTool *)tool)->mode = mode;
+    biome_tool_show_brush((BiomeTool *)tool);
 }
 
 GtkWidget *biome_tool_bar(Tool *tool, const TarnNode *node)
 {
-    BiomeTool *self = (BiomeTool *)tool;
-    /* Before the pointer enters them, or its first leaving would go unnoticed. */
-    tarn_pane_pen(&tool->viewport->solid);
-    tarn_pane_pen(&tool->viewport->map);
-    GtkWidget *row = tarn_row(2, NULL);
-    for (int mode = 0; mode < BIOME_MODES; mode++) {
-        const char *label = _(modes[mode].label);
-        GtkWidget *button =
-            new_toggle(label, label, mode ? self->modes[0] : NULL, mode == (int)self->mode);
-        g_set_weak_pointer(&self->modes[mode], numbered(button, mode, G_CALLBACK(on_mode), self));
-        gtk_widget_set_name(button, modes[mode].label);
-        tarn_append(row, button);
-    }
-    g_set_weak_pointer(&self->hint, tarn_label(_(modes[self->mode].hint), "hint"));
-    return tarn_column(0, row, self->hint, NULL);
+    ToolBar *bar = tarn_bar_new(tool, BIOME_MODES, on_mode);
+    for (int mode = 0; mode < BIOME_MODES; mode++)
+        tarn_bar_add_button(bar, modes[mode].label, _(modes[mode].hint));
+    biome_tool_show_brush((BiomeTool *)tool);
+    return bar->widget;
 }
 
 static void on_variant(BiomeTool *self, GtkToggleButton *button)
@@ -178,7 +164,6 @@ static GtkWidget *cell_row(BiomeTool *self, const char *label, BiomePaints part,
     GtkWidget *tick = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", label, "active",
                                    (self->brush.paints & part) != 0, "tooltip-text",
                                    _("Whether strokes change this"), NULL);
-
     g_set_weak_pointer(slot, control);
     return tarn_row(6, numbered(tick, (int)part, G_CALLBACK(on_paints), self),
                     tarn_expanding(control), NULL);
@@ -187,7 +172,7 @@ static GtkWidget *cell_row(BiomeTool *self, const char *label, BiomePaints part,
 static void choose_kind(void *data, const char *label)
 {
     BiomeTool *self = data;
-    const TarnNode *node = biome_tool_node(self);
+    const TarnNode *node = tarn_tool_node(&self->tool);
     g_autoptr(GArray) kinds = biome_shipped_kinds(node ? tarn_node_choice(node, "table") : 0);
     for (guint i = 0; i < kinds->len; i++)
         if (g_str_equal(g_array_index(kinds, BiomeKind, i).label, label))
@@ -197,17 +182,14 @@ static void choose_kind(void *data, const char *label)
 
 static GtkWidget *list_kinds(void *data)
 {
-    const TarnNode *node = biome_tool_node(data);
+    const TarnNode *node = tarn_tool_node(data);
     g_autoptr(GArray) kinds = biome_shipped_kinds(node ? tarn_node_choice(node, "table") : 0);
     GtkWidget *menu = tarn_column(0, NULL);
     for (guint i = 0; i < kinds->len; i++) {
         const char *label = g_array_index(kinds, BiomeKind, i).label;
         tarn_append(menu, tarn_menu_item(_(label), choose_kind, data, label));
     }
-    GtkWidget *scrolled = tarn_scrolled(menu);
-    g_object_set(scrolled, "propagate-natural-height", TRUE, "propagate-natural-width", TRUE,
-                 "max-content-height", 420, NULL);
-    return scrolled;
+    return menu;
 }
 
 enum { ADD_CLIMATE, ADD_MATERIALS, FORGET, ACTIONS };
@@ -221,7 +203,7 @@ static const struct {
 
 static void on_action(BiomeTool *self, GtkButton *button)
 {
-    const TarnNode *node = biome_tool_node(self);
+    const TarnNode *node = tarn_tool_node(&self->tool);
     if (!node)
         return;
     int action = number_of(button);
@@ -237,7 +219,7 @@ static void on_action(BiomeTool *self, GtkButton *button)
 
 static void on_graph_changed(BiomeTool *self)
 {
-    const TarnNode *node = biome_tool_node(self);
+    const TarnNode *node = tarn_tool_node(&self->tool);
     if (!node || !self->actions)
         return;
     gtk_widget_set_visible(self->wiring, !tarn_node_link(node, "temperature") ||

@@ -2,6 +2,7 @@
  * knob that points to its north turns it. */
 #include "app/window/tools/import/import.h"
 
+#include "app/window/tools/marks.h"
 #include "app/window/widgets.h"
 
 static const double grip_pixels = 12;
@@ -78,10 +79,8 @@ static Grip grip_under(const Layout *layout, const ToolPointer *pointer)
     Grip best = GRIP_NONE;
     double least = grip_pixels;
     for (Grip grip = GRIP_MOVE; grip < GRIP_COUNT; grip++) {
-        double pixel[2];
-        if (!pane_from_ground(pointer->pane, layout->grips[grip], pixel))
-            continue;
-        double distance = hypot(pixel[0] - pointer->pixel[0], pixel[1] - pointer->pixel[1]);
+        double distance =
+            tarn_pixels_to_ground(pointer, layout->grips[grip][0], layout->grips[grip][1]);
         best = distance < least ? grip : best;
         least = MIN(distance, least);
     }
@@ -182,18 +181,15 @@ static void drag(Tool *tool, const ToolPointer *pointer)
     tarn_edit_finish(&edit);
 }
 
-static void release(Tool *tool, const ToolPointer *pointer)
+static void let_go(Tool *tool)
 {
     ((ImportTool *)tool)->held = GRIP_NONE;
     tarn_tool_redraw(tool);
 }
 
-static void trace_line(const Pane *pane, cairo_t *cr, const double from[2], const double to[2])
+static void release(Tool *tool, const ToolPointer *pointer)
 {
-    enum { PIECES = 64 };
-    for (int i = 0; i <= PIECES; i++)
-        pane_line_to(pane, cr, from[0] + (to[0] - from[0]) * i / PIECES,
-                     from[1] + (to[1] - from[1]) * i / PIECES, NAN);
+    let_go(tool);
 }
 
 static void trace_box(const Pane *pane, cairo_t *cr, const Layout *layout, TarnBox shares)
@@ -203,7 +199,7 @@ static void trace_box(const Pane *pane, cairo_t *cr, const Layout *layout, TarnB
         point_at(layout, k == 1 || k == 2 ? shares.high[0] : shares.low[0],
                  k < 2 ? shares.low[1] : shares.high[1], corners[k]);
     for (int k = 0; k < 4; k++)
-        trace_line(pane, cr, corners[k], corners[(k + 1) % 4]);
+        tarn_trace_on_ground(pane, cr, corners[k], corners[(k + 1) % 4]);
 }
 
 static void draw_grip(const Pane *pane, cairo_t *cr, const Layout *layout, Grip grip, bool lit)
@@ -268,7 +264,6 @@ static GtkWidget *make_hint(Tool *tool, const TarnNode *node)
 }
 
 const TarnNodeTool tarn_import_tool = {
-    serves,         sizeof(ImportTool), .panel = import_panel_new, .bar = make_hint,
-    .press = press, .drag = drag,       .release = release,        .hover = hover,
-    .draw = draw,
+    serves,       sizeof(ImportTool), .panel = import_panel_new, .bar = make_hint, .press = press,
+    .drag = drag, .release = release, .let_go = let_go,          .hover = hover,   .draw = draw,
 };

@@ -1,6 +1,8 @@
 /* The editor's commands, and the bar that offers them with a hint. */
 #include "app/window/tools/network/editor.h"
 
+#include "app/window/tools/bar.h"
+
 static const char *const hints[MODE_COUNT] = {
     N_("Click to add points. Click a point or a path to branch from it or to end on it. Esc ends."),
     N_("Drag points and handles. Shift+click selects a run, Ctrl+drag a box. Double-click "
@@ -14,8 +16,7 @@ static void choose_mode(Editor *self, EditorMode mode)
     self->mode = mode;
     if (mode == MODE_DRAW && editor_only_point(self) == TARN_NONE)
         editor_select_point(self, self->network, TARN_NONE);
-    if (self->tool.viewport->tool >= TOOL_SUN)
-        viewport_choose_tool(self->tool.viewport, TOOL_ORBIT);
+    tarn_tool_take_pointer(&self->tool);
     editor_changed(self);
 }
 
@@ -115,7 +116,7 @@ static void select_all(Editor *self)
     choose_mode(self, MAX(self->mode, MODE_MOVE));
 }
 
-static void let_go(Editor *self)
+static void select_nothing(Editor *self)
 {
     bool idle = !count_selected(self, TARN_POINTS);
     editor_select_point(self, self->network, TARN_NONE);
@@ -137,7 +138,7 @@ static const TarnCommand commands[] = {
     {N_("Reverse the run"), "i", COMMAND(reverse)},
     {N_("Select to the next junctions"), "k", COMMAND(select_chains)},
     {N_("Select all"), "<Control>a", COMMAND(select_all)},
-    {N_("End the path, or select nothing"), "Escape|Return", COMMAND(let_go)},
+    {N_("End the path, or select nothing"), "Escape|Return", COMMAND(select_nothing)},
     {0},
 };
 
@@ -146,41 +147,36 @@ const TarnCommand *const tarn_network_commands = commands;
 bool editor_key(Tool *tool, guint key, GdkModifierType modifiers)
 {
     Editor *self = (Editor *)tool;
-    const TarnCommand *command = tarn_commands_find(commands, key, modifiers);
-    if (!command || !editor_sync(self) ||
-        (key == GDK_KEY_Escape && tool->viewport->tool != TOOL_ORBIT))
+    const TarnCommand *command = tarn_tool_command(tool, commands, key, modifiers);
+    if (!command || !editor_sync(self))
         return false;
     if (!self->start)
         command->run(self);
     return true;
 }
 
-typedef struct {
-    GtkWidget *buttons[BUTTON_COUNT], *hint;
-} Bar;
+static void on_clicked(Tool *tool, guint number)
+{
+    commands[number].run(tool);
+}
 
 void editor_bar_refresh(Editor *self)
 {
-    const Bar *bar = self->bar ? g_object_get_data(G_OBJECT(self->bar), "bar") : NULL;
+    const ToolBar *bar = self->tool.bar;
     if (!bar)
         return;
-    for (EditorMode mode = 0; mode < MODE_COUNT; mode++) {
-        gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(bar->buttons[mode]), mode == self->mode);
-        tarn_set_class(bar->buttons[mode], "suggested-action", mode == self->mode);
-        tarn_set_class(bar->buttons[mode], "flat", mode != self->mode);
-    }
-    gtk_widget_set_sensitive(bar->buttons[JOIN], count_selected(self, TARN_POINTS) == 2);
-    gtk_widget_set_sensitive(bar->buttons[SPLIT], count_selected(self, TARN_POINTS) > 0);
-    gtk_widget_set_sensitive(bar->buttons[DELETE], count_selected(self, TARN_POINTS) > 0);
-    gtk_label_set_text(GTK_LABEL(bar->hint), _(hints[self->mode]));
+    guint points = count_selected(self, TARN_POINTS);
+    tarn_bar_show(bar, self->mode, _(hints[self->mode]));
+    for (int i = JOIN; i < BUTTON_COUNT; i++)
+        gtk_widget_set_sensitive(bar->buttons->pdata[i], i == JOIN ? points == 2 : points > 0);
 }
 
 static GtkWidget *list_more(void *self)
 {
-    return tarn_commands_menu(((Editor *)self)->bar, commands, self, false);
+    return tarn_commands_menu(((Tool *)self)->bar->widget, commands, self, false);
 }
 
-static GtkWidget *make_button(Editor *self, int index)
+GtkWidget *editor_bar_new(Tool *tool, const TarnNode *node)
 {
     static const char *const helps[BUTTON_COUNT] = {
         N_("Draw paths, point by point (N)"),
@@ -190,29 +186,13 @@ static GtkWidget *make_button(Editor *self, int index)
         N_("Join two selected points by a segment (J)"),
         N_("Part the paths at the selected points (Y)"),
         N_("Delete the selected run, or the selected points (Delete)")};
-    GtkWidget *button =
-        g_object_new(index < MODE_COUNT ? GTK_TYPE_TOGGLE_BUTTON : GTK_TYPE_BUTTON, "label",
-                     _(commands[index].label), "name", commands[index].label, "tooltip-text",
-                     _(helps[index]), "focus-on-click", FALSE, NULL);
-    on(button, "clicked", commands[index].run, self);
-    return tarn_styled(button, "flat");
-}
-
-GtkWidget *editor_bar_new(Tool *tool, const TarnNode *node)
-{
-    Editor *self = (Editor *)tool;
-    Bar *bar = g_new(Bar, 1);
-    GtkWidget *row = tarn_row(2, NULL);
+    ToolBar *bar = tarn_bar_new(tool, MODE_COUNT, on_clicked);
     for (int i = 0; i < BUTTON_COUNT; i++) {
         if (i == MODE_COUNT)
-            tarn_append(row, gtk_separator_new(GTK_ORIENTATION_VERTICAL));
-        tarn_append(row, bar->buttons[i] = make_button(self, i));
+            tarn_bar_add_separator(bar);
+        tarn_bar_add_button(bar, commands[i].label, _(helps[i]));
     }
-    tarn_append(row, tarn_menu_button("view-more-symbolic", NULL, _("More"), list_more, self));
-    bar->hint = tarn_label("", "hint");
-    GtkWidget *box = tarn_column(0, row, bar->hint, NULL);
-    g_object_set_data_full(G_OBJECT(box), "bar", bar, g_free);
-    g_set_weak_pointer(&self->bar, box);
-    editor_changed(self);
-    return box;
+    tarn_append(bar->row, tarn_menu_button("view-more-symbolic", NULL, _("More"), list_more, tool));
+    editor_changed((Editor *)tool);
+    return bar->widget;
 }

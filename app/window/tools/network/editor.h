@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/window/commands.h"
-#include "app/window/tools/profile.h"
+#include "app/window/tools/tool.h"
 #include "app/window/widgets.h"
 #include "core/network/edit.h"
 
@@ -39,7 +39,7 @@ typedef struct {
     Grip held;
     bool dragged, boxing;
 
-    GtkWidget *bar, *panel; /* while they live */
+    GtkWidget *panel; /* weak */
 } Editor;
 
 /* network.c */
@@ -75,6 +75,7 @@ Grip editor_grip(Editor *self, const ToolPointer *pointer);
 bool editor_press(Tool *tool, const ToolPointer *pointer);
 void editor_drag(Tool *tool, const ToolPointer *pointer);
 void editor_release(Tool *tool, const ToolPointer *pointer);
+void editor_let_go(Tool *tool);
 bool editor_click(Tool *tool, const ToolPointer *pointer);
 void editor_hover(Tool *tool, const ToolPointer *pointer);
 

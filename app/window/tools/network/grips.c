@@ -85,14 +85,6 @@ GArray *editor_handles(const Editor *self, const Pane *pane)
     return handles;
 }
 
-static double pixels_to(const ToolPointer *pointer, const double place[3])
-{
-    double pixel[2];
-    return pane_from_space(pointer->pane, place, pixel)
-               ? hypot(pixel[0] - pointer->pixel[0], pixel[1] - pointer->pixel[1])
-               : INFINITY;
-}
-
 static void consider(Grip *best, double *least, Grip grip, double pixels)
 {
     if (pixels < *least) {
@@ -110,7 +102,7 @@ Grip editor_grip_point(Editor *self, const ToolPointer *pointer, guint except)
         Grip grip = {GRIP_POINT, g_array_index(shown, guint, i)};
         editor_point_place(self, grip.row, grip.place);
         if (grip.row != except)
-            consider(&best, &least, grip, pixels_to(pointer, grip.place));
+            consider(&best, &least, grip, tarn_pixels_to(pointer, grip.place));
     }
     return best;
 }
@@ -165,11 +157,11 @@ static void consider_segment(const Editor *self, const ToolPointer *pointer, gui
 Grip editor_grip(Editor *self, const ToolPointer *pointer)
 {
     Grip best = editor_grip_point(self, pointer, TARN_NONE);
-    double least = best.kind ? pixels_to(pointer, best.place) - 2 : grip_pixels;
+    double least = best.kind ? tarn_pixels_to(pointer, best.place) - 2 : grip_pixels;
     g_autoptr(GArray) handles = editor_handles(self, pointer->pane);
     for (guint i = 0; i < handles->len; i++) {
         const Grip *handle = &g_array_index(handles, Grip, i);
-        consider(&best, &least, *handle, pixels_to(pointer, handle->place));
+        consider(&best, &least, *handle, tarn_pixels_to(pointer, handle->place));
     }
     if (best.kind)
         return best;

@@ -1,6 +1,8 @@
 /* What the editor draws over the viewport's own outline of the paths. */
 #include "app/window/tools/network/editor.h"
 
+#include "app/window/tools/marks.h"
+
 enum { MOST_MARKED = 1500, STAMP_HALF = 7 };
 enum { MOST_OUTLINED_CHAINS = 5000 }; /* the viewport's outline of more is too rough to edit by */
 static const uint32_t dark = 0x15171a;
@@ -76,15 +78,6 @@ static void trace_dot(const Pane *pane, cairo_t *cr, const double place[3], doub
         trace_dot_at(cr, pixel, radius, square);
 }
 
-static void fill_dots(cairo_t *cr, uint32_t colour)
-{
-    tarn_set_colour(cr, dark, 0.85);
-    cairo_set_line_width(cr, 2.5);
-    cairo_stroke_preserve(cr);
-    tarn_set_colour(cr, colour, 1);
-    cairo_fill(cr);
-}
-
 /* Copying one picture of a dot is much quicker than drawing each. */
 static cairo_surface_t *make_stamp(const Pane *pane, double radius, bool square, uint32_t colour)
 {
@@ -94,7 +87,7 @@ static cairo_surface_t *make_stamp(const Pane *pane, double radius, bool square,
     cairo_surface_set_device_scale(stamp, scale, scale);
     cairo_t *own = cairo_create(stamp);
     trace_dot_at(own, (double[]){STAMP_HALF, STAMP_HALF}, radius, square);
-    fill_dots(own, colour);
+    tarn_fill_clearly(own, colour);
     cairo_destroy(own);
     return stamp;
 }
@@ -158,7 +151,7 @@ static void draw_handles(const Editor *self, const Pane *pane, cairo_t *cr)
         uint32_t colour = width ? 0x8fd694 : 0xf59fd0;
         tarn_stroke_clearly(cr, colour);
         trace_dot(pane, cr, handle->place, width ? 3 : 3.5, width);
-        fill_dots(cr, colour);
+        tarn_fill_clearly(cr, colour);
     }
 }
 
@@ -170,10 +163,8 @@ static void draw_pen(const Editor *self, const Pane *pane, cairo_t *cr)
     if (self->mode != MODE_DRAW || self->start || pen == TARN_NONE || !self->pointer.pane ||
         !self->pointer.on_ground)
         return;
-    const double *from = self->network->points[pen].at;
-    for (int i = 0; i <= 32; i++)
-        pane_line_to(pane, cr, from[0] + (to[0] - from[0]) * i / 32,
-                     from[1] + (to[1] - from[1]) * i / 32, NAN);
+
+    tarn_trace_on_ground(pane, cr, self->network->points[pen].at, to);
     cairo_save(cr);
     cairo_set_dash(cr, dashes, 2, 0);
     tarn_stroke_clearly(cr, 0xffffff);
@@ -196,13 +187,11 @@ static char *describe_drag(const Editor *self)
 
 static void draw_drag(const Editor *self, cairo_t *cr)
 {
-    const double *from = self->pressed.pixel;
+
     const double *to = self->pointer.pixel;
     g_autofree char *text = self->boxing ? NULL : describe_drag(self);
-    if (self->boxing) {
-        cairo_rectangle(cr, from[0], from[1], to[0] - from[0], to[1] - from[1]);
-        tarn_stroke_clearly(cr, 0xffffff);
-    }
+    if (self->boxing)
+        tarn_draw_selection_box(cr, &self->pressed, &self->pointer);
     if (!text)
         return;
     tarn_set_colour(cr, dark, 0);

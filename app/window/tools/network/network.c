@@ -34,11 +34,10 @@ static void adopt(Editor *self, TarnNetwork *network)
 
 bool editor_sync(Editor *self)
 {
-    TarnSession *session = self->tool.session;
-    const TarnNode *node = session->document ? tarn_session_active(session) : NULL;
-    if (!node || node->id != self->node || !serves(node))
+    const TarnNode *node = tarn_tool_node(&self->tool);
+    if (!node || node->id != self->node)
         forget(self);
-    if (!node || !serves(node))
+    if (!node)
         return false;
     adopt(self, tarn_network_of_node(node, self->network));
     if (!self->node)
@@ -135,7 +134,7 @@ static void clear(Tool *tool)
     Editor *self = (Editor *)tool;
     forget(self);
     tarn_selection_clear(&self->selection);
-    g_clear_weak_pointer(&self->bar);
+
     g_clear_weak_pointer(&self->panel);
 }
 
@@ -149,6 +148,7 @@ const TarnNodeTool tarn_network_tool = {
     .press = editor_press,
     .drag = editor_drag,
     .release = editor_release,
+    .let_go = editor_let_go,
     .click = editor_click,
     .hover = editor_hover,
     .key = editor_key,

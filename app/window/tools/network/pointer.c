@@ -238,20 +238,12 @@ void editor_drag(Tool *tool, const ToolPointer *pointer)
     self->hovered = can_weld(self) ? editor_grip_point(self, pointer, self->held.row) : (Grip){0};
 }
 
-static bool is_between(double value, double a, double b)
-{
-    return value >= MIN(a, b) && value <= MAX(a, b);
-}
-
 static void select_box(Editor *self, const ToolPointer *pointer)
 {
     for (guint i = 0; i < self->network->point_count; i++) {
         double place[3];
-        double pixel[2];
         editor_point_place(self, i, place);
-        if (pane_from_space(pointer->pane, place, pixel) &&
-            is_between(pixel[0], self->pressed.pixel[0], pointer->pixel[0]) &&
-            is_between(pixel[1], self->pressed.pixel[1], pointer->pixel[1]))
+        if (tarn_pointers_enclose(&self->pressed, pointer, place))
             tarn_selection_set(&self->selection, self->network, TARN_POINTS, i, true);
     }
     tarn_selection_add_between(&self->selection, self->network);
@@ -295,6 +287,12 @@ void editor_release(Tool *tool, const ToolPointer *pointer)
         editor_select_point(self, self->network, TARN_NONE);
         choose_held(self, 0);
     }
+    editor_let_go(tool);
+}
+
+void editor_let_go(Tool *tool)
+{
+    Editor *self = (Editor *)tool;
     g_clear_pointer(&self->start, tarn_network_unref);
     self->boxing = self->dragged = false;
     editor_changed(self);

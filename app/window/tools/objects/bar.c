@@ -1,12 +1,13 @@
 /* The tool's commands, and the bar that offers them with a hint. */
 #include "app/window/tools/objects/placer.h"
 
+#include "app/window/tools/bar.h"
+
 static void choose_mode(Placer *self, PlacerMode mode)
 {
     self->mode = mode;
     placer_stop_capturing(self);
-    if (self->tool.viewport->tool >= TOOL_SUN)
-        viewport_choose_tool(self->tool.viewport, TOOL_ORBIT);
+    tarn_tool_take_pointer(&self->tool);
     placer_changed(self);
 }
 
@@ -115,14 +116,12 @@ void placer_edit_asset(Placer *self)
         return;
     }
     TarnEdit edit = tarn_session_edit(session, _("Make an asset"));
-    const char *made =
-        use->file && tarn_asset_file_is_mesh(use->file)
-            ? tarn_edit_make_asset_of_mesh(edit.graph, use->file,
-                                           vector_step(VECTOR(object->placed.at), self->origin, 1),
-                                           &edit.error)
-            : tarn_edit_make_prefab(edit.graph, self->node, self->selection,
-                                    placer_name_of(self, object->cells), tarn_objects_pivot(chosen),
-                                    &edit.error);
+    const char *made = use->file && tarn_asset_file_is_mesh(use->file)
+                           ? tarn_edit_make_asset_of_mesh(
+                                 edit.graph, use->file, placer_place_of(self, object), &edit.error)
+                           : tarn_edit_make_prefab(edit.graph, self->node, self->selection,
+                                                   placer_name_of(self, object->cells),
+                                                   tarn_objects_pivot(chosen), &edit.error);
     tarn_edit_finish_and_select(&edit, made);
 }
 
@@ -152,7 +151,7 @@ static void select_alike(Placer *self)
     select_where(self, uses);
 }
 
-static void let_go(Placer *self)
+static void select_nothing(Placer *self)
 {
     if (self->mode == PLACER_SELECT)
         g_hash_table_remove_all(self->selection);
@@ -173,7 +172,7 @@ static const TarnCommand commands[] = {
     {N_("Edit the asset"), "Return", COMMAND(placer_edit_asset)},
     {N_("Select all of the same asset"), "k", COMMAND(select_alike)},
     {N_("Select all"), "<Control>a", COMMAND(select_all)},
-    {N_("Stop placing, or select nothing"), "Escape", COMMAND(let_go)},
+    {N_("Stop placing, or select nothing"), "Escape", COMMAND(select_nothing)},
     {0},
 };
 
@@ -182,18 +181,18 @@ const TarnCommand *const tarn_object_commands = commands;
 bool placer_key(Tool *tool, guint key, GdkModifierType modifiers)
 {
     Placer *self = (Placer *)tool;
-    const TarnCommand *command = tarn_commands_find(commands, key, modifiers);
-    if (!command || !placer_sync(self) ||
-        (key == GDK_KEY_Escape && tool->viewport->tool != TOOL_ORBIT))
+    const TarnCommand *command = tarn_tool_command(tool, commands, key, modifiers);
+    if (!command || !placer_sync(self))
         return false;
     if (!self->held)
         command->run(self);
     return true;
 }
 
-typedef struct {
-    GtkWidget *buttons[BUTTON_COUNT], *chosen, *hint;
-} Bar;
+static void on_clicked(Tool *tool, guint number)
+{
+    commands[number].run(tool);
+}
 
 static const char *hint_of(const Placer *self)
 {
@@ -216,18 +215,13 @@ static const char *hint_of(const Placer *self)
 
 void placer_bar_refresh(Placer *self)
 {
-    const Bar *bar = self->bar ? g_object_get_data(G_OBJECT(self->bar), "bar") : NULL;
+    const ToolBar *bar = self->tool.bar;
     if (!bar)
         return;
-    for (PlacerMode mode = 0; mode < PLACER_MODES; mode++) {
-        gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(bar->buttons[mode]), mode == self->mode);
-        tarn_set_class(bar->buttons[mode], "suggested-action", mode == self->mode);
-        tarn_set_class(bar->buttons[mode], "flat", mode != self->mode);
-    }
+    tarn_bar_show(bar, self->mode, hint_of(self));
     for (int i = DUPLICATE; i < BUTTON_COUNT; i++)
-        gtk_widget_set_sensitive(bar->buttons[i], g_hash_table_size(self->selection) > 0);
-    tarn_choice_button_show(bar->chosen, placer_name_of(self, self->chosen));
-    gtk_label_set_text(GTK_LABEL(bar->hint), hint_of(self));
+        gtk_widget_set_sensitive(bar->buttons->pdata[i], g_hash_table_size(self->selection) > 0);
+    tarn_choice_button_show(self->choice, placer_name_of(self, self->chosen));
 }
 
 static void on_follow(Placer *self, GtkCheckButton *button)
@@ -241,7 +235,8 @@ static GtkWidget *list_more(void *data)
     GtkWidget *follow = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", _("Moves follow the ground"),
                                      "active", !self->floats, NULL);
     on(follow, "toggled", on_follow, self);
-    return tarn_column(0, tarn_commands_menu(self->bar, commands, self, false), follow, NULL);
+    return tarn_column(0, tarn_commands_menu(self->tool.bar->widget, commands, self, false), follow,
+                       NULL);
 }
 
 GtkWidget *placer_bar_new(Tool *tool, const TarnNode *node)
@@ -251,28 +246,18 @@ GtkWidget *placer_bar_new(Tool *tool, const TarnNode *node)
         N_("Turn a box of ground and its masks into an asset (C)"),
         N_("Duplicate the selection (Ctrl+D)"), N_("Delete the selection (Delete)")};
     Placer *self = (Placer *)tool;
-    Bar *bar = g_new(Bar, 1);
-    GtkWidget *row = tarn_row(2, NULL);
-    bar->chosen = tarn_choice_button(_("What to place"), placer_list_to_place, self);
-    gtk_widget_set_size_request(bar->chosen, 110, -1);
-    gtk_widget_set_hexpand(bar->chosen, FALSE);
+    ToolBar *bar = tarn_bar_new(tool, PLACER_MODES, on_clicked);
+    self->choice = tarn_choice_button(_("What to place"), placer_list_to_place, self);
+    g_object_set(self->choice, "width-request", 110, "hexpand", FALSE, NULL);
     for (int i = 0; i < BUTTON_COUNT; i++) {
-        bar->buttons[i] = g_object_new(i < PLACER_MODES ? GTK_TYPE_TOGGLE_BUTTON : GTK_TYPE_BUTTON,
-                                       "label", _(commands[i].label), "name", commands[i].label,
-                                       "tooltip-text", _(helps[i]), "focus-on-click", FALSE, NULL);
-        on(bar->buttons[i], "clicked", commands[i].run, self);
-        tarn_append(row, tarn_styled(bar->buttons[i], "flat"));
+        tarn_bar_add_button(bar, commands[i].label, _(helps[i]));
         if (i == PLACER_PLACE)
-            tarn_append(row, bar->chosen);
+            tarn_append(bar->row, self->choice);
         if (i == PLACER_CAPTURE)
-            tarn_append(row, gtk_separator_new(GTK_ORIENTATION_VERTICAL));
+            tarn_bar_add_separator(bar);
     }
-    gtk_widget_set_visible(bar->buttons[PLACER_CAPTURE], tarn_node_is_stamp(node));
-    tarn_append(row, tarn_menu_button("view-more-symbolic", NULL, _("More"), list_more, self));
-    bar->hint = tarn_label("", "hint");
-    GtkWidget *box = tarn_column(0, row, bar->hint, NULL);
-    g_object_set_data_full(G_OBJECT(box), "bar", bar, g_free);
-    g_set_weak_pointer(&self->bar, box);
+    gtk_widget_set_visible(bar->buttons->pdata[PLACER_CAPTURE], tarn_node_is_stamp(node));
+    tarn_append(bar->row, tarn_menu_button("view-more-symbolic", NULL, _("More"), list_more, self));
     placer_changed(self);
-    return box;
+    return bar->widget;
 }

@@ -1,47 +1,27 @@
 /* The evaluator's thread reads the box, and the result becomes one edit. */
 #include "app/window/tools/objects/placer.h"
 
+#include "app/window/tools/errand.h"
 #include "core/objects/capture.h"
 
-typedef struct {
-    TarnGraph *graph;
-    const char *layer;
-    TarnBox box;
-} Order;
-
-static void free_order(void *order)
+static void *take(const Errand *errand, GError **error)
 {
-    tarn_graph_unref(((Order *)order)->graph);
-    g_free(order);
+    return tarn_capture_take(errand->engine, errand->shelf, errand->graph, errand->port.node,
+                             errand->box, errand->options, error);
 }
 
-static void take(GTask *task, TarnEngine *engine, TarnShelf *shelf, const TarnRequest *options)
+static void on_taken(Errand *errand)
 {
-    const Order *order = g_task_get_task_data(task);
-    GError *error = NULL;
-    TarnCapture *capture =
-        tarn_capture_take(engine, shelf, order->graph, order->layer, order->box, options, &error);
-    if (capture)
-        g_task_return_pointer(task, capture, (GDestroyNotify)tarn_capture_free);
-    else
-        g_task_return_error(task, error);
-}
-
-static void on_taken(GObject *source, GAsyncResult *result, void *data)
-{
-    if (g_cancellable_is_cancelled(g_task_get_cancellable(G_TASK(result))))
-        return; /* the layer was left, or the window is gone */
-    Placer *self = data;
-    TarnSession *session = self->tool.session;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TarnCapture) capture = g_task_propagate_pointer(G_TASK(result), &error);
-    g_clear_object(&self->capturing);
-    if (g_error_matches(error, TARN_ERROR, TARN_ERROR_CANCELLED) && session->evaluator) {
-        placer_capture(self); /* a preview came between */
+    Placer *self = errand->owner;
+    TarnSession *session = errand->session;
+    const TarnCapture *capture = errand->result;
+    if (errand->interrupted) {
+        tarn_errand_start(errand);
         return;
     }
+    g_clear_object(&self->capturing);
     if (!capture) {
-        tarn_session_notify(session, "%s", error->message);
+        tarn_session_notify(session, "%s", errand->error->message);
         placer_changed(self);
         return;
     }
@@ -60,12 +40,14 @@ static void on_taken(GObject *source, GAsyncResult *result, void *data)
 
 void placer_capture(Placer *self)
 {
-    TarnSession *session = self->tool.session;
+    static const ErrandType capturing = {take, (GDestroyNotify)tarn_capture_free, on_taken};
     self->capturing = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(NULL, self->capturing, on_taken, self);
-    Order order = {tarn_graph_ref(session->graph), self->node, self->box};
-    g_task_set_task_data(task, g_memdup2(&order, sizeof order), free_order);
-    tarn_evaluator_run_errand(session->evaluator, take, task);
+    tarn_errand_start(&(Errand){&capturing,
+                                self->tool.session,
+                                self,
+                                {self->node},
+                                .box = self->box,
+                                .called_off = self->capturing});
 }
 
 void placer_stop_capturing(Placer *self)

@@ -1,12 +1,6 @@
 /* The menu of all that an object can be. */
 #include "app/window/tools/objects/placer.h"
 
-/* What a menu's items act on. It lives as long as the session, as a file dialog may. */
-typedef struct {
-    Placer *placer;
-    bool for_selection;
-} Target;
-
 const char *placer_name_of(const Placer *self, GVariant *cells)
 {
     TarnUse use = tarn_use_of_attributes(cells);
@@ -18,7 +12,7 @@ const char *placer_name_of(const Placer *self, GVariant *cells)
     return _(tarn_shapes[use.shape < TARN_SHAPE_COUNT ? use.shape : TARN_SHAPE_BOX].label);
 }
 
-static void choose(const Target *target, const char *key, const char *text)
+static void choose(const PlacerTarget *target, const char *key, const char *text)
 {
     Placer *self = target->placer;
     if (!placer_sync(self))
@@ -53,7 +47,7 @@ static void on_known_file(void *target, const char *path)
 
 static void on_new_file(void *target, const char *path)
 {
-    const TarnGraph *graph = ((Target *)target)->placer->tool.session->graph;
+    const TarnGraph *graph = ((PlacerTarget *)target)->placer->tool.session->graph;
     g_autofree char *relative = tarn_path_relative_to(path, graph->folder);
     g_autofree char *valid = g_utf8_make_valid(relative, -1);
     choose(target, "asset", valid);
@@ -61,15 +55,16 @@ static void on_new_file(void *target, const char *path)
 
 static void on_browse(void *target, const char *text)
 {
-    tarn_ask_file(((Target *)target)->placer->tool.session->window, _("A mesh or a heightmap"),
-                  GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL, on_new_file, target);
+    tarn_ask_file(((PlacerTarget *)target)->placer->tool.session->window,
+                  _("A mesh or a heightmap"), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL, on_new_file,
+                  target);
 }
 
 static GtkWidget *list_all(Placer *self, bool for_selection)
 {
     const TarnGraph *graph = self->tool.session->graph;
-    Target *target = tarn_session_own(self->tool.session, sizeof *target, NULL);
-    *target = (Target){self, for_selection};
+    PlacerTarget *target = &self->targets[for_selection];
+    *target = (PlacerTarget){self, for_selection};
     GtkWidget *shapes =
         tarn_column(0, tarn_label(_("Shapes"), "dim-label caption menu-note"), NULL);
     for (const TarnChoice *shape = tarn_shapes; shape->key; shape++)

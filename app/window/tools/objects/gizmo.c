@@ -4,6 +4,11 @@
 enum { GRIP_PIXELS = 9, LEAST_RING_PIXELS = 46, MOST_RING_PIXELS = 190, RING_STEPS = 96 };
 enum { MOST_MEASURED = 2000 };
 
+Vector placer_place_of(const Placer *self, const TarnObject *object)
+{
+    return vector_step(VECTOR(object->placed.at), self->origin, 1);
+}
+
 Affine placer_frame_of(const Placer *self, const TarnObject *object, Extent *extent)
 {
     const TarnAsset *asset = placer_asset_of(self, object);
@@ -130,12 +135,9 @@ const TarnObject *placer_pick(const Placer *self, const ToolPointer *pointer, bo
     double least = INFINITY;
     for (guint i = 0; i < (chosen ? chosen->len : self->objects->count); i++) {
         const TarnObject *object = chosen ? chosen->pdata[i] : &self->objects->rows[i];
-        double pixel[2];
         double score = pointer->on_ground ? area_round(self, object, pointer->ground) : INFINITY;
-        if (pane_from_space(pointer->pane,
-                            vector_step(VECTOR(object->placed.at), self->origin, 1).v, pixel) &&
-            pixels_between(pixel, pointer->pixel) < GRIP_PIXELS)
-            score = pixels_between(pixel, pointer->pixel) - GRIP_PIXELS;
+        double pixels = tarn_pixels_to(pointer, placer_place_of(self, object).v);
+        score = pixels < GRIP_PIXELS ? pixels - GRIP_PIXELS : score;
         best = score < least ? object : best;
         least = MIN(score, least);
     }

@@ -2,23 +2,15 @@
  */
 #include "app/window/tools/objects/placer.h"
 
-enum { MOST_DOTS = 1200, MOST_BOXES = 150, RING_STEPS = 72, EDGE_STEPS = 24 };
+#include "app/window/tools/marks.h"
 
-static void fill_clearly(cairo_t *cr, uint32_t colour)
-{
-    tarn_set_colour(cr, 0x15171a, 0.85);
-    cairo_set_line_width(cr, 2.5);
-    cairo_stroke_preserve(cr);
-    tarn_set_colour(cr, colour, 1);
-    cairo_fill(cr);
-}
+enum { MOST_DOTS = 1200, MOST_BOXES = 150, RING_STEPS = 72 };
 
 static bool is_in_view(const Placer *self, const Pane *pane, const TarnObject *object,
                        double pixel[2])
 {
-    return pane_from_space(pane, vector_step(VECTOR(object->placed.at), self->origin, 1).v,
-                           pixel) &&
-           pixel[0] >= 0 && pixel[1] >= 0 && pixel[0] <= gtk_widget_get_width(pane->area) &&
+    return pane_from_space(pane, placer_place_of(self, object).v, pixel) && pixel[0] >= 0 &&
+           pixel[1] >= 0 && pixel[0] <= gtk_widget_get_width(pane->area) &&
            pixel[1] <= gtk_widget_get_height(pane->area);
 }
 
@@ -32,7 +24,7 @@ static void draw_dots(const Placer *self, const Pane *pane, cairo_t *cr)
             cairo_rectangle(cr, round(pixel[0]) - 2, round(pixel[1]) - 2, 4, 4);
     if (count > MOST_DOTS)
         cairo_new_path(cr);
-    fill_clearly(cr, TARN_INK);
+    tarn_fill_clearly(cr, TARN_INK);
 }
 
 static void draw_crosses(const Placer *self, const Pane *pane, cairo_t *cr)
@@ -86,7 +78,7 @@ static void draw_selection(const Placer *self, const Pane *pane, cairo_t *cr)
     for (guint i = 0; i < chosen->len; i += chosen->len / MOST_DOTS + 1)
         if (is_in_view(self, pane, chosen->pdata[i], pixel))
             cairo_rectangle(cr, round(pixel[0]) - 2, round(pixel[1]) - 2, 4, 4);
-    fill_clearly(cr, TARN_AMBER);
+    tarn_fill_clearly(cr, TARN_AMBER);
 }
 
 static void trace_knob(cairo_t *cr, Hold hold, const double *at)
@@ -124,20 +116,18 @@ static void draw_gizmo(const Placer *self, const Pane *pane, cairo_t *cr)
     for (Hold hold = HOLD_RAISE; hold <= HOLD_MOVE; hold++) {
         if (gizmo.shown[hold])
             trace_knob(cr, hold, gizmo.knobs[hold]);
-        fill_clearly(cr, hold == lit ? 0xffffff : colours[hold]);
+        tarn_fill_clearly(cr, hold == lit ? 0xffffff : colours[hold]);
     }
 }
 
 static void draw_captured_box(const Placer *self, const Pane *pane, cairo_t *cr)
 {
     const TarnBox *box = &self->box;
-    for (int i = 0; i <= 4 * EDGE_STEPS; i++) {
-        double round = (double)i / EDGE_STEPS;
-        double east = CLAMP(MIN(round, 3 - round), 0, 1);
-        double north = CLAMP(MIN(round - 1, 4 - round), 0, 1);
-        pane_line_to(pane, cr, box->low[0] + (box->high[0] - box->low[0]) * east,
-                     box->low[1] + (box->high[1] - box->low[1]) * north, NAN);
-    }
+    TarnCorner corners[] = {{box->low[0], box->low[1]},
+                            {box->high[0], box->low[1]},
+                            {box->high[0], box->high[1]},
+                            {box->low[0], box->high[1]}};
+    tarn_trace_corners(pane, cr, corners, G_N_ELEMENTS(corners), true);
     tarn_stroke_clearly(cr, TARN_AMBER);
 }
 
@@ -153,10 +143,6 @@ void placer_draw(Tool *tool, const Pane *pane, cairo_t *cr)
     draw_gizmo(self, pane, cr);
     if (self->capturing || (self->held == HOLD_CAPTURING && self->dragged))
         draw_captured_box(self, pane, cr);
-    if (self->held == HOLD_SELECTING && self->dragged && pane == self->pressed.pane) {
-        const double *from = self->pressed.pixel;
-        cairo_rectangle(cr, from[0], from[1], self->pointer.pixel[0] - from[0],
-                        self->pointer.pixel[1] - from[1]);
-        tarn_stroke_clearly(cr, 0xffffff);
-    }
+    if (self->held == HOLD_SELECTING && self->dragged && pane == self->pressed.pane)
+        tarn_draw_selection_box(cr, &self->pressed, &self->pointer);
 }

@@ -1,8 +1,6 @@
 /* The tool's state, and how it follows the document. */
 #include "app/window/tools/objects/placer.h"
 
-#include "app/window/tools/profile.h"
-
 static bool serves(const TarnNode *node)
 {
     return tarn_node_holds_objects(node) && !tarn_node_is_locked(node);
@@ -28,10 +26,10 @@ static void choose_first_shape(Placer *self)
 bool placer_sync(Placer *self)
 {
     TarnSession *session = self->tool.session;
-    const TarnNode *node = session->document ? tarn_session_active(session) : NULL;
-    if (!node || node->id != self->node || !serves(node))
+    const TarnNode *node = tarn_tool_node(&self->tool);
+    if (!node || node->id != self->node)
         forget(self);
-    if (!node || !serves(node))
+    if (!node)
         return false;
     if (!self->objects || self->objects->table != tarn_node_value(node, "objects")) {
         g_clear_pointer(&self->objects, tarn_objects_unref);
@@ -111,7 +109,7 @@ static void clear(Tool *tool)
     forget(self);
     g_hash_table_unref(self->selection);
     g_variant_unref(self->chosen);
-    g_clear_weak_pointer(&self->bar);
+
     g_clear_weak_pointer(&self->panel);
 }
 
@@ -125,6 +123,7 @@ const TarnNodeTool tarn_objects_tool = {
     .press = placer_press,
     .drag = placer_drag,
     .release = placer_release,
+    .let_go = placer_let_go,
     .click = placer_click,
     .hover = placer_hover,
     .key = placer_key,

@@ -31,7 +31,13 @@ typedef struct {
     double pixels_per_m, ring_m;
 } Gizmo;
 
+/* What a menu's items act on: the selection, or what is placed next. */
 typedef struct {
+    struct Placer *placer;
+    bool for_selection;
+} PlacerTarget;
+
+typedef struct Placer {
     Tool tool;
     const char *node; /* the id that the rest is of, or NULL */
     TarnObjects *objects;
@@ -49,7 +55,9 @@ typedef struct {
 
     TarnBox box; /* that is being captured */
     GCancellable *capturing;
-    GtkWidget *bar, *panel;
+    PlacerTarget targets[2]; /* a file dialog may outlive its menu */
+    GtkWidget *choice;       /* in the bar */
+    GtkWidget *panel;        /* weak */
 } Placer;
 
 /* objects.c */
@@ -63,6 +71,7 @@ const TarnAsset *placer_asset_of(const Placer *self, const TarnObject *object); 
 const TarnGround *placer_ground(const Placer *self, TarnGround *memory);
 
 /* gizmo.c */
+Vector placer_place_of(const Placer *self, const TarnObject *object); /* in the world */
 Affine placer_frame_of(const Placer *self, const TarnObject *object, Extent *extent);
 bool placer_gizmo(const Placer *self, const Pane *pane, Gizmo *gizmo); /* false if none shows */
 bool gizmo_ring_pixel(const Placer *self, const Pane *pane, const Gizmo *gizmo, double share,
@@ -74,6 +83,7 @@ const TarnObject *placer_pick(const Placer *self, const ToolPointer *pointer, bo
 bool placer_press(Tool *tool, const ToolPointer *pointer);
 void placer_drag(Tool *tool, const ToolPointer *pointer);
 void placer_release(Tool *tool, const ToolPointer *pointer);
+void placer_let_go(Tool *tool);
 bool placer_click(Tool *tool, const ToolPointer *pointer);
 void placer_hover(Tool *tool, const ToolPointer *pointer);
 

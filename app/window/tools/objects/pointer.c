@@ -133,21 +133,19 @@ void placer_drag(Tool *tool, const ToolPointer *pointer)
 
 static void select_box(Placer *self)
 {
-    const double *from = self->pressed.pixel;
-    const double *to = self->pointer.pixel;
-    TarnBox box =
-        tarn_box_union(tarn_box_around(from[0], from[1], 0), tarn_box_around(to[0], to[1], 0));
     if (!(self->pressed.modifiers & GDK_SHIFT_MASK))
         g_hash_table_remove_all(self->selection);
     for (guint i = 0; i < self->objects->count; i++) {
         const TarnObject *object = &self->objects->rows[i];
-        double pixel[2];
-        if (pane_from_space(self->pressed.pane,
-                            vector_step(VECTOR(object->placed.at), self->origin, 1).v, pixel) &&
-            tarn_box_touches(box, tarn_box_around(pixel[0], pixel[1], 0)))
+        if (tarn_pointers_enclose(&self->pressed, &self->pointer, placer_place_of(self, object).v))
             g_hash_table_add(self->selection, g_strdup(object->id));
     }
     self->mode = self->mode == PLACER_PLACE ? PLACER_SELECT : self->mode;
+}
+
+void placer_let_go(Tool *tool)
+{
+    ((Placer *)tool)->held = HOLD_NONE;
 }
 
 void placer_release(Tool *tool, const ToolPointer *pointer)

@@ -1,6 +1,7 @@
 /* The choice of brush, over the viewport. */
 #include "app/window/tools/paint/painter.h"
 
+#include "app/window/tools/bar.h"
 #include "app/window/widgets.h"
 
 static const struct {
@@ -34,9 +35,7 @@ static const struct {
                           N_("Drag to bring back what lies beneath.")},
 };
 
-typedef struct {
-    GtkWidget *buttons[TARN_BRUSH_COUNT], *navigate, *above, *hint;
-} Bar;
+enum { NAVIGATE = TARN_BRUSH_COUNT, ALL_LAYERS }; /* the buttons after the brushes */
 
 const char *painter_brush_label(Surface surface, TarnBrushKind kind)
 {
@@ -47,8 +46,7 @@ static void choose(Painter *self, TarnBrushKind kind)
 {
     self->kinds[painter_surface(self)] = kind;
     self->navigating = false;
-    if (self->tool.viewport->tool >= TOOL_SUN)
-        viewport_choose_tool(self->tool.viewport, TOOL_ORBIT);
+    tarn_tool_take_pointer(&self->tool);
     painter_changed(self);
 }
 
@@ -72,11 +70,6 @@ bool painter_choose_by_key(Painter *self, guint key)
     return false;
 }
 
-static void on_brush_clicked(Painter *self, GtkWidget *button)
-{
-    choose(self, GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(button), "kind")));
-}
-
 /* The node whose result the layer goes into. */
 static const char *top_of_stack(const TarnSession *session)
 {
@@ -91,68 +84,54 @@ static void toggle_above(Painter *self)
     tarn_session_pin(session, session->pin.node == top ? NULL : top, false);
 }
 
-static void show_choice(GtkWidget *button, bool chosen)
+static void on_clicked(Tool *tool, guint number)
 {
-    tarn_set_class(button, "suggested-action", chosen);
-    tarn_set_class(button, "flat", !chosen);
+    Painter *self = (Painter *)tool;
+    if (number == ALL_LAYERS)
+        toggle_above(self);
+    else if (number == NAVIGATE)
+        toggle_navigating(self);
+    else
+        choose(self, number);
 }
 
 void painter_refresh_bar(Painter *self)
 {
-    const Bar *bar = self->bar ? g_object_get_data(G_OBJECT(self->bar), "bar") : NULL;
+    const ToolBar *bar = self->tool.bar;
     if (!bar)
         return;
     const TarnSession *session = self->tool.session;
+    GtkWidget **buttons = (GtkWidget **)bar->buttons->pdata;
     Surface surface = painter_surface(self);
     for (TarnBrushKind kind = 0; kind < TARN_BRUSH_COUNT; kind++) {
         const char *label = brushes[kind].labels[surface];
-        gtk_widget_set_visible(bar->buttons[kind], label != NULL);
-        gtk_button_set_label(GTK_BUTTON(bar->buttons[kind]), label ? _(label) : "");
-        show_choice(bar->buttons[kind], kind == self->kinds[surface] && !self->navigating);
+        gtk_widget_set_visible(buttons[kind], label != NULL);
+        gtk_button_set_label(GTK_BUTTON(buttons[kind]), label ? _(label) : "");
     }
-    gtk_box_reorder_child_after(
-        GTK_BOX(gtk_widget_get_parent(bar->navigate)), bar->buttons[TARN_BRUSH_SET],
-        surface == SURFACE_HEIGHT ? bar->buttons[TARN_BRUSH_FLATTEN] : NULL);
-    show_choice(bar->navigate, self->navigating);
-    show_choice(bar->above, session->pin.node == top_of_stack(session));
-    gtk_widget_set_visible(bar->above, top_of_stack(session) != tarn_session_active(session)->id);
-    gtk_label_set_text(GTK_LABEL(bar->hint),
-                       self->navigating ? _("Drag to move the view. V takes the brush again.")
-                                        : _(brushes[self->kinds[surface]].hint));
-}
-
-static GtkWidget *add_button(GtkWidget *row, const char *name, const char *tip)
-{
-    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", _(name), "name", name,
-                                     "tooltip-text", tip, "focus-on-click", FALSE, NULL);
-    tarn_append(row, button);
-    return button;
+    gtk_box_reorder_child_after(GTK_BOX(bar->row), buttons[TARN_BRUSH_SET],
+                                surface == SURFACE_HEIGHT ? buttons[TARN_BRUSH_FLATTEN] : NULL);
+    tarn_bar_mark(buttons[NAVIGATE], self->navigating);
+    tarn_bar_mark(buttons[ALL_LAYERS], session->pin.node == top_of_stack(session));
+    gtk_widget_set_visible(buttons[ALL_LAYERS],
+                           top_of_stack(session) != tarn_session_active(session)->id);
+    if (self->navigating)
+        tarn_bar_show(bar, NAVIGATE, _("Drag to move the view. V takes the brush again."));
+    else
+        tarn_bar_show(bar, self->kinds[surface], _(brushes[self->kinds[surface]].hint));
 }
 
 GtkWidget *painter_bar_new(Tool *tool, const TarnNode *node)
 {
-    Painter *self = (Painter *)tool;
-    Bar *bar = g_new(Bar, 1);
-    GtkWidget *row = tarn_row(2, NULL);
+    ToolBar *bar = tarn_bar_new(tool, TARN_BRUSH_COUNT, on_clicked);
     for (TarnBrushKind kind = 0; kind < TARN_BRUSH_COUNT; kind++) {
-        g_autofree char *tip =
+        g_autofree char *help =
             g_strdup_printf("%s (%c)", _(brushes[kind].hint), g_ascii_toupper(brushes[kind].key));
-        bar->buttons[kind] = add_button(row, brushes[kind].labels[SURFACE_HEIGHT], tip);
-        g_object_set_data(G_OBJECT(bar->buttons[kind]), "kind", GUINT_TO_POINTER(kind));
-        on(bar->buttons[kind], "clicked", on_brush_clicked, self);
+        tarn_bar_add_button(bar, brushes[kind].labels[SURFACE_HEIGHT], help);
     }
-    tarn_append(row, gtk_separator_new(GTK_ORIENTATION_VERTICAL));
-    bar->navigate = add_button(
-        row, N_("View"), _("Put the brush down, so that a drag moves the view (V, or hold Alt)"));
-    on(bar->navigate, "clicked", toggle_navigating, self);
-    bar->above = add_button(row, N_("All layers"), _("Paint while seeing the layers above"));
-    on(bar->above, "clicked", toggle_above, self);
-    bar->hint = tarn_label("", "hint");
-    GtkWidget *box = tarn_column(0, row, bar->hint, NULL);
-    g_object_set_data_full(G_OBJECT(box), "bar", bar, g_free);
-    g_set_weak_pointer(&self->bar, box);
-    tarn_pane_pen(&tool->viewport->solid);
-    tarn_pane_pen(&tool->viewport->map);
-    painter_refresh_bar(self);
-    return box;
+    tarn_bar_add_separator(bar);
+    tarn_bar_add_button(bar, N_("View"),
+                        _("Put the brush down, so that a drag moves the view (V, or hold Alt)"));
+    tarn_bar_add_button(bar, N_("All layers"), _("Paint while seeing the layers above"));
+    painter_refresh_bar((Painter *)tool);
+    return bar->widget;
 }

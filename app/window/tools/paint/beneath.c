@@ -2,72 +2,57 @@
  * lags behind a stroke, and may show the layers above. */
 #include "app/window/tools/paint/painter.h"
 
+#include "app/window/tools/errand.h"
 #include "core/paint/freeze.h"
 
 enum { MOST_SAMPLES = 2049 };
 
-typedef struct {
-    TarnGraph *graph;
-    const char *id;
-    int size;
-} Question;
-
-static void free_question(void *data)
+static GPtrArray *compute_port(const Errand *errand, const TarnGraph *sealed, TarnPortName port,
+                               GError **error)
 {
-    tarn_graph_unref(((Question *)data)->graph);
-    g_free(data);
+    TarnGrid grid = tarn_world_sized(&sealed->world, MIN(errand->size, MOST_SAMPLES));
+    return tarn_grounds_compute(sealed, port, grid, errand->engine, errand->shelf, errand->options,
+                                error);
 }
 
-static GPtrArray *compute_blurred(const Question *question, TarnPortName port, TarnGrid grid,
-                                  TarnEngine *engine, TarnShelf *shelf, const TarnRequest *options,
-                                  GError **error)
+static GPtrArray *compute_blurred(const Errand *errand, const TarnNode *layer, GError **error)
 {
-    g_autoptr(TarnGraph) graph = tarn_graph_copy(question->graph);
+    g_autoptr(TarnGraph) graph = tarn_graph_copy(errand->graph);
     const char *blur = tarn_edit_add_node(graph, "blur", NULL, NULL);
+    const TarnLink *in = tarn_node_link(layer, "in");
     TarnNode *node = tarn_graph_change(graph, blur);
-    tarn_node_put_link(node, "in", port.node, port.port);
-    tarn_node_put_param(
-        node, "radius_m",
-        tarn_node_value(tarn_graph_find(question->graph, question->id), "smoothing_m"));
-    return tarn_grounds_compute(tarn_graph_seal(graph), (TarnPortName){blur}, grid, engine, shelf,
-                                options, error);
+    tarn_node_put_link(node, "in", in->from, in->from_port);
+    tarn_node_put_param(node, "radius_m", tarn_node_value(layer, "smoothing_m"));
+    return compute_port(errand, tarn_graph_seal(graph), (TarnPortName){blur}, error);
 }
 
-static void compute(GTask *task, TarnEngine *engine, TarnShelf *shelf, const TarnRequest *options)
+static void *compute(const Errand *errand, GError **error)
 {
-    const Question *question = g_task_get_task_data(task);
-    const TarnNode *node = tarn_graph_find(question->graph, question->id);
-    TarnPortName port = {tarn_node_link(node, "in")->from, tarn_node_link(node, "in")->from_port};
-    TarnGrid grid = tarn_world_sized(&question->graph->world, MIN(question->size, MOST_SAMPLES));
-    GError *error = NULL;
+    const TarnNode *layer = tarn_graph_find(errand->graph, errand->port.node);
+    const TarnLink *in = tarn_node_link(layer, "in");
     g_autoptr(GPtrArray) planes =
-        tarn_grounds_compute(question->graph, port, grid, engine, shelf, options, &error);
-    GPtrArray *blurred = planes && tarn_type_param(node->type, "smoothing_m")
-                             ? compute_blurred(question, port, grid, engine, shelf, options, &error)
-                             : NULL;
-    if (blurred)
+        compute_port(errand, errand->graph, (TarnPortName){in->from, in->from_port}, error);
+    if (planes && tarn_type_param(layer->type, "smoothing_m")) {
+        GPtrArray *blurred = compute_blurred(errand, layer, error);
+        if (!blurred)
+            return NULL;
         g_ptr_array_extend_and_steal(planes, blurred);
-    if (!error)
-        g_task_return_pointer(task, g_steal_pointer(&planes), (GDestroyNotify)g_ptr_array_unref);
-    else
-        g_task_return_error(task, error);
+    }
+    return g_steal_pointer(&planes);
 }
 
-static void on_computed(GObject *session, GAsyncResult *result, void *data)
+static void on_computed(Errand *errand)
 {
-    Painter *self = data;
-    const Question *question = g_task_get_task_data(G_TASK(result));
-    g_autoptr(GError) error = NULL;
-    GPtrArray *planes = g_task_propagate_pointer(G_TASK(result), &error);
+    Painter *self = errand->owner;
     self->beneath.asking = false;
-    if (error && !g_error_matches(error, TARN_ERROR, TARN_ERROR_FAILED))
+    if (errand->interrupted)
         return; /* the next result or move of the pointer asks again */
     g_clear_pointer(&self->beneath.graph, tarn_graph_unref);
     g_clear_pointer(&self->beneath.planes, g_ptr_array_unref);
-    self->beneath.graph = tarn_graph_ref(question->graph);
-    self->beneath.id = question->id;
-    self->beneath.size = question->size;
-    self->beneath.planes = planes;
+    self->beneath.graph = tarn_graph_ref(errand->graph);
+    self->beneath.id = errand->port.node;
+    self->beneath.size = errand->size;
+    self->beneath.planes = g_steal_pointer(&errand->result);
     painter_ask_beneath(self);
 }
 
@@ -97,16 +82,14 @@ static bool is_up_to_date(const Painter *self)
 
 void painter_ask_beneath(Painter *self)
 {
+    static const ErrandType asking = {compute, (GDestroyNotify)g_ptr_array_unref, on_computed};
     TarnSession *session = self->tool.session;
-    const TarnNode *node = session->document ? tarn_session_active(session) : NULL;
-    if (!node || !tarn_node_is_painted(node) || !tarn_node_link(node, "in") ||
-        !session->evaluator || self->beneath.asking || is_up_to_date(self))
+    const TarnNode *node = tarn_tool_node(&self->tool);
+    if (!node || !tarn_node_link(node, "in") || !session->evaluator || self->beneath.asking ||
+        is_up_to_date(self))
         return;
-    g_autoptr(GTask) task = g_task_new(session, NULL, on_computed, self);
-    Question question = {tarn_graph_ref(session->graph), node->id, session->wish.size};
-    g_task_set_task_data(task, g_memdup2(&question, sizeof question), free_question);
     self->beneath.asking = true;
-    tarn_evaluator_run_errand(session->evaluator, compute, task);
+    tarn_errand_start(&(Errand){&asking, session, self, {node->id}, .size = session->wish.size});
 }
 
 bool painter_knows_beneath(const Painter *self)

@@ -1,6 +1,7 @@
 /* Strokes, from the pointer and the keys. */
 #include "app/window/tools/paint/painter.h"
 
+#include "app/window/tools/marks.h"
 #include "app/window/widgets.h"
 #include "core/eval/lock.h"
 
@@ -71,20 +72,16 @@ void painter_end_stroke(Painter *self)
     g_clear_handle_id(&self->dwell_timer, g_source_remove);
 }
 
-/* An undo, a save or another selection may come while the button is down. */
-static bool stroke_goes_on(Painter *self)
+static void let_go(Tool *tool)
 {
-    const TarnSession *session = self->tool.session;
-    const TarnNode *node = session->document ? tarn_session_active(session) : NULL;
-    if (!node || node->id != self->stroke_id || !tarn_document_in_gesture(session->document))
-        painter_end_stroke(self);
-    return self->stroke != NULL;
+    painter_end_stroke((Painter *)tool);
+    tarn_tool_redraw(tool);
 }
 
 static void show_stroke(Painter *self)
 {
     TarnEdit edit = tarn_session_edit(self->tool.session, self->stroke_label);
-    tarn_edit_put_stroke(edit.graph, self->stroke_id, self->stroke);
+    tarn_edit_put_stroke(edit.graph, tarn_tool_node(&self->tool)->id, self->stroke);
     if (!tarn_edit_finish(&edit))
         painter_end_stroke(self);
 }
@@ -92,7 +89,9 @@ static void show_stroke(Painter *self)
 static gboolean dwell(void *data)
 {
     Painter *self = data;
-    if (stroke_goes_on(self) && ++self->still_ticks > DWELL_AFTER_TICKS) {
+    if (!tarn_tool_node(&self->tool) || !tarn_document_in_gesture(self->tool.session->document))
+        painter_end_stroke(self); /* the window has closed, or was saved */
+    else if (++self->still_ticks > DWELL_AFTER_TICKS) {
         tarn_stroke_dwell(self->stroke, tarn_pane_pen(self->pane)->pressure);
         show_stroke(self);
     }
@@ -115,7 +114,7 @@ static void drag(Tool *tool, const ToolPointer *pointer)
     Painter *self = (Painter *)tool;
     const TarnPen *pen = tarn_pane_pen(pointer->pane);
     hover(tool, pointer);
-    if (!stroke_goes_on(self))
+    if (!self->stroke)
         return;
     for (guint i = 0; i < pen->way->len && self->stroke_brush.kind != TARN_BRUSH_RAMP; i++)
         move_brush(self, pointer, g_array_index(pen->way, TarnPenStep, i));
@@ -137,13 +136,12 @@ static const char *obstacle(const Painter *self, const TarnNode *node, bool read
 
 static void pick_value(Painter *self, const TarnNode *node, const TarnBeneath *beneath)
 {
-
     float value[3] = {0};
     tarn_paint_result_at(node, beneath, self->start_m, value);
     painter_take_value(self, value);
 }
 
-bool painter_press(Tool *tool, const ToolPointer *pointer)
+static bool press(Tool *tool, const ToolPointer *pointer)
 {
     Painter *self = (Painter *)tool;
     const TarnNode *node = tarn_session_active(tool->session);
@@ -165,7 +163,7 @@ bool painter_press(Tool *tool, const ToolPointer *pointer)
     /* Or one sweep of a tiny brush, seen from afar, would take seconds. */
     brush.spacing = MAX(brush.spacing, 0.25 / pane_pixels_per_m(pointer->pane) / brush.size_m);
     self->stroke = tarn_stroke_new(node, &brush, &beneath);
-    self->stroke_id = node->id;
+
     self->stroke_label = painter_brush_label(painter_surface(self), brush.kind);
     self->stroke_brush = brush;
     self->stroke_scene = tarn_scene_ref(tool->session->scene);
@@ -181,8 +179,7 @@ static void release(Tool *tool, const ToolPointer *pointer)
     Painter *self = (Painter *)tool;
     if (hypot(pointer->pixel[0] - self->pixel[0], pointer->pixel[1] - self->pixel[1]) > 3)
         drag(tool, pointer);
-    painter_end_stroke(self);
-    tarn_tool_redraw(tool);
+    let_go(tool);
 }
 
 static bool key(Tool *tool, guint key, GdkModifierType modifiers)
@@ -223,8 +220,7 @@ static void draw(Tool *tool, const Pane *pane, cairo_t *cr)
 
 static void on_graph_changed(Painter *self)
 {
-    if (!self->stroke && self->tool.session->document &&
-        tarn_node_is_painted(tarn_session_active(self->tool.session)))
+    if (!self->stroke)
         painter_changed(self);
 }
 
@@ -248,7 +244,7 @@ static void clear(Tool *tool)
 {
     Painter *self = (Painter *)tool;
     painter_end_stroke(self);
-    g_clear_weak_pointer(&self->bar);
+
     g_clear_weak_pointer(&self->panel);
     g_clear_pointer(&self->image, tarn_ground_free);
     g_clear_pointer(&self->beneath.graph, tarn_graph_unref);
@@ -264,9 +260,10 @@ const TarnNodeTool tarn_paint_tool = {
     clear,
     .panel = painter_panel_new,
     .bar = painter_bar_new,
-    .press = painter_press,
+    .press = press,
     .drag = drag,
     .release = release,
+    .let_go = let_go,
     .hover = hover,
     .key = key,
     .draw = draw,

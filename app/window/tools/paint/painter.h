@@ -1,7 +1,8 @@
 /* The tool of a paint layer. */
 #pragma once
 
-#include "app/window/tools/paint/ring.h"
+#include "app/window/tools/pen.h"
+#include "app/window/tools/tool.h"
 #include "core/paint/brush.h"
 
 typedef enum { SURFACE_HEIGHT, SURFACE_MASK, SURFACE_COLOUR, SURFACE_COUNT } Surface;
@@ -13,7 +14,7 @@ typedef struct {
     GVariant *settings; /* an object of those that the user has changed */
     TarnGround *image;
     char *image_name;
-    GtkWidget *bar, *panel; /* weak */
+    GtkWidget *panel; /* weak */
 
     /* What lies beneath a layer, as some graph had it. */
     struct {
@@ -30,7 +31,7 @@ typedef struct {
     GdkModifierType modifiers;
 
     TarnStroke *stroke;
-    const char *stroke_id, *stroke_label;
+    const char *stroke_label;
     TarnBrush stroke_brush;
     TarnScene *stroke_scene; /* the pointer keeps to this, or it would climb what it raises */
     GPtrArray *stroke_planes;
@@ -41,7 +42,6 @@ typedef struct {
 /* paint.c */
 Surface painter_surface(const Painter *self);
 void painter_end_stroke(Painter *self);
-bool painter_press(Tool *tool, const ToolPointer *pointer);
 
 /* beneath.c */
 void painter_ask_beneath(Painter *self);
@@ -64,6 +64,8 @@ const char *painter_brush_label(Surface surface, TarnBrushKind kind);
 
 static inline void painter_changed(Painter *self)
 {
+    if (!tarn_tool_node(&self->tool))
+        return;
     painter_refresh_bar(self);
     painter_refresh_panel(self);
     tarn_tool_redraw(&self->tool);

@@ -191,7 +191,7 @@ void painter_refresh_panel(Painter *self)
 
 static GVariant *get_setting(const TarnParamField *field)
 {
-    return value_of(field->owner, field->param);
+    return tarn_tool_node(field->owner) ? value_of(field->owner, field->param) : NULL;
 }
 
 static void set_setting(TarnParamField *field, GVariant *value)

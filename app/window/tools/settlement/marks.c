@@ -1,21 +1,16 @@
 /* What the settlement's tool draws over the terrain. */
 #include "app/window/tools/settlement/settlement.h"
 
+#include "app/window/tools/marks.h"
 #include "app/window/widgets.h"
 
-static void trace(const Pane *pane, cairo_t *cr, const Xy *points, guint count, bool closed,
-                  double z_m)
+enum { DOT_PIXELS = 4 };
+
+static void trace_storey(const Pane *pane, cairo_t *cr, const Xy corners[4], double z_m)
 {
     cairo_new_sub_path(cr);
-    for (guint i = 0; count && i < count + closed; i++) {
-        Xy from = points[i ? i - 1 : 0];
-        Xy to = points[i % count];
-        int steps = pane->flat || !isnan(z_m) ? 1 : (int)CLAMP(xy_distance(from, to) / 15, 1, 60);
-        for (int step = 1; step <= steps; step++) {
-            Xy at = xy_mix(from, to, (double)step / steps);
-            pane_line_to(pane, cr, at.x, at.y, z_m);
-        }
-    }
+    for (int i = 0; i <= 4; i++)
+        pane_line_to(pane, cr, corners[i % 4].x, corners[i % 4].y, z_m);
 }
 
 static void trace_area(const Pane *pane, cairo_t *cr, const TarnShapes *areas,
@@ -23,19 +18,7 @@ static void trace_area(const Pane *pane, cairo_t *cr, const TarnShapes *areas,
 {
     const TarnRing *rings = tarn_area_rings(areas, area);
     for (guint i = 0; i < area->count; i++)
-        trace(pane, cr, tarn_ring_corners(areas, &rings[i]), rings[i].count, true, NAN);
-}
-
-static void draw_dot(const Pane *pane, cairo_t *cr, Xy place, uint32_t colour)
-{
-    double pixel[2];
-    if (!pane_from_ground(pane, (double[]){place.x, place.y}, pixel))
-        return;
-    cairo_new_sub_path(cr);
-    cairo_arc(cr, pixel[0], pixel[1], 4, 0, 2 * G_PI);
-    tarn_set_colour(cr, colour, 1);
-    cairo_fill_preserve(cr);
-    tarn_stroke_clearly(cr, colour);
+        tarn_trace_corners(pane, cr, tarn_ring_corners(areas, &rings[i]), rings[i].count, true);
 }
 
 /* The features in view; in 3D, those round what the camera looks at. */
@@ -88,7 +71,7 @@ static void draw_footprints(const Pane *pane, cairo_t *cr, const TarnShapes *bui
 
 static void draw_drawings(const TownTool *self, const Pane *pane, cairo_t *cr)
 {
-    g_autoptr(GArray) grips = town_grips(town_tool_node(self));
+    g_autoptr(GArray) grips = town_grips(tarn_tool_node(&self->tool));
     g_autoptr(GArray) line = town_line_new();
     for (guint i = 0; i < grips->len; i++) {
         const TownGrip *grip = &g_array_index(grips, TownGrip, i);
@@ -99,11 +82,11 @@ static void draw_drawings(const TownTool *self, const Pane *pane, cairo_t *cr)
                           : grip->closed                       ? TARN_AMBER
                                                                : TARN_ACCENT;
         if (grip->closed) {
-            trace(pane, cr, town_points(line), line->len, true, NAN);
+            tarn_trace_corners(pane, cr, town_points(line), line->len, true);
             tarn_stroke_clearly(cr, colour);
         }
         for (guint k = 0; k < line->len && self->mode != MODE_BUILDINGS; k++)
-            draw_dot(pane, cr, town_points(line)[k], colour);
+            tarn_draw_dot(pane, cr, town_points(line)[k], DOT_PIXELS, colour);
         g_array_set_size(line, 0);
     }
 }
@@ -129,17 +112,17 @@ static void draw_building(const Pane *pane, cairo_t *cr, const TownBuilding *bui
     Xy corners[4];
     town_oblong_corners(&building->footprint, corners);
     double top_m = building->base_m + building->height_m;
-    trace(pane, cr, corners, 4, true, building->base_m);
-    trace(pane, cr, corners, 4, true, top_m);
+    trace_storey(pane, cr, corners, building->base_m);
+    trace_storey(pane, cr, corners, top_m);
     for (int i = 0; i < 4; i++) {
         cairo_new_sub_path(cr);
         pane_line_to(pane, cr, corners[i].x, corners[i].y, building->base_m);
         pane_line_to(pane, cr, corners[i].x, corners[i].y, top_m);
     }
-    trace(pane, cr, (Xy[]){xy_mix(corners[0], corners[1], 0.5), town_turn_grip(building)}, 2, false,
-          NAN);
+    tarn_trace_corners(
+        pane, cr, (Xy[]){xy_mix(corners[0], corners[1], 0.5), town_turn_grip(building)}, 2, false);
     tarn_stroke_clearly(cr, TARN_ACCENT);
-    draw_dot(pane, cr, town_turn_grip(building), TARN_ACCENT);
+    tarn_draw_dot(pane, cr, town_turn_grip(building), DOT_PIXELS, TARN_ACCENT);
 }
 
 static void draw_picked(const TownTool *self, const Pane *pane, cairo_t *cr)
@@ -155,7 +138,7 @@ static void draw_picked(const TownTool *self, const Pane *pane, cairo_t *cr)
         trace_area(pane, cr, plots, plot);
         tarn_stroke_clearly(cr, TARN_ACCENT);
     } else if (self->picked && !*self->picked) {
-        draw_dot(pane, cr, self->picked_at, TARN_ACCENT);
+        tarn_draw_dot(pane, cr, self->picked_at, DOT_PIXELS, TARN_ACCENT);
     }
 }
 
@@ -168,7 +151,7 @@ void town_tool_draw(Tool *tool, const Pane *pane, cairo_t *cr)
     if (pane->flat)
         draw_footprints(pane, cr, tarn_tool_shapes(tool, "buildings"));
     draw_drawings(self, pane, cr);
-    draw_pins(town_tool_node(self), pane, cr);
+    draw_pins(tarn_tool_node(&self->tool), pane, cr);
     draw_picked(self, pane, cr);
 
     g_autoptr(GArray) line = g_array_copy(self->sketch);
@@ -177,8 +160,8 @@ void town_tool_draw(Tool *tool, const Pane *pane, cairo_t *cr)
     if (!line->len)
         return;
     town_line_add(line, self->pointer);
-    trace(pane, cr, town_points(line), line->len, self->mode >= MODE_DISTRICT, NAN);
+    tarn_trace_corners(pane, cr, town_points(line), line->len, self->mode >= MODE_DISTRICT);
     tarn_stroke_clearly(cr, TARN_AMBER);
     for (guint i = 0; i + 1 < line->len; i++)
-        draw_dot(pane, cr, town_points(line)[i], TARN_AMBER);
+        tarn_draw_dot(pane, cr, town_points(line)[i], DOT_PIXELS, TARN_AMBER);
 }

@@ -1,6 +1,7 @@
 /* The settlement's bar over the viewport, and its panel: what is picked, and why it is there. */
 #include "app/window/tools/settlement/settlement.h"
 
+#include "app/window/tools/bar.h"
 #include "app/window/widgets.h"
 #include "nodes/settlements/network.h"
 
@@ -18,16 +19,15 @@ static const struct {
 
 static void show_mode(TownTool *self)
 {
-    gtk_label_set_text(GTK_LABEL(self->hint), _(modes[self->mode].hint));
+    tarn_bar_show(self->tool.bar, self->mode, _(modes[self->mode].hint));
     gtk_widget_set_visible(self->classes, self->mode == MODE_DRAW);
     gtk_widget_set_visible(self->patterns, self->mode == MODE_DISTRICT);
 }
 
-static void on_mode(TownTool *self, GtkToggleButton *button)
+static void on_mode(Tool *tool, guint mode)
 {
-    if (!gtk_toggle_button_get_active(button))
-        return;
-    self->mode = (TownMode)GPOINTER_TO_INT(g_object_get_data(G_OBJECT(button), "mode"));
+    TownTool *self = (TownTool *)tool;
+    self->mode = mode;
     g_array_set_size(self->sketch, 0);
     show_mode(self);
     town_tool_pick(self, NULL);
@@ -49,30 +49,19 @@ static GtkWidget *new_chooser(const TarnChoice *choices, const char *name, guint
 GtkWidget *town_tool_bar(Tool *tool, const TarnNode *node)
 {
     TownTool *self = (TownTool *)tool;
-    GtkWidget *row = tarn_row(2, NULL);
-    GtkWidget *first = NULL;
-    for (int mode = 0; mode < MODES; mode++) {
-        GtkWidget *button =
-            g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _(modes[mode].label), "group", first,
-                         "active", mode == (int)self->mode, "focus-on-click", FALSE, NULL);
-        g_object_set_data(G_OBJECT(button), "mode", GINT_TO_POINTER(mode));
-        on(button, "toggled", on_mode, self);
-        tarn_append(row, tarn_named(tarn_styled(button, "flat"), _(modes[mode].label)));
-        first = first ? first : button;
-    }
-    g_set_weak_pointer(&self->classes, new_chooser(town_ranks, _("Class"), &self->class));
-    g_set_weak_pointer(&self->patterns, new_chooser(town_patterns, _("Pattern"), &self->pattern));
-    g_set_weak_pointer(&self->hint, tarn_label("", "hint"));
-    tarn_append(row, self->classes);
-    tarn_append(row, self->patterns);
+    ToolBar *bar = tarn_bar_new(tool, MODES, on_mode);
+    for (int mode = 0; mode < MODES; mode++)
+        tarn_bar_add_button(bar, modes[mode].label, _(modes[mode].hint));
+    tarn_append(bar->row, self->classes = new_chooser(town_ranks, _("Class"), &self->class));
+    tarn_append(bar->row,
+                self->patterns = new_chooser(town_patterns, _("Pattern"), &self->pattern));
     show_mode(self);
-    return tarn_column(0, row, self->hint, NULL);
+    return bar->widget;
 }
 
 static const TownCatalogue *catalogue_of(const TownTool *self)
 {
-    GHashTable *resources = self->tool.session->resources;
-    const TarnResource *resource = resources ? g_hash_table_lookup(resources, self->node) : NULL;
+    const TarnResource *resource = g_hash_table_lookup(self->tool.session->resources, self->node);
     return resource ? resource->data : NULL;
 }
 
@@ -102,10 +91,7 @@ static GtkWidget *list_kinds(void *data)
     for (int i = 0; catalogue && i < catalogue->kind_count; i++)
         tarn_append(menu, tarn_menu_item(catalogue->kinds[i].name, choose_kind, data,
                                          catalogue->kinds[i].name));
-    GtkWidget *scrolled = tarn_scrolled(menu);
-    g_object_set(scrolled, "propagate-natural-height", TRUE, "propagate-natural-width", TRUE,
-                 "max-content-height", 420, NULL);
-    return scrolled;
+    return menu;
 }
 
 static void turn_clockwise(TownTool *self)
@@ -132,7 +118,7 @@ static void add_building(TownTool *self, const TownBuilding *building, bool pinn
         self->panel,
         tarn_row(
             0, tarn_menu_button(NULL, _("Swap"), _("Swap it for another kind"), list_kinds, self),
-            new_button(_("Turn"), _("Turn it by a quarter"), turn_clockwise, self),
+            new_button(C_("verb", "Turn"), _("Turn it by a quarter"), turn_clockwise, self),
             pinned ? new_button(_("Release"), _("Forget its edit (K)"), town_tool_toggle_pin, self)
                    : new_button(_("Pin"), _("Keep it through later changes (K)"),
                                 town_tool_toggle_pin, self),
@@ -141,13 +127,16 @@ static void add_building(TownTool *self, const TownBuilding *building, bool pinn
 
 static void add_lot(TownTool *self, const char *use, bool deleted)
 {
-    static const TarnChoice uses[] = {
-        {"square", N_("Square")}, {"green", N_("Green")}, {"field", N_("Field")}, {0}};
+    static const TarnChoice uses[] = {{"square", NC_("land use", "Square")},
+                                      {"green", NC_("land use", "Green")},
+                                      {"field", NC_("land use", "Field")},
+                                      {0}};
     int index = use ? tarn_param_choice_index(&(TarnParam){.choices = uses}, use) : -1;
-    tarn_append(self->panel, tarn_label(index >= 0                    ? _(uses[index].label)
-                                        : g_strcmp0(self->picked, "") ? _("Empty lot")
-                                                                      : _("Open ground"),
-                                        "heading"));
+    tarn_append(self->panel,
+                tarn_label(index >= 0 ? g_dpgettext2(GETTEXT_PACKAGE, "land use", uses[index].label)
+                           : g_strcmp0(self->picked, "") ? _("Empty lot")
+                                                         : _("Open ground"),
+                           "heading"));
     tarn_append(
         self->panel,
         tarn_row(
@@ -161,7 +150,7 @@ static void add_lot(TownTool *self, const char *use, bool deleted)
 static void share_to(void *data, const char *path)
 {
     TownTool *self = data;
-    if (!town_tool_node(self) || !g_str_equal(town_tool_node(self)->type_key, "settlement"))
+    if (!tarn_tool_node(&self->tool))
         return;
     TarnEdit edit = tarn_session_edit(self->tool.session, _("Share the catalogue"));
     town_edit_share_catalogue(edit.graph, self->node, path, &edit.error);
@@ -213,7 +202,7 @@ static void add_overview(TownTool *self, bool shared, gulong edits)
 
 void town_tool_refresh(TownTool *self)
 {
-    const TarnNode *node = self->tool.session->document ? town_tool_node(self) : NULL;
+    const TarnNode *node = tarn_tool_node(&self->tool);
     if (!self->panel || !node || node->id != self->node)
         return;
     TownBuilding building = {0};

@@ -13,7 +13,7 @@ static bool serves(const TarnNode *node)
 
 void town_tool_follow(TownTool *self)
 {
-    const TarnNode *node = self->tool.session->document ? town_tool_node(self) : NULL;
+    const TarnNode *node = tarn_tool_node(&self->tool);
     if ((node ? node->id : NULL) == self->node)
         return;
     self->node = node ? node->id : NULL;
@@ -36,15 +36,12 @@ static void clear(Tool *tool)
     TownTool *self = (TownTool *)tool;
     g_array_unref(self->sketch);
     g_clear_weak_pointer(&self->panel);
-    g_clear_weak_pointer(&self->hint);
-    g_clear_weak_pointer(&self->classes);
-    g_clear_weak_pointer(&self->patterns);
 }
 
 bool town_tool_building(const TownTool *self, TownBuilding *building)
 {
-    return town_find_building(town_tool_node(self), tarn_tool_shapes(&self->tool, "buildings"),
-                              self->picked, building);
+    return town_find_building(tarn_tool_node(&self->tool),
+                              tarn_tool_shapes(&self->tool, "buildings"), self->picked, building);
 }
 
 void town_tool_pick(TownTool *self, const char *id)
@@ -84,7 +81,7 @@ void town_tool_delete(TownTool *self)
 void town_tool_toggle_pin(TownTool *self)
 {
     TownBuilding building;
-    if (town_is_pinned(town_tool_node(self), self->picked)) {
+    if (town_is_pinned(tarn_tool_node(&self->tool), self->picked)) {
         TarnEdit edit = tarn_session_edit(self->tool.session, _("Release a building"));
         town_edit_remove_row(edit.graph, self->node, "edits", self->picked, &edit.error);
         tarn_edit_finish(&edit);
@@ -106,9 +103,7 @@ static Xy place_of(const ToolPointer *pointer)
 
 static bool is_over(const ToolPointer *pointer, Xy place)
 {
-    double pixel[2];
-    return pane_from_ground(pointer->pane, (double[]){place.x, place.y}, pixel) &&
-           hypot(pixel[0] - pointer->pixel[0], pixel[1] - pointer->pixel[1]) < grip_pixels;
+    return tarn_pixels_to_ground(pointer, place.x, place.y) < grip_pixels;
 }
 
 static void find_ray(const ToolPointer *pointer, double direction[3])
@@ -142,7 +137,7 @@ static bool street_under(const TownTool *self, const ToolPointer *pointer, Xy *p
 
 static bool grip_under(TownTool *self, const ToolPointer *pointer)
 {
-    g_autoptr(GArray) grips = town_grips(town_tool_node(self));
+    g_autoptr(GArray) grips = town_grips(tarn_tool_node(&self->tool));
     for (guint i = 0; i < grips->len; i++)
         if (is_over(pointer, g_array_index(grips, TownGrip, i).at)) {
             self->grip = g_array_index(grips, TownGrip, i);
@@ -175,7 +170,7 @@ static bool press(Tool *tool, const ToolPointer *pointer)
     TownTool *self = (TownTool *)tool;
     self->grabbed = self->pointer = place_of(pointer);
     self->dragged = false;
-    self->hold = pointer->on_ground && !tarn_node_is_locked(town_tool_node(self))
+    self->hold = pointer->on_ground && !tarn_node_is_locked(tarn_tool_node(&self->tool))
                      ? take_hold(self, pointer)
                      : HOLD_NOTHING;
     return self->hold != HOLD_NOTHING;
@@ -226,6 +221,12 @@ static void edit_street(TownTool *self, const char *label, TownStreetAction acti
     tarn_edit_finish(&edit);
 }
 
+static void let_go(Tool *tool)
+{
+    ((TownTool *)tool)->hold = HOLD_NOTHING;
+    tarn_tool_redraw(tool);
+}
+
 static void release(Tool *tool, const ToolPointer *pointer)
 {
     TownTool *self = (TownTool *)tool;
@@ -234,8 +235,7 @@ static void release(Tool *tool, const ToolPointer *pointer)
     if (self->hold == HOLD_STREET && self->dragged)
         edit_street(self, _("Move a street"), STREET_MOVE, (Xy[]){self->grip.at, place_of(pointer)},
                     2);
-    self->hold = HOLD_NOTHING;
-    tarn_tool_redraw(tool);
+    let_go(tool);
 }
 
 static void finish_sketch(TownTool *self)
@@ -335,5 +335,19 @@ static bool press_key(Tool *tool, guint key, GdkModifierType modifiers)
 }
 
 const TarnNodeTool tarn_settlement_tool = {
-    serves, sizeof(TownTool), init,  clear, town_tool_panel, town_tool_bar,  press,
-    drag,   release,          click, hover, press_key,       town_tool_draw, .draws_shapes = true};
+    serves,
+    sizeof(TownTool),
+    init,
+    clear,
+    .panel = town_tool_panel,
+    .bar = town_tool_bar,
+    .press = press,
+    .drag = drag,
+    .release = release,
+    .let_go = let_go,
+    .click = click,
+    .hover = hover,
+    .key = press_key,
+    .draw = town_tool_draw,
+    .draws_shapes = true,
+};

@@ -33,14 +33,10 @@ typedef struct {
     TownBuilding held, moved; /* as it was at the press, and as it is now */
     TownGrip grip;
 
-    GtkWidget *panel, *hint, *classes, *patterns; /* weak */
-    TarnKey shown;                                /* of what the panel was filled for */
+    GtkWidget *classes, *patterns; /* in the bar */
+    GtkWidget *panel;              /* weak */
+    TarnKey shown;                 /* of what the panel was filled for */
 } TownTool;
-
-static inline const TarnNode *town_tool_node(const TownTool *self)
-{
-    return tarn_session_active(self->tool.session);
-}
 
 void town_tool_follow(TownTool *self); /* starts afresh if another node is active */
 bool town_tool_building(const TownTool *self, TownBuilding *building); /* the picked one */

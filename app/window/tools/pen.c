@@ -1,31 +1,6 @@
-#include "app/window/tools/paint/ring.h"
+#include "app/window/tools/pen.h"
 
 #include "app/window/widgets.h"
-
-static void trace_circle(const Pane *pane, cairo_t *cr, const double centre_m[2], double radius_m)
-{
-    enum { SIDES = 96 };
-    cairo_new_sub_path(cr);
-    for (int k = 0; k <= SIDES; k++)
-        pane_line_to(pane, cr, centre_m[0] + radius_m * cos(k * 2 * G_PI / SIDES),
-                     centre_m[1] + radius_m * sin(k * 2 * G_PI / SIDES), NAN);
-}
-
-void tarn_draw_brush_ring(const Pane *pane, cairo_t *cr, const double centre_m[2], double radius_m,
-                          double falloff, uint32_t colour)
-{
-    double pixel[2];
-    trace_circle(pane, cr, centre_m, radius_m);
-    if (pane_from_ground(pane, centre_m, pixel)) {
-        cairo_new_sub_path(cr);
-        cairo_arc(cr, pixel[0], pixel[1], 1, 0, 2 * G_PI);
-    }
-    tarn_stroke_clearly(cr, colour);
-    trace_circle(pane, cr, centre_m, radius_m * (1 - falloff));
-    tarn_set_colour(cr, colour, 0.55);
-    cairo_set_line_width(cr, 1);
-    cairo_stroke(cr);
-}
 
 /* There is one motion event a frame, so at a low frame rate a curve would become a polygon.
  * GTK 4.8 keeps the moves between only for a pen. */
@@ -62,6 +37,7 @@ static gboolean on_event(TarnPen *pen, GdkEvent *event)
     if (!tool || !gdk_event_get_axis(event, GDK_AXIS_PRESSURE, &pen->pressure))
         pen->pressure = 1;
     pen->erasing = tool && gdk_device_tool_get_tool_type(tool) == GDK_DEVICE_TOOL_TYPE_ERASER;
+    pen->time_ms = gdk_event_get_time(event);
     pen->inside = true;
     if (type == GDK_MOTION_NOTIFY)
         recall_way(pen, event);
@@ -76,10 +52,12 @@ static void on_leave(GtkWidget *area)
 
 const TarnPen *tarn_pane_pen(const Pane *pane)
 {
-    TarnPen *pen = g_object_get_data(G_OBJECT(pane->area), "pen");
-    if (pen)
-        return pen;
-    pen = g_memdup2(&(TarnPen){1, .inside = true}, sizeof *pen);
+    return g_object_get_data(G_OBJECT(pane->area), "pen");
+}
+
+void tarn_pane_follow_pen(const Pane *pane)
+{
+    TarnPen *pen = g_memdup2(&(TarnPen){1, .inside = true}, sizeof *pen);
     g_object_set_data_full(G_OBJECT(pane->area), "pen", pen, free_pen);
     pen->way = g_array_new(FALSE, FALSE, sizeof(TarnPenStep));
     GtkEventController *events = tarn_add_controller(pane->area, gtk_event_controller_legacy_new());
@@ -87,5 +65,4 @@ const TarnPen *tarn_pane_pen(const Pane *pane)
     on(events, "event", on_event, pen);
     on(tarn_add_controller(pane->area, gtk_event_controller_motion_new()), "leave", on_leave,
        pane->area);
-    return pen;
 }
