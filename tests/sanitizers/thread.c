@@ -1,5 +1,5 @@
-/* Tells the thread sanitizer how GLib orders threads, which it cannot see: GLib is not built for it,
- * and its locks are futexes. scripts/sanitize has the linker send Tarn's calls of each function
+/* Tells the thread sanitizer how GLib orders threads, which it cannot see: GLib is not built for
+ * it, and its locks are futexes. scripts/sanitize has the linker send Tarn's calls of each function
  * here first. */
 #include <glib.h>
 #include <sanitizer/tsan_interface.h>
