@@ -23,9 +23,9 @@ typedef struct {
 /* One file: a level of detail, or a collision mesh. */
 typedef struct {
     const TarnNewFile *file;
-    TarnMeshFormat format;
     const char *name; /* of the object in it */
     double error_m;
+    TarnMeshFormat format;
     bool bare; /* positions alone, as for collision */
 
     /* A picture of exactly the mesh's rectangle, by its path from the file's folder; or NULL. An

@@ -37,8 +37,8 @@ static inline TarnLevels tarn_levels(const TarnRasterLayout *layout)
 
 static inline unsigned tarn_level_of(TarnLevels levels, float value)
 {
-    double level = (value - levels.low) * levels.scale;
-    return level > 0 ? (unsigned)(MIN(level, levels.top) + 0.5) : 0;
+    double half_up = (value - levels.low) * levels.scale + 0.5;
+    return half_up >= 1 ? (unsigned)MIN(half_up, levels.top) : 0;
 }
 
 typedef struct TarnRasterWriter TarnRasterWriter;
