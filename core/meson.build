@@ -31,6 +31,7 @@ core_sources = files(
   'build/sheet.c',
   'build/stock.c',
   'build/target.c',
+  'document/conflicts.c',
   'document/document.c',
   'document/json_read.c',
   'document/json_write.c',

@@ -29,8 +29,16 @@ static void note_conflict_at(ValueMerge *merge, const char *const *path, GVarian
     g_ptr_array_set_size(merge->path, 0);
 }
 
+static void clear_values(ValueMerge *merge)
+{
+    g_ptr_array_unref(merge->path);
+    g_ptr_array_unref(merge->conflicts);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ValueMerge, clear_values)
+
 /* Puts the conflicts on a node, after any that it has from before, and lists them. */
-static void end_values(Merging *self, ValueMerge *merge, const char *id)
+static void hand_conflicts_to(Merging *self, const ValueMerge *merge, const char *id)
 {
     for (guint i = 0; i < merge->conflicts->len; i++) {
         TarnNode *node = tarn_graph_change(self->merged, id);
@@ -42,8 +50,6 @@ static void end_values(Merging *self, ValueMerge *merge, const char *id)
         g_autofree char *words = tarn_node_describe_conflict(node, count);
         g_ptr_array_add(self->lines, g_strdup_printf("%s: %s", id, words));
     }
-    g_ptr_array_unref(merge->path);
-    g_ptr_array_unref(merge->conflicts);
 }
 
 static bool holds_places(const GPtrArray *path, const void *type)
@@ -80,12 +86,7 @@ static GVariant *substance_of(const TarnNode *node, const TarnNode *const *versi
                 !tarn_object_get(plain->params, param->key))
                 tarn_node_put_param(plain, param->key, unset_value(node, param));
         }
-    plain->placed = false;
-    g_autoptr(GVariant) json = g_variant_ref_sink(tarn_node_to_json(plain));
-    g_autoptr(GVariant) bare = g_variant_ref_sink(tarn_object_with(json, "editor", NULL));
-    GVariant *inputs = tarn_object_get(json, "inputs");
-    return g_variant_ref_sink(
-        tarn_object_with(bare, "inputs", inputs ? inputs : tarn_object_with(NULL, "", NULL)));
+    return node_substance(plain);
 }
 
 /* Every text in a node's tables, but for the rows' own ids. */
@@ -167,19 +168,16 @@ static bool stands_still(const TarnNode *a, const TarnNode *b)
            a->position[1] == b->position[1];
 }
 
-/* Where cards lie and what is pinned is no cause for a conflict: if both changed it, ours stands.
- */
+/* Where cards lie and what is pinned causes no conflict: if both changed it, ours stands. */
 static void merge_layout(TarnNode *node, const TarnNode *const *versions)
 {
     const TarnNode *moved = versions[stands_still(versions[BASE], versions[OURS]) ? THEIRS : OURS];
     node->placed = moved->placed;
     memcpy(node->position, moved->position, sizeof node->position);
-    ValueMerge quiet = begin_values(holds_places, NULL);
+    g_auto(ValueMerge) quiet = begin_values(holds_places, NULL);
     g_variant_unref(node->editor);
     node->editor = merge_values(&quiet, versions[BASE] ? versions[BASE]->editor : NULL,
                                 versions[OURS]->editor, versions[THEIRS]->editor);
-    g_ptr_array_set_size(quiet.conflicts, 0);
-    end_values(NULL, &quiet, NULL);
 }
 
 static void drop_unset_defaults(TarnNode *node, const TarnNode *const *versions)
@@ -200,7 +198,7 @@ static void merge_node(Merging *self, const TarnNode *const *versions)
     g_autoptr(GVariant) base = substance_of(versions[BASE], versions);
     g_autoptr(GVariant) ours = substance_of(versions[OURS], versions);
     g_autoptr(GVariant) theirs = substance_of(versions[THEIRS], versions);
-    ValueMerge merge = begin_values(holds_places, versions[OURS]->type);
+    g_auto(ValueMerge) merge = begin_values(holds_places, versions[OURS]->type);
     bool rivals = versions[OURS]->type_key != versions[THEIRS]->type_key &&
                   !values_match(base, ours) && !values_match(base, theirs);
     if (rivals) /* the settings of two types do not mix */
@@ -218,15 +216,15 @@ static void merge_node(Merging *self, const TarnNode *const *versions)
                        merge_blob, &(BlobMerge){&merge, versions[OURS]->blobs, changes});
     node->blobs = tarn_blobs_with(versions[OURS]->blobs, changes);
     tarn_graph_add(self->merged, node, NULL);
-    end_values(self, &merge, versions[OURS]->id);
+    hand_conflicts_to(self, &merge, versions[OURS]->id);
 }
 
 static void keep_removed(Merging *self, const TarnNode *node)
 {
-    ValueMerge merge = begin_values(holds_places, NULL);
+    g_auto(ValueMerge) merge = begin_values(holds_places, NULL);
     merge_note_conflict(&merge, NULL);
     tarn_graph_add(self->merged, tarn_node_clone(node), NULL);
-    end_values(self, &merge, node->id);
+    hand_conflicts_to(self, &merge, node->id);
 }
 
 static bool has_new_work(const TarnNode *const *versions, const TarnNode *node)
@@ -278,53 +276,19 @@ static void leave_note(Merging *self, char *words)
     g_ptr_array_add(self->lines, words);
 }
 
-static char *print_briefly(GVariant *value)
-{
-    enum { MOST_CHARACTERS = 300 };
-    g_autofree char *json = value ? tarn_json_print(value) : g_strdup(_("nothing"));
-    glong length = g_utf8_strlen(json, -1);
-    g_autofree char *start = g_utf8_substring(json, 0, MIN(length, MOST_CHARACTERS));
-    return g_strconcat(start, length > MOST_CHARACTERS ? "…" : "", NULL);
-}
-
-static char *describe(GVariant *ours, GVariant *conflict)
-{
-    GVariant *path = tarn_object_get(conflict, "path");
-    g_autoptr(GString) place = g_string_new(NULL);
-    for (size_t i = 0; i < tarn_value_length(path); i++)
-        if (tarn_value_is_text(tarn_list_get(path, i)))
-            g_string_append_printf(place, "%s%s", i ? "." : "",
-                                   g_variant_get_string(tarn_list_get(path, i), NULL));
-    GVariant *theirs = tarn_object_get(conflict, "theirs");
-    if (g_str_has_prefix(place->str, "data."))
-        return g_strdup_printf(_("both sides changed its %s; both versions are kept."), place->str);
-    if (!place->len && !theirs)
-        return g_strdup(_("one side removed it and the other changed or used it, so it is kept."));
-    if (!theirs && tarn_object_text(value_at_path(ours, path), "id"))
-        return g_strdup_printf(
-            _("one side removed the row %s and the other changed or used it, so it is kept."),
-            place->str);
-    g_autofree char *our_words = print_briefly(value_at_path(ours, path));
-    g_autofree char *their_words = print_briefly(theirs);
-    return g_strdup_printf(_("%s is %s in ours and %s in theirs."),
-                           place->len ? place->str : _("the node"), our_words, their_words);
-}
-
 static void merge_world(Merging *self)
 {
     GVariant *worlds[SIDES];
     for (int side = 0; side < SIDES; side++)
         worlds[side] = g_variant_ref_sink(tarn_world_to_json(&self->sides[side]->world));
-    ValueMerge merge = begin_values(holds_places, NULL);
+    g_auto(ValueMerge) merge = begin_values(holds_places, NULL);
     g_autoptr(GVariant) merged = merge_values(&merge, worlds[BASE], worlds[OURS], worlds[THEIRS]);
     if (!tarn_world_from_json(merged, &self->merged->world, NULL))
         self->merged->world = self->sides[OURS]->world;
-    while (merge.conflicts->len) {
-        g_autoptr(GVariant) conflict = g_ptr_array_steal_index(merge.conflicts, 0);
-        g_autofree char *words = describe(merged, conflict);
+    for (guint i = 0; i < merge.conflicts->len; i++) {
+        g_autofree char *words = conflict_describe(merged, merge.conflicts->pdata[i]);
         leave_note(self, g_strdup_printf(_("world: %s"), words));
     }
-    end_values(self, &merge, NULL);
     for (int side = 0; side < SIDES; side++)
         g_variant_unref(worlds[side]);
 }
@@ -389,64 +353,4 @@ TarnGraph *tarn_merge(const TarnGraph *base, const TarnGraph *ours, const TarnGr
     tarn_graph_seal(self.merged);
     list_new_cycles(&self);
     return self.merged;
-}
-
-size_t tarn_node_conflict_count(const TarnNode *node)
-{
-    GVariant *conflicts = tarn_object_get(node->editor, "conflicts");
-    for (size_t i = 0; tarn_value_is_list(conflicts) && i < tarn_value_length(conflicts); i++)
-        if (!tarn_value_is_list(tarn_object_get(tarn_list_get(conflicts, i), "path")))
-            return i;
-    return tarn_value_is_list(conflicts) ? tarn_value_length(conflicts) : 0;
-}
-
-static GVariant *full_json(const TarnNode *node)
-{
-    return substance_of(node, (const TarnNode *[]){NULL, NULL, NULL});
-}
-
-char *tarn_node_describe_conflict(const TarnNode *node, size_t index)
-{
-    g_autoptr(GVariant) json = full_json(node);
-    return describe(json, tarn_list_get(tarn_object_get(node->editor, "conflicts"), index));
-}
-
-static void resolve_blob(TarnNode *node, const char *name, bool take_theirs)
-{
-    g_autofree char *aside = g_strconcat("theirs/", name, NULL);
-    const TarnBlob *theirs = tarn_blobs_find(node->blobs, aside);
-    g_autoptr(GHashTable) changes = tarn_blob_changes_new();
-    tarn_blob_changes_put(changes, aside, NULL);
-    if (take_theirs)
-        tarn_blob_changes_put(changes, name, theirs ? g_bytes_ref(theirs->bytes) : NULL);
-    tarn_node_put_blobs(node, changes);
-}
-
-bool tarn_edit_resolve_conflict(TarnGraph *graph, const char *id, size_t index, bool take_theirs,
-                                GError **error)
-{
-    TarnNode *node = tarn_graph_change(graph, id);
-    g_autoptr(GVariant) conflicts = g_variant_ref(tarn_object_get(node->editor, "conflicts"));
-    GVariant *path = tarn_object_get(tarn_list_get(conflicts, index), "path");
-    GVariant *theirs = tarn_object_get(tarn_list_get(conflicts, index), "theirs");
-    tarn_node_put_editor(node, "conflicts",
-                         tarn_value_length(conflicts) > 1 ? tarn_list_with(conflicts, index, NULL)
-                                                          : NULL);
-    const char *steps[2] = {"", ""};
-    for (size_t i = 0; i < MIN(tarn_value_length(path), 2); i++)
-        if (tarn_value_is_text(tarn_list_get(path, i)))
-            steps[i] = g_variant_get_string(tarn_list_get(path, i), NULL);
-    if (g_str_equal(steps[0], "data")) {
-        resolve_blob(node, steps[1], take_theirs);
-    } else if (take_theirs && !theirs && !tarn_value_length(path)) {
-        tarn_edit_remove_node(graph, id, true);
-    } else if (take_theirs) {
-        g_autoptr(GVariant) ours = full_json(node);
-        g_autoptr(GVariant) json = g_variant_ref_sink(value_with_path(ours, path, 0, theirs));
-        g_autoptr(TarnNode) other = tarn_node_from_json(json, error);
-        if (!other)
-            return false;
-        tarn_node_take_substance(node, other);
-    }
-    return true;
 }

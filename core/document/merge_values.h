@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "core/base/value.h"
+#include "core/graph/graph.h"
 
 typedef struct {
     GPtrArray *path;                                               /* to the value in hand */
@@ -20,3 +20,7 @@ void merge_note_conflict(ValueMerge *merge, GVariant *theirs);
 
 GVariant *value_at_path(GVariant *value, GVariant *path);
 GVariant *value_with_path(GVariant *value, GVariant *path, size_t depth, GVariant *replacement);
+
+/* conflicts.c */
+GVariant *node_substance(const TarnNode *node); /* its JSON without its layout; full */
+char *conflict_describe(GVariant *ours, GVariant *conflict);
