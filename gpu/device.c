@@ -20,17 +20,18 @@ bool gpu_succeeded(VkResult result, const char *call, GError **error)
     case VK_ERROR_OUT_OF_HOST_MEMORY:
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
         g_set_error(error, TARN_GPU_ERROR, TARN_GPU_ERROR_MEMORY,
-                    _("The GPU ran out of memory. Close other programs that use it, or give Tarn "
-                      "a smaller budget with --memory."));
+                    _("The GPU ran out of memory. Close other programs that use it, lower the "
+                      "nodes' “grid”, or choose another device in Preferences or with --device."));
         return false;
     case VK_ERROR_DEVICE_LOST:
         g_set_error(error, TARN_GPU_ERROR, TARN_GPU_ERROR_LOST,
-                    _("The GPU stopped responding. Try again, or choose another with --device."));
+                    _("The GPU stopped responding. Try again, or choose another device in "
+                      "Preferences or with --device."));
         return false;
     default:
         g_set_error(error, TARN_GPU_ERROR, TARN_GPU_ERROR_FAILED,
                     _("The Vulkan driver failed in %s (code %d). Update the graphics driver, or "
-                      "choose another device with --device."),
+                      "choose another device in Preferences or with --device."),
                     call, result);
         return false;
     }
@@ -128,6 +129,16 @@ static uint64_t largest_local_heap(VkPhysicalDevice physical)
     return largest;
 }
 
+/* A device may allow an image that no one allocation can hold. */
+static int fit_side_to_allocation(int side, uint64_t most_bytes)
+{
+    enum { PADDING = 256 }; /* for the driver's tiling */
+    while (side > PADDING &&
+           (uint64_t)(side + PADDING) * (uint64_t)(side + PADDING) * sizeof(float) > most_bytes)
+        side -= PADDING;
+    return side;
+}
+
 static Candidate describe(VkPhysicalDevice physical)
 {
     static const struct {
@@ -159,12 +170,16 @@ static Candidate describe(VkPhysicalDevice physical)
         candidate.rank = -1;
         return candidate;
     }
+    VkPhysicalDeviceMaintenance3Properties sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
     VkPhysicalDeviceDriverProperties driver = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES, .pNext = &sizes};
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                        .pNext = &driver};
     vkGetPhysicalDeviceProperties2(physical, &all);
     g_snprintf(info->driver, sizeof info->driver, "%s %s", driver.driverName, driver.driverInfo);
+    info->max_image_side =
+        fit_side_to_allocation(info->max_image_side, sizes.maxMemoryAllocationSize);
     return candidate;
 }
 
@@ -260,9 +275,11 @@ static bool open_device(TarnGpu *gpu, GError **error)
     VkDeviceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                  .queueCreateInfoCount = 1,
                                  .pQueueCreateInfos = &queue};
-    if (!gpu_succeeded(vkCreateDevice(gpu->physical, &create, NULL, &gpu->device), "vkCreateDevice",
+    VkDevice device = VK_NULL_HANDLE;
+    if (!gpu_succeeded(vkCreateDevice(gpu->physical, &create, NULL, &device), "vkCreateDevice",
                        error))
         return false;
+    gpu->device = device;
     vkGetDeviceQueue(gpu->device, gpu->queue_family, 0, &gpu->queue);
     return true;
 }
@@ -287,6 +304,7 @@ TarnGpu *tarn_gpu_new(const TarnGpuOptions *options, GError **error)
     /* The desktop, the viewport and the artist's engine need the other half. */
     uint64_t share = gpu->info.memory_bytes / 2;
     gpu->budget_bytes = options->budget_bytes ? options->budget_bytes : share;
+    gpu->full_budget_bytes = gpu->budget_bytes;
     gpu->work_per_ms = gpu->info.software ? 2e5 : 4e6;
     return g_steal_pointer(&gpu);
 }

@@ -4,6 +4,8 @@
  * because all commands run in order on one queue and the host never touches these blocks. */
 #include "gpu/private.h"
 
+enum { LEAST_BLOCK_BYTES = 1 << 20, MOST_BLOCK_BYTES = 1 << 30 }; /* every device allows that */
+
 typedef struct {
     VkDeviceSize offset, size;
 } Gap;
@@ -18,6 +20,24 @@ struct Block {
 uint64_t tarn_gpu_budget_bytes(const TarnGpu *gpu)
 {
     return gpu->budget_bytes;
+}
+
+bool tarn_gpu_lower_budget(TarnGpu *gpu)
+{
+    uint64_t refused = gpu->refused_bytes ? gpu->refused_bytes : gpu->budget_bytes;
+    uint64_t lower = MIN(gpu->budget_bytes, refused) / 8 * 7;
+    gpu->refused_bytes = 0;
+    if (lower < LEAST_BLOCK_BYTES)
+        return false;
+    gpu->budget_bytes = lower;
+    return true;
+}
+
+bool tarn_gpu_restore_budget(TarnGpu *gpu)
+{
+    bool lowered = gpu->budget_bytes < gpu->full_budget_bytes;
+    gpu->budget_bytes = gpu->full_budget_bytes;
+    return lowered;
 }
 
 uint64_t tarn_gpu_used_bytes(const TarnGpu *gpu)
@@ -50,8 +70,10 @@ static bool allocate_memory(TarnGpu *gpu, VkDeviceSize size, uint32_t type, VkDe
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                  .allocationSize = size,
                                  .memoryTypeIndex = type};
-    return gpu_succeeded(vkAllocateMemory(gpu->device, &info, NULL, memory), "vkAllocateMemory",
-                         error);
+    VkResult result = vkAllocateMemory(gpu->device, &info, NULL, memory);
+    if (result != VK_SUCCESS)
+        *memory = VK_NULL_HANDLE; /* a call that fails leaves its outputs undefined */
+    return gpu_succeeded(result, "vkAllocateMemory", error);
 }
 
 static VkDeviceSize round_up(VkDeviceSize size, VkDeviceSize multiple)
@@ -97,18 +119,33 @@ void gpu_free_empty_blocks(TarnGpu *gpu)
     }
 }
 
+void tarn_gpu_trim(TarnGpu *gpu)
+{
+    if (!tarn_gpu_wait(gpu, NULL))
+        vkDeviceWaitIdle(gpu->device);
+    gpu_free_empty_blocks(gpu);
+}
+
+static bool settle_and_trim(TarnGpu *gpu, GError **error)
+{
+    tarn_gpu_trim(gpu);
+    return tarn_gpu_wait(gpu, error);
+}
+
 static Block *add_block(TarnGpu *gpu, VkDeviceSize least, uint32_t type, GError **error)
 {
-    VkDeviceSize usual = CLAMP(gpu->budget_bytes / 16, 1U << 20, 1U << 30);
-    VkDeviceSize size = MAX(least, usual);
-    if (gpu->reserved_bytes + size > gpu->budget_bytes) {
-        if (!tarn_gpu_wait(gpu, error))
-            return NULL;
-        gpu_free_empty_blocks(gpu);
-    }
-    VkDeviceMemory memory = VK_NULL_HANDLE;
-    if (!allocate_memory(gpu, size, type, &memory, error))
+    VkDeviceSize size =
+        MAX(least, CLAMP(gpu->budget_bytes / 16, LEAST_BLOCK_BYTES, MOST_BLOCK_BYTES));
+    if (gpu->reserved_bytes + size > gpu->budget_bytes && !settle_and_trim(gpu, error))
         return NULL;
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    if (!allocate_memory(gpu, size, type, &memory, NULL)) {
+        size = MAX(least, LEAST_BLOCK_BYTES);
+        if (!settle_and_trim(gpu, error) || !allocate_memory(gpu, size, type, &memory, error)) {
+            gpu->refused_bytes = gpu->reserved_bytes + size;
+            return NULL;
+        }
+    }
     Block *block = g_new(Block, 1);
     *block = (Block){memory, size, type, g_array_new(FALSE, FALSE, sizeof(Gap))};
     Gap all = {0, size};

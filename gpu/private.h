@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/gpu.h"
+#include "gpu/budget.h"
 
 #include <glib/gi18n-lib.h>
 #include <vulkan/vulkan.h>
@@ -88,6 +88,8 @@ struct TarnGpu {
 
     GPtrArray *blocks;
     uint64_t budget_bytes, used_bytes, peak_bytes, reserved_bytes;
+    uint64_t full_budget_bytes; /* before any lowering */
+    uint64_t refused_bytes;     /* what would have been reserved, had the driver not refused */
 
     GHashTable *kernels;
     GQueue defined; /* the kernels that were compiled at run time, the latest used first */

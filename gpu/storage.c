@@ -37,8 +37,10 @@ static bool create_image(TarnImage *image, int width, int height, VkFormat forma
                               .usage = VK_IMAGE_USAGE_STORAGE_BIT |
                                        VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                        VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    if (!gpu_succeeded(vkCreateImage(device, &info, NULL, &image->image), "vkCreateImage", error))
+    VkImage made = VK_NULL_HANDLE;
+    if (!gpu_succeeded(vkCreateImage(device, &info, NULL, &made), "vkCreateImage", error))
         return false;
+    image->image = made;
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device, image->image, &needs);
     VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -58,7 +60,7 @@ TarnImage *tarn_image_new(TarnGpu *gpu, int width, int height, TarnImageFormat f
                           GError **error)
 {
     if (MAX(width, height) > gpu->info.max_image_side) {
-        g_set_error(error, TARN_GPU_ERROR, TARN_GPU_ERROR_MEMORY,
+        g_set_error(error, TARN_GPU_ERROR, TARN_GPU_ERROR_FAILED,
                     _("A step needs %d × %d samples at once, but this device holds at most %d a "
                       "side. Choose a smaller size or grid."),
                     width, height, gpu->info.max_image_side);
@@ -110,12 +112,13 @@ static bool create_buffer(TarnBuffer *buffer, size_t bytes, GError **error)
 {
     VkDevice device = buffer->gpu->device;
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                               .size = bytes,
+                               .size = MAX(bytes, sizeof(uint32_t)),
                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    if (!gpu_succeeded(vkCreateBuffer(device, &info, NULL, &buffer->buffer), "vkCreateBuffer",
-                       error))
+    VkBuffer made = VK_NULL_HANDLE;
+    if (!gpu_succeeded(vkCreateBuffer(device, &info, NULL, &made), "vkCreateBuffer", error))
         return false;
+    buffer->buffer = made;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device, buffer->buffer, &needs);
     return gpu_allocate(buffer->gpu, &needs, &buffer->allocation, error) &&
@@ -127,7 +130,7 @@ static bool create_buffer(TarnBuffer *buffer, size_t bytes, GError **error)
 TarnBuffer *tarn_buffer_new(TarnGpu *gpu, size_t bytes, GError **error)
 {
     if (bytes > gpu->limits.maxStorageBufferRange) {
-        g_set_error(error, TARN_GPU_ERROR, TARN_GPU_ERROR_MEMORY,
+        g_set_error(error, TARN_GPU_ERROR, TARN_GPU_ERROR_FAILED,
                     _("A step needs a list of %zu MiB, but this device holds at most %u MiB in "
                       "one. Choose a smaller grid."),
                     bytes >> 20, gpu->limits.maxStorageBufferRange >> 20);

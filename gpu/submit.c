@@ -104,8 +104,10 @@ static void mark(TarnGpu *gpu, Slot *slot)
 static void read_marks(TarnGpu *gpu, const Slot *slot)
 {
     uint64_t ticks[SLOT_MARKS];
-    if (vkGetQueryPoolResults(gpu->device, slot->timestamps, 0, slot->marks, sizeof ticks, ticks,
-                              sizeof *ticks, VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
+    VkResult result =
+        vkGetQueryPoolResults(gpu->device, slot->timestamps, 0, slot->marks, sizeof ticks, ticks,
+                              sizeof *ticks, VK_QUERY_RESULT_64_BIT);
+    if (result == VK_NOT_READY || !gpu_check(gpu, result, "vkGetQueryPoolResults"))
         return;
     double total_ms = 0;
     for (uint32_t i = 0; i + 1 < slot->marks; i++) {
@@ -141,9 +143,12 @@ static void retire(TarnGpu *gpu, Slot *slot)
                    "vkWaitForFences"))
         return;
     read_marks(gpu, slot);
+    /* The wait may succeed on a device that is lost, whose memory then holds anything. */
+    if (!gpu_check(gpu, vkGetFenceStatus(gpu->device, slot->fence), "vkGetFenceStatus"))
+        return;
     deliver_downloads(slot);
-    vkResetFences(gpu->device, 1, &slot->fence);
-    vkResetCommandPool(gpu->device, slot->pool, 0);
+    gpu_check(gpu, vkResetFences(gpu->device, 1, &slot->fence), "vkResetFences");
+    gpu_check(gpu, vkResetCommandPool(gpu->device, slot->pool, 0), "vkResetCommandPool");
     vkResetDescriptorPool(gpu->device, slot->descriptors, 0);
     empty_garbage(gpu, slot);
     slot->state = SLOT_IDLE;

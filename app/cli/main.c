@@ -3,8 +3,8 @@
 #include "nodes/nodes.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -28,7 +28,13 @@ void cli_warn(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    fprintf(stderr, "tarn-cli: %s\n", text);
+    const char *over_progress = isatty(STDERR_FILENO) ? "\r\033[K" : "";
+    fprintf(stderr, "%starn-cli: %s\n", over_progress, text);
+}
+
+static void on_message(const char *domain, GLogLevelFlags level, const char *text, void *data)
+{
+    cli_warn("%s", text);
 }
 
 static void print_overview(FILE *stream)
@@ -80,7 +86,7 @@ int main(int argc, char **argv)
 {
     tarn_base_init();
     tarn_nodes_register();
-    signal(SIGXFSZ, SIG_IGN); /* a file that grows past its limit is an error to report */
+    g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, on_message, NULL);
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_USAGE;

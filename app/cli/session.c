@@ -107,11 +107,8 @@ static void warn_once(const TarnNode *node, const TarnNote *note, void *data)
     static GHashTable *given;
     given = given ? given : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *text = g_strdup_printf(_("Node %s: %s"), node->id, note->text);
-    if (!note->warning || !g_hash_table_add(given, g_strdup(text)))
-        return;
-    if (isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
-    cli_warn("%s", text);
+    if (note->warning && g_hash_table_add(given, g_strdup(text)))
+        cli_warn("%s", text);
 }
 
 TarnEngine *cli_open_engine(GError **error)

@@ -1,6 +1,7 @@
 #include "core/base/base.h"
 
 #include <locale.h>
+#include <signal.h>
 #include <string.h>
 
 G_DEFINE_QUARK(tarn_error, tarn_error)
@@ -19,6 +20,7 @@ void tarn_base_init(void)
 {
     setlocale(LC_ALL, "");
     setlocale(LC_NUMERIC, "C");
+    signal(SIGXFSZ, SIG_IGN); /* a file that grows past its limit is an error to report */
     g_autofree char *folder = tarn_installed_folder(TARN_FOLDER_LOCALE);
     bindtextdomain(GETTEXT_PACKAGE, folder);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");

@@ -3,6 +3,7 @@
 #include "core/eval/engine.h"
 
 #include "core/eval/execute.h"
+#include "gpu/budget.h"
 
 #include <string.h>
 
@@ -87,7 +88,7 @@ static bool fits(const Job *job, const TarnPlan *plan, uint64_t held_bytes)
 
 static void fail_for_memory(Job *job, uint64_t needed_bytes)
 {
-    g_set_error(&job->error, TARN_GPU_ERROR, TARN_GPU_ERROR_MEMORY,
+    g_set_error(&job->error, TARN_GPU_ERROR, TARN_GPU_ERROR_FAILED,
                 _("This needs about %.0f MiB of GPU memory even in small tiles, but the budget is "
                   "%.0f MiB. Raise it in Preferences or with --memory, or lower the nodes' "
                   "“grid”."),
@@ -342,10 +343,16 @@ static bool attempt(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequ
     return !job.error;
 }
 
-static bool reopen_device(TarnEngine *engine, GError **error)
+static void give_memory_back(TarnEngine *engine)
 {
     tarn_engine_clear_cache(engine);
-    TarnGpu *gpu = tarn_gpu_new(&(TarnGpuOptions){engine->device, engine->budget_bytes}, error);
+    tarn_gpu_trim(engine->gpu);
+}
+
+static bool reopen_device(TarnEngine *engine)
+{
+    give_memory_back(engine);
+    TarnGpu *gpu = tarn_gpu_new(&(TarnGpuOptions){engine->device, engine->budget_bytes}, NULL);
     if (!gpu)
         return false;
     tarn_gpu_free(engine->gpu);
@@ -353,17 +360,55 @@ static bool reopen_device(TarnEngine *engine, GError **error)
     return true;
 }
 
+/* What has gone wrong so far in one request. */
+typedef struct {
+    bool reopened;
+    GError *shortage; /* the driver's, if it has refused memory */
+} Setbacks;
+
+/* Whether another attempt is worth making. If not, *failure is what to report. */
+static bool recover(TarnEngine *engine, Setbacks *setbacks, GError **failure)
+{
+    if (tarn_gpu_has_failed(engine->gpu))
+        return !setbacks->reopened && (setbacks->reopened = reopen_device(engine));
+    if (g_error_matches(*failure, TARN_GPU_ERROR, TARN_GPU_ERROR_MEMORY)) {
+        give_memory_back(engine);
+        if (!setbacks->shortage)
+            setbacks->shortage = g_error_copy(*failure);
+        if (tarn_gpu_lower_budget(engine->gpu))
+            return true;
+    }
+    /* A budget that an earlier request lowered may be out of date. */
+    if ((*failure)->domain != TARN_GPU_ERROR || !tarn_gpu_restore_budget(engine->gpu))
+        return false;
+    if (!setbacks->shortage)
+        return true;
+    g_error_free(*failure);
+    *failure = g_error_copy(setbacks->shortage);
+    return false;
+}
+
 static bool persist(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
                     bool only_globals, GError **error)
 {
-    g_autoptr(GError) first = NULL;
-    if (attempt(engine, recipe, request, only_globals, &first))
-        return true;
-    if (tarn_gpu_has_failed(engine->gpu))
-        return reopen_device(engine, error) &&
-               attempt(engine, recipe, request, only_globals, error);
-    g_propagate_error(error, g_steal_pointer(&first));
-    return false;
+    Setbacks setbacks = {0};
+    GError *failure = NULL;
+    while (!attempt(engine, recipe, request, only_globals, &failure) &&
+           recover(engine, &setbacks, &failure)) {
+        g_clear_error(&failure);
+        if (request->fault) /* the next attempt meets it again */
+            g_clear_pointer(&request->fault->text, g_free);
+    }
+    if (!failure && setbacks.reopened)
+        g_message(_("The GPU failed, and was opened again. The work goes on, on %s."),
+                  tarn_gpu_info(engine->gpu)->name);
+    if (!failure && setbacks.shortage)
+        g_message(_("The GPU is short of memory. The work goes on in smaller tiles, in %.0f MiB."),
+                  (double)(tarn_gpu_budget_bytes(engine->gpu) >> 20));
+    g_clear_error(&setbacks.shortage);
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
 }
 
 bool tarn_engine_run(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
