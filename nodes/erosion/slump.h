@@ -16,7 +16,3 @@ typedef struct {
  * angle by the volume carried over reach_m², which is what limits how far rock goes. */
 TarnSlump tarn_slump_level(TarnExpansion *expansion, int level, TarnPlane ground,
                            TarnPlane talus_deg, double reach_m, TarnSlump before);
-
-/* For tests. A GPU usually takes several steps in one pass, and a software device one. */
-typedef enum { TARN_SLUMP_USUAL, TARN_SLUMP_STEPS, TARN_SLUMP_LEAPS } TarnSlumpPace;
-void tarn_slump_force_pace(TarnSlumpPace forced);

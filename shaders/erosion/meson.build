@@ -28,7 +28,6 @@ kernel_names += [
   'erosion/slump',
   'erosion/slump_change',
   'erosion/slump_end',
-  'erosion/slump_leap',
   'erosion/slump_start',
   'erosion/snowfall',
   'erosion/snowmelt',

@@ -1,8 +1,6 @@
 /* Thermal, snow, dunes, strata and gullies. */
 #include "tests/water/scenes.h"
 
-#include "nodes/erosion/slump.h"
-
 /* 60° steep and 400 m high, on a plateau so high that float heights are a millimetre apart. */
 static double steep_cone(double x, double y)
 {
@@ -64,31 +62,6 @@ static void thermal_keeps_its_volume_exactly_at_any_size(void **state)
         assert_near(exact_sum(change), 0, 0);
         assert_near(exact_sum(after), exact_sum(before), 0);
     }
-}
-
-static TestField *slump_at_pace(const TarnGraph *graph, TarnSlumpPace pace, int tile)
-{
-    tarn_slump_force_pace(pace);
-    tarn_engine_clear_cache(test_engine());
-    TestField *change = test_try_evaluate(test_engine(), graph, "it.change", (TarnGrid){121, 103},
-                                          (TarnRequest){.tile = tile}, NULL);
-    tarn_slump_force_pace(TARN_SLUMP_USUAL);
-    tarn_engine_clear_cache(test_engine());
-    assert_non_null(change);
-    return change;
-}
-
-static void thermal_leaps_as_it_steps(void **state)
-{
-    g_autoptr(TarnGraph) graph = on_mountains(7, "thermal", JSON({"grid": 33, "talus_deg": 12}));
-    g_autoptr(TestField) stepped = slump_at_pace(graph, TARN_SLUMP_STEPS, 0);
-    g_autoptr(TestField) leapt = slump_at_pace(graph, TARN_SLUMP_LEAPS, 0);
-    g_autoptr(TestField) tiled = slump_at_pace(graph, TARN_SLUMP_LEAPS, 61);
-    g_autoptr(TestField) difference = test_difference(leapt, stepped);
-    assert_true(test_summary(stepped).deviation > 10);
-    assert_near(test_summary(difference).least, 0, 0.02);
-    assert_near(test_summary(difference).most, 0, 0.02);
-    assert_true(test_identical(leapt, tiled));
 }
 
 static void thermal_leaves_gentle_slopes_alone(void **state)
@@ -290,7 +263,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thermal_slumps_a_cone_to_its_talus_angle),
         cmocka_unit_test(thermal_keeps_its_volume_exactly_at_any_size),
-        cmocka_unit_test(thermal_leaps_as_it_steps),
         cmocka_unit_test(thermal_leaves_gentle_slopes_alone),
         cmocka_unit_test(snow_slides_off_a_cone_and_keeps_its_volume),
         cmocka_unit_test(snow_follows_height_sun_and_wind),
