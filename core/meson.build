@@ -159,6 +159,7 @@ core_sources = files(
   'paint/brush.c',
   'paint/dab.c',
   'paint/freeze.c',
+  'paint/packing.c',
   'paint/paint.c',
   'paint/sample.c',
   'paint/stroke.c',

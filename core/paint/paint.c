@@ -2,6 +2,8 @@
  * is the index, and opening a layer costs nothing however much paint there is. */
 #include "core/paint/tiles.h"
 
+#include "core/paint/packing.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -130,15 +132,6 @@ TarnRect tarn_paint_cells_in(const TarnPaint *paint, int level, TarnBox box)
     return (TarnRect){low[0], low[1], end[0] - low[0], end[1] - low[1]};
 }
 
-static float *unpack(const TarnPaint *paint, const TarnBlob *blob)
-{
-    g_autofree float *values = g_new(float, floats_of_tile(paint));
-    bool sound = tarn_floats_unpack(blob->bytes, values, floats_of_tile(paint));
-    for (size_t i = 0; sound && i < floats_of_tile(paint); i++)
-        sound = fabsf(values[i]) < 1e30f;
-    return sound ? g_steal_pointer(&values) : NULL;
-}
-
 static Tile *tile_of(TarnPaint *paint, int level, int x, int y)
 {
     TileName name = {paint->first_level + level, x / TARN_TILE_CELLS, y / TARN_TILE_CELLS};
@@ -150,7 +143,8 @@ static Tile *tile_of(TarnPaint *paint, int level, int x, int y)
         print_name(name, text);
         const TarnBlob *blob = tarn_blobs_find(paint->stored, text);
         tile = g_new(Tile, 1);
-        *tile = (Tile){name, .values = blob ? unpack(paint, blob) : NULL};
+        *tile =
+            (Tile){name, .values = blob ? paint_unpack(blob->bytes, floats_of_tile(paint)) : NULL};
         paint->damaged = blob && !tile->values ? tile : paint->damaged;
         g_hash_table_add(paint->tiles, tile);
     }
@@ -251,14 +245,6 @@ GArray *tarn_paint_painted_among(const TarnPaint *paint, int level, TarnRect cel
     return parts;
 }
 
-static GBytes *pack(const TarnPaint *paint, const Tile *tile)
-{
-    for (size_t i = 0; i < floats_of_tile(paint); i++)
-        if (tile->values[i] != 0)
-            return tarn_floats_pack(tile->values, floats_of_tile(paint));
-    return NULL;
-}
-
 void tarn_edit_put_paint(TarnGraph *graph, const char *id, TarnPaint *paint)
 {
     TarnNode *node = paint->unstored->len ? tarn_graph_change(graph, id) : NULL;
@@ -269,7 +255,7 @@ void tarn_edit_put_paint(TarnGraph *graph, const char *id, TarnPaint *paint)
         Tile *tile = paint->unstored->pdata[i];
         char text[NAME_SIZE];
         print_name(tile->name, text);
-        tarn_blob_changes_put(changes, text, pack(paint, tile));
+        tarn_blob_changes_put(changes, text, paint_pack(tile->values, floats_of_tile(paint)));
         tile->changed = false;
     }
     g_ptr_array_set_size(paint->unstored, 0);
