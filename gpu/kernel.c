@@ -180,6 +180,16 @@ static bool is_full(const TarnGpu *gpu, const Slot *slot)
            slot->uniforms.used + 2 * (size_t)TARN_GPU_MAX_UNIFORM_BYTES > SLOT_UNIFORM_BYTES;
 }
 
+/* Recording many small passes takes as long as running them, so an idle device gets what there is.
+ */
+static bool would_idle(const TarnGpu *gpu, const Slot *slot)
+{
+    enum { WORTH_A_SUBMISSION = 32 };
+    const Slot *other = &gpu->slots[(gpu->current_slot + 1) % SLOT_COUNT];
+    return !gpu->info.software && slot->dispatches % WORTH_A_SUBMISSION == 0 &&
+           (other->state == SLOT_IDLE || vkGetFenceStatus(gpu->device, other->fence) == VK_SUCCESS);
+}
+
 void tarn_gpu_dispatch(TarnGpu *gpu, const TarnDispatch *dispatch)
 {
     const Kernel *kernel = find_kernel(gpu, dispatch);
@@ -207,6 +217,6 @@ void tarn_gpu_dispatch(TarnGpu *gpu, const TarnDispatch *dispatch)
 
     slot->dispatches++;
     slot->work += dispatch->work;
-    if (is_full(gpu, slot))
+    if (is_full(gpu, slot) || would_idle(gpu, slot))
         gpu_submit(gpu);
 }
