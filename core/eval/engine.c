@@ -15,7 +15,7 @@ struct TarnEngine {
     TarnGpu *gpu;
     TarnCache *cache;
     GHashTable *history;
-    uint64_t stages_run;
+    uint64_t stages_run, bytes_moved;
     TarnListener listener;
     void *listener_data;
 };
@@ -60,6 +60,11 @@ TarnGpu *tarn_engine_gpu(const TarnEngine *engine)
 uint64_t tarn_engine_stages_run(const TarnEngine *engine)
 {
     return engine->stages_run;
+}
+
+uint64_t tarn_engine_bytes_moved(const TarnEngine *engine)
+{
+    return engine->bytes_moved;
 }
 
 void tarn_engine_clear_cache(TarnEngine *engine)
@@ -332,6 +337,7 @@ static bool attempt(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequ
     if (engine->listener && !job.error)
         tell_notes(engine, recipe);
     engine->stages_run += job.stages_run;
+    engine->bytes_moved += job.bytes_moved;
 
     /* Even after a failure, since recorded downloads and meters point into the caller's memory. */
     if (!tarn_gpu_wait(engine->gpu, error)) {

@@ -46,6 +46,9 @@ void tarn_engine_clear_cache(TarnEngine *engine);
 /* How many stages have run so far. */
 uint64_t tarn_engine_stages_run(const TarnEngine *engine);
 
+/* What their passes have read and written, if each touched each of its fields' samples once. */
+uint64_t tarn_engine_bytes_moved(const TarnEngine *engine);
+
 /* Splits the request if it would not fit the budget. After a lost device it tries once more. */
 bool tarn_engine_run(TarnEngine *engine, const TarnRecipe *recipe, const TarnRequest *request,
                      GError **error);

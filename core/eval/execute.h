@@ -14,7 +14,7 @@ typedef struct {
     GHashTable *history; /* of results that can be patched */
     GError *error;       /* the first failure; after it nothing more is recorded */
     double work_done, work_total;
-    uint64_t stages_run;
+    uint64_t stages_run, bytes_moved;
 } Job;
 
 TarnField job_look_up(void *job, const TarnStage *stage, TarnKey key, TarnRect rect);

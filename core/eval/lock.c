@@ -75,7 +75,7 @@ typedef struct {
 
 static bool only_blends(const TarnNode *node, const char *port)
 {
-    return tarn_node_is_layer(node) &&
+    return node->type && tarn_node_is_layer(node) &&
            (g_str_equal(port, "mask") ||
             (g_str_equal(port, "in") && node->type->role != TARN_ROLE_FILTER));
 }

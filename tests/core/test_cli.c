@@ -434,6 +434,7 @@ static void test_bench_reports_every_case(void **state)
         assert_non_null(tarn_object_text(row, "name"));
         assert_true(tarn_value_is_number(tarn_object_get(row, "ms")));
         assert_true(tarn_value_is_number(tarn_object_get(row, "copy_ms")));
+        assert_true(tarn_value_is_number(tarn_object_get(row, "floor_ms")));
     }
 }
 

@@ -97,13 +97,17 @@ static double measure(Bench *bench, const BenchCase *it, GError **error)
     for (; runs <= most && (runs < 2 || total_ms < (runs <= LEAST_RUNS ? 8000 : 2000)); runs++) {
         if (it->kind == BENCH_COLD)
             tarn_engine_clear_cache(bench->engine);
+        uint64_t bytes = tarn_engine_bytes_moved(bench->engine);
         double start_ms = tarn_now_ms();
         if (it->kind == BENCH_EDIT || it->kind == BENCH_PICTURE)
             edit(bench, it);
         if (it->kind >= BENCH_PICTURE && !it->run ? !draw(bench, it, error)
                                                   : !evaluate(bench, it, error))
             return -1;
-        total_ms += times[runs] = it->planes ? bench->device_ms : tarn_now_ms() - start_ms;
+        times[runs] = it->planes ? bench->device_ms : tarn_now_ms() - start_ms;
+        total_ms += runs ? times[runs] : 0;
+        bench->bytes = it->planes ? 4.0 * it->planes * (double)tarn_grid_count(bench->grid)
+                                  : (double)(tarn_engine_bytes_moved(bench->engine) - bytes);
     }
     qsort(times + 1, runs - 1, sizeof *times, compare_doubles);
     return once ? times[0] : times[1 + (runs - 1) / 2];
@@ -134,6 +138,14 @@ static double measure_copy(Bench *bench, GError **error)
     return times[1 + PASSES / 2];
 }
 
+static bool measure_bandwidth(Bench *bench, int size, GError **error)
+{
+    bench->grid = (TarnGrid){size, size};
+    double ms = measure_copy(bench, error);
+    bench->bytes_per_ms = 8.0 * (double)tarn_grid_count(bench->grid) / MAX(ms, 1e-6);
+    return ms >= 0;
+}
+
 static bool run_case(Bench *bench, const BenchCase *it, int size, GVariantBuilder *results,
                      GError **error)
 {
@@ -149,6 +161,7 @@ static bool run_case(Bench *bench, const BenchCase *it, int size, GVariantBuilde
     if (ms < 0)
         return false;
 
+    double floor_ms = bench->bytes / bench->bytes_per_ms;
     double target_ms =
         it->planes ? round(1000 * 1.3 * copy_ms * it->planes / 2) / 1000 : it->target_ms;
     bool targeted = target_ms > 0 && size == it->size &&
@@ -158,13 +171,14 @@ static bool run_case(Bench *bench, const BenchCase *it, int size, GVariantBuilde
     tarn_object_add_number(&row, "size", size);
     tarn_object_add_number(&row, "ms", round(ms * 1000) / 1000);
     tarn_object_add_number(&row, "copy_ms", round(copy_ms * 10000) / 10000);
+    tarn_object_add_number(&row, "floor_ms", round(floor_ms * 10000) / 10000);
     if (targeted)
         tarn_object_add_number(&row, "target_ms", target_ms);
     tarn_list_add(results, g_variant_builder_end(&row));
     g_autofree char *target = targeted ? g_strdup_printf("%g", target_ms) : g_strdup("");
     if (!as_json)
-        cli_print("%-36s %6d %10.3f %9.3f %9.1f %9s\n", it->name, size, ms, copy_ms,
-                  ms / MAX(copy_ms, 1e-6), target);
+        cli_print("%-36s %6d %10.3f %9.3f %9.3f %9s\n", it->name, size, ms, copy_ms, floor_ms,
+                  target);
     fflush(stdout);
     return true;
 }
@@ -200,9 +214,13 @@ static bool run_bench(char **operands, GError **error)
     g_autoptr(TarnShelf) shelf = tarn_shelf_new();
     Bench bench = {engine, shelf, offscreen};
     int limit = largest > 0 ? largest : info->software ? 1025 : G_MAXINT;
+    if (!measure_bandwidth(&bench, MIN(limit, 8193), error))
+        return false;
+    double gigabytes_per_s = round(bench.bytes_per_ms / 1e4) / 100;
     if (!as_json)
-        cli_print("%s, %s\n%-36s %6s %10s %9s %9s %9s\n", info->name, info->driver, _("case"),
-                  _("size"), "ms", _("copy ms"), _("copies"), _("target ms"));
+        cli_print("%s, %s, %g GB/s\n%-36s %6s %10s %9s %9s %9s\n", info->name, info->driver,
+                  gigabytes_per_s, _("case"), _("size"), "ms", _("copy ms"), _("floor ms"),
+                  _("target ms"));
     g_auto(GVariantBuilder) results = TARN_LIST_BUILDER;
     const BenchCase *suites[] = {EACH_BENCH_SUITE(CASES)};
     for (size_t i = 0; i < G_N_ELEMENTS(suites); i++)
@@ -212,6 +230,7 @@ static bool run_bench(char **operands, GError **error)
     tarn_object_add_text(&report, "device", info->name);
     tarn_object_add_text(&report, "driver", info->driver);
     tarn_object_add_text(&report, "renderer", offscreen ? tarn_offscreen_name(offscreen) : NULL);
+    tarn_object_add_number(&report, "gigabytes_per_s", gigabytes_per_s);
     tarn_object_add(&report, "cases", g_variant_builder_end(&results));
     g_autoptr(GVariant) value = g_variant_ref_sink(g_variant_builder_end(&report));
     g_autofree char *json = tarn_json_print_lines(value, 2);

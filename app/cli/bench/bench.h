@@ -21,7 +21,9 @@ typedef struct {
     TarnGrid grid;
     TarnScene *scene;
     float *samples;
-    double device_ms; /* that "it" took last */
+    double device_ms;    /* that "it" took last */
+    double bytes_per_ms; /* of the copy pass, at a size that no cache holds */
+    double bytes;        /* that the last run moved on the device */
 } Bench;
 
 /* What is timed is the node "it". A list of cases ends with a zeroed one. */

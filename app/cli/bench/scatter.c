@@ -13,7 +13,18 @@ static TarnGraph *forest(void)
                                      -1, NULL);
 }
 
+static bool scatter_million(Bench *bench, GError **error)
+{
+    g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(bench->graph, bench->shelf);
+    g_autoptr(TarnResource) points =
+        tarn_engine_fetch(bench->engine, snapshot, (TarnPortName){"it"}, &(TarnRequest){0}, error);
+    if (!points)
+        return false;
+    guint count = ((const TarnShapes *)points->data)->instances->len;
+    return count >= 1000000 || tarn_fail(error, _("The scene has only %u points."), count);
+}
+
 const BenchCase bench_scatter_cases[] = {
-    {"scatter, a million points", BENCH_COLD, 1025, 200, .graph = forest},
+    {"scatter, a million points", BENCH_COLD, 1025, 200, .graph = forest, .run = scatter_million},
     {0},
 };
