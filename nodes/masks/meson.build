@@ -15,4 +15,4 @@ node_types += {
     'threshold',
   ],
 }
-node_sources += files('horizon.c')
+node_sources += files('horizon.c', 'steepness.c')

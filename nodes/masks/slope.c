@@ -1,3 +1,4 @@
+#include "nodes/masks/steepness.h"
 #include "nodes/node.h"
 
 static const TarnParam params[] = {
@@ -12,6 +13,15 @@ static const TarnParam params[] = {
     {0},
 };
 
+static void expand(TarnExpansion *expansion)
+{
+    TarnStageSpec spec = {
+        "masks/slope",   tarn_run_steepness,
+        expansion->grid, {{tarn_terrain_at_scale(expansion), tarn_footprint_local(1, 1)}},
+        .outputs = 2,    .cost = 3};
+    tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
+}
+
 const TarnNodeType tarn_slope_type = {
     "slope",
     .label = N_("Slope"),
@@ -23,5 +33,5 @@ const TarnNodeType tarn_slope_type = {
                                    .meaning = TARN_MEANS_MEASURE, .unit = "°"}),
     .params = params,
     .kernel = "masks/slope",
-    .expand = tarn_expand_analyser,
+    .expand = expand,
 };

@@ -2,6 +2,7 @@
  * and pointer doubling. Only integers are summed, so the order of threads changes nothing. */
 #include "nodes/water/drainage.h"
 
+#include "nodes/processor.h"
 #include "nodes/water/flow_tree.h"
 
 enum { FLAGS, BASINS, GROUPS, HOOKS, LOWEST, CHOSEN, EXITS, LEVELS, BUFFER_COUNT };
@@ -19,18 +20,11 @@ struct TarnDrainage {
     int merge_rounds;     /* how many the last routing needed */
 };
 
-static bool kernels_forced;
-
-void tarn_drainage_force_kernels(bool forced)
-{
-    kernels_forced = forced;
-}
-
 TarnDrainage *tarn_drainage_new(TarnRun *run)
 {
     TarnDrainage *self = g_new(TarnDrainage, 1);
     *self = (TarnDrainage){run, tarn_run_scratch(run, run->rect, TARN_IMAGE_INT),
-                           tarn_gpu_info(run->gpu)->software && !kernels_forced};
+                           tarn_run_prefers_processor(run)};
     if (self->serial)
         return self;
     self->merge_rounds = 4;

@@ -22,9 +22,6 @@ TarnDrainage *tarn_drainage_new(TarnRun *run);
 void tarn_drainage_free(TarnDrainage *drainage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnDrainage, tarn_drainage_free)
 
-/* Makes every later drainage use the kernels, whatever the device, so that they can be tested. */
-void tarn_drainage_force_kernels(bool forced);
-
 void tarn_drainage_route(TarnDrainage *drainage, TarnField heights, TarnRouting routing);
 
 /* The rest use the last routing. */

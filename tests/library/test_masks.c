@@ -1,5 +1,7 @@
 #include "tests/library/library.h"
 
+#include "nodes/processor.h"
+
 enum { BALL_M = 7000 };
 
 static double ball(double x, double y)
@@ -26,6 +28,30 @@ static void slope_of_a_cone_and_a_sphere(void **state)
     assert_near(test_at_m(mask, MIDDLE_M + 2800, MIDDLE_M), 0, 0);
     assert_near(test_at_m(mask, MIDDLE_M + 3500, MIDDLE_M), 0.5, 0.04);
     assert_near(test_at_m(mask, 640, 640), 1, 0);
+}
+
+static void slope_on_the_processor_equals_its_kernel(void **state)
+{
+    const char *settings[] = {"", JSON("low_deg": 0, "high_deg": 50, "invert": true)};
+    for (int i = 0; i < 4; i++) {
+        g_autoptr(TarnGraph) graph = test_graph(
+            900, 700,
+            JSON({"id": "land", "type": "noise", "params": {"feature_m": 300, "height_m": 900}},
+                 {"id": "it", "type": "slope", "inputs": {"terrain": "land"}, "params": {%s}}),
+                   settings[i / 2]);
+        TestField *ways[2];
+        for (int forced = 1; forced >= 0; forced--) {
+            tarn_force_kernels(forced);
+            tarn_engine_clear_cache(test_engine());
+            ways[forced] = test_evaluate(graph, i % 2 ? "it" : "it.degrees", 131, 67);
+        }
+        TestSummary span = test_summary(ways[1]);
+        assert_true(i % 2 ? span.most - span.least == 1 : span.least < 20 && span.most > 70);
+        for (size_t k = 0; k < test_count(ways[0]); k++)
+            assert_near(ways[0]->samples[k], ways[1]->samples[k], 2e-4);
+        test_field_free(ways[0]);
+        test_field_free(ways[1]);
+    }
 }
 
 static double outward(double x, double y)
@@ -206,6 +232,7 @@ int main(void)
     test_init();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slope_of_a_cone_and_a_sphere),
+        cmocka_unit_test(slope_on_the_processor_equals_its_kernel),
         cmocka_unit_test(aspect_of_a_cone_and_a_sphere),
         cmocka_unit_test(curvature_of_a_cone_and_a_sphere),
         cmocka_unit_test(masks_agree_across_sizes),

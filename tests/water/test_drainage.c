@@ -2,6 +2,7 @@
  */
 #include "tests/water/flood.h"
 
+#include "nodes/processor.h"
 #include "nodes/water/drainage.h"
 #include "nodes/water/flow_tree.h"
 
@@ -128,7 +129,7 @@ static Results drain(bool kernels)
 {
     Results results = {0};
     probe.results = &results;
-    tarn_drainage_force_kernels(kernels);
+    tarn_force_kernels(kernels);
     tarn_engine_clear_cache(test_engine());
     g_autoptr(TarnGraph) graph = test_graph(1000, 900, JSON({"id": "it", "type": "_probe"}));
     test_field_free(test_evaluate(graph, "it", probe.land->grid.width, probe.land->grid.height));

@@ -2,7 +2,7 @@
 #include "tests/water/landform.h"
 #include "tests/water/scenes.h"
 
-#include "nodes/water/drainage.h"
+#include "nodes/processor.h"
 
 /* The ranges hold real mountains, sampled at 30 to 90 m. */
 static void assert_looks_eroded(const TestField *land)
@@ -149,9 +149,9 @@ static void the_drainage_kernels_erode_as_the_serial_code_does(void **state)
     g_autoptr(TarnGraph) graph = on_mountains(7, "erosion", "{}");
     g_autoptr(TestField) serial = change_of(graph, 65);
     tarn_engine_clear_cache(test_engine());
-    tarn_drainage_force_kernels(true);
+    tarn_force_kernels(true);
     g_autoptr(TestField) kernels = change_of(graph, 65);
-    tarn_drainage_force_kernels(false);
+    tarn_force_kernels(false);
     tarn_engine_clear_cache(test_engine());
     assert_between(test_correlation(serial, kernels), 0.95, 1.000001);
     assert_near(test_summary(kernels).mean / test_summary(serial).mean, 1, 0.03);

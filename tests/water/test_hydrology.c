@@ -2,7 +2,7 @@
 #include "tests/water/flood.h"
 #include "tests/water/scenes.h"
 
-#include "nodes/water/drainage.h"
+#include "nodes/processor.h"
 
 /* A round hollow in a plateau at 100 m. It is 400 m in radius and 40 m deep. */
 static double crater(double x, double y)
@@ -215,9 +215,9 @@ static void the_drainage_kernels_give_the_serial_results(void **state)
         tarn_engine_clear_cache(test_engine());
         g_autoptr(TestField) serial = square(graph, cases[i][1], 65);
         tarn_engine_clear_cache(test_engine());
-        tarn_drainage_force_kernels(true);
+        tarn_force_kernels(true);
         g_autoptr(TestField) kernels = square(graph, cases[i][1], 65);
-        tarn_drainage_force_kernels(false);
+        tarn_force_kernels(false);
         assert_true(test_identical(serial, kernels));
     }
 }
