@@ -82,10 +82,12 @@ void tarn_run_pass(TarnRun *run, const TarnPass *pass)
     TarnDispatch dispatch = {pass->kernel, {{&block, sizeof block}}, pass->args};
     if (run->node)
         dispatch.uniforms[1] = (TarnBytes){run->node->block->data, run->node->block->len};
+    /* An invocation may serve a strip or a whole line. */
+    size_t samples = MAX(tarn_rect_count(pass->rect), tarn_rect_count(run->rect));
     for (int i = 0; i < TARN_GPU_MAX_IMAGES && pass->fields[i].image; i++) {
         dispatch.images[i] = pass->fields[i].image;
         ((Run *)run)->job->bytes_moved +=
-            sizeof(float) * MIN(tarn_rect_count(pass->rect), tarn_rect_count(pass->fields[i].rect));
+            sizeof(float) * MIN(samples, tarn_rect_count(pass->fields[i].rect));
     }
     memcpy(dispatch.buffers, pass->buffers, sizeof dispatch.buffers);
 

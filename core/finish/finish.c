@@ -5,22 +5,18 @@
 #include <string.h>
 
 static const struct {
-    const char *key;
     const char *names; /* of the materials that get it unasked */
     float roughness, tile_m, relief_m;
 } usual[] = {
-    {"rock", "rock cliff stone crag basalt granite boulder lava steep", 0.8f, 7, 0.5f},
-    {"grass", "grass meadow moss turf lawn green fairway pasture tundra savanna", 0.9f, 3, 0.06f},
-    {"sand", "sand beach dune desert bunker shore", 0.85f, 3, 0.07f},
-    {"soil", "soil dirt earth mud gravel scree forest track path road clay", 0.95f, 3, 0.1f},
-    {"snow", "snow ice glacier frost salt", 0.5f, 6, 0.22f},
-    {"file", "", 0.85f, 4, 0.08f},
-    {"none", "", 0.85f, 4, 0}};
-
-const char *tarn_detail_key(TarnDetailKind kind)
-{
-    return usual[kind].key;
-}
+    [TARN_DETAIL_ROCK] = {"rock cliff stone crag basalt granite boulder lava steep", 0.8f, 7, 0.5f},
+    [TARN_DETAIL_GRASS] = {"grass meadow moss turf lawn green fairway pasture tundra savanna", 0.9f,
+                           3, 0.06f},
+    [TARN_DETAIL_SAND] = {"sand beach dune desert bunker shore", 0.85f, 3, 0.07f},
+    [TARN_DETAIL_SOIL] = {"soil dirt earth mud gravel scree forest track path road clay", 0.95f, 3,
+                          0.1f},
+    [TARN_DETAIL_SNOW] = {"snow ice glacier frost salt", 0.5f, 6, 0.22f},
+    [TARN_DETAIL_FILE] = {"", 0.85f, 4, 0.08f},
+    [TARN_DETAIL_NONE] = {"", 0.85f, 4, 0}};
 
 TarnFinish tarn_finish_usual(TarnDetailKind kind)
 {

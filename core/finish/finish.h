@@ -19,8 +19,6 @@ typedef struct {
     {"snow", N_("Snow")}, {"file", N_("From files")}
 /* clang-format on */
 
-const char *tarn_detail_key(TarnDetailKind kind);
-
 TarnFinish tarn_finish_usual(TarnDetailKind kind); /* mid grey */
 
 /* Of a material output, or of the base that has none. loaded is what that node's load made. */

@@ -134,20 +134,27 @@ float octave_fade(float wavelength_m)
     return saturate(wavelength_m / max(pass.step_m.x, pass.step_m.y) / 1.5 - 1);
 }
 
-// Plain fractal noise, within about -1 and 1.
-float fractal(vec2 point_m, float feature_m, int octaves, uint seed)
+// Each octave is finer by lacunarity, and weaker by gain.
+float octave_sum(vec2 point_m, float feature_m, int octaves, uint seed, float amplitude,
+                 float lacunarity, float gain)
 {
     vec2 point = point_m / feature_m + 0.37;
-    float sum = 0, amplitude = 1;
+    float sum = 0;
     for (int i = 0; i < octaves && octave_fade(feature_m) > 0; i++) {
         point = NEXT_OCTAVE * point;
         seed = scramble(seed + 1u);
         sum += amplitude * octave_fade(feature_m) * gradient_noise(point, vec2(0), seed).x;
-        point = 2 * point + 0.31;
-        feature_m /= 2;
-        amplitude /= 2;
+        point = lacunarity * point + 0.31;
+        feature_m /= lacunarity;
+        amplitude *= gain;
     }
     return sum;
+}
+
+// Plain fractal noise, within about -1 and 1.
+float fractal(vec2 point_m, float feature_m, int octaves, uint seed)
+{
+    return octave_sum(point_m, feature_m, octaves, seed, 1, 2, 0.5);
 }
 
 vec2 fractal_pair(vec2 point_m, float feature_m, int octaves, uint seed)
