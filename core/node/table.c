@@ -26,6 +26,8 @@ static GVariant *made, **made_boxes;
 
 GVariant *tarn_table_new(GVariant *const *boxes, size_t count)
 {
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(boxes[i], 1); /* GLib would miss the cache on each in turn */
     GVariant *table = g_variant_ref_sink(g_variant_new_array(G_VARIANT_TYPE_VARIANT, boxes, count));
     if (count < LEAST_REMEMBERED_ROWS)
         return table;

@@ -154,8 +154,8 @@ static bool compare(const void *before, const void *after, GArray *boxes)
     guint a = 0;
     guint b = 0;
     while (a < old->count && b < now->count) {
-        const TarnInstance *was = old->members[a].instance;
-        const TarnInstance *is = now->members[b].instance;
+        const TarnInstance *was = stamp_member_in_turn(old, a).instance;
+        const TarnInstance *is = stamp_member_in_turn(now, b).instance;
         if (memcmp(was, is, offsetof(TarnInstance, tint)) == 0 &&
             tarn_key_equal(&kit_of(old, a)->digest, &kit_of(now, b)->digest)) {
             a++;

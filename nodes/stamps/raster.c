@@ -201,6 +201,6 @@ void stamp_rasterise(TarnRun *run)
     TarnBox wanted =
         tarn_box_of_rect(run->world, run->grid, tarn_rect_grow(run->rect, 1, 1, run->grid));
     for (guint i = 0; i < stamps->count; i++)
-        add_instance(&batch, stamps, stamps->members[i], wanted);
+        add_instance(&batch, stamps, stamp_member_in_turn(stamps, i), wanted);
     draw(&batch);
 }

@@ -45,6 +45,14 @@ typedef struct {
     guint count;
 } Stamps;
 
+/* A layer's instances lie far apart in memory, so a walk asks for them well before it needs them.
+ */
+static inline StampMember stamp_member_in_turn(const Stamps *stamps, guint index)
+{
+    __builtin_prefetch(stamps->members[MIN(index + 16, stamps->count - 1)].instance);
+    return stamps->members[index];
+}
+
 void stamp_gather_brushes(TarnRun *run); /* from every input's points */
 
 /* A brush where an instance puts it. */
