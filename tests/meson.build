@@ -88,4 +88,23 @@ foreach name : window_suites
   )
 endforeach
 
+xtst = dependency('xtst', required: false)
+if xtst.found()
+  test(
+    'random',
+    executable(
+      'test_random',
+      'window/test_random.c',
+      files('window/random/chance.c', 'window/random/controls.c', 'window/random/fence.c'),
+      files('window/random/gestures.c', 'window/random/hands.c', 'window/random/moves.c', 'window/random/sight.c'),
+      dependencies: [driver, xtst],
+      link_args: '-Wl,--wrap=tarn_evaluator_build',
+      build_by_default: false,
+    ),
+    depends: modules,
+    is_parallel: false,
+    timeout: 900,
+  )
+endif
+
 subdir('install')

@@ -69,7 +69,8 @@ static void driver_start(void)
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
     /* With -r, a key does not repeat while xdotool waits for its turn to release it. */
     server = spawn(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
-                   "Xvfb -displayfd 1 -nolisten tcp -noreset -r -screen 0 1366x768x24");
+                   "Xvfb -displayfd 1 -nolisten tcp -noreset -r -screen 0 " G_STRINGIFY(
+                       DRIVER_WIDTH) "x" G_STRINGIFY(DRIVER_HEIGHT) "x24");
     g_autoptr(GDataInputStream) output =
         g_data_input_stream_new(g_subprocess_get_stdout_pipe(server));
     g_filter_input_stream_set_close_base_stream(G_FILTER_INPUT_STREAM(output), FALSE);
@@ -183,9 +184,7 @@ int driver_run(const struct CMUnitTest *tests, size_t count)
     return failed;
 }
 
-/* GTK hands on a move of the pointer, and lays new widgets out, only with its next frame. On a busy
- * machine that may be long in coming. */
-static void await_frames(void)
+void driver_await_frames(int count)
 {
     GdkFrameClock *clock = ui && gtk_widget_get_mapped(GTK_WIDGET(ui->window))
                                ? gtk_widget_get_frame_clock(GTK_WIDGET(ui->window))
@@ -193,7 +192,7 @@ static void await_frames(void)
     if (!clock)
         return;
     g_autoptr(GdkFrameClock) held = g_object_ref(clock);
-    int64_t last = gdk_frame_clock_get_frame_counter(held) + 2;
+    int64_t last = gdk_frame_clock_get_frame_counter(held) + count;
     for (int tries = 0; tries < 200 && gdk_frame_clock_get_frame_counter(held) < last; tries++) {
         gdk_frame_clock_request_phase(held, GDK_FRAME_CLOCK_PHASE_UPDATE);
         pump(5);
@@ -220,7 +219,7 @@ void xdo(const char *format, ...)
     assert_true(g_subprocess_get_successful(process));
     gdk_display_sync(gdk_display_get_default());
     pump(40);
-    await_frames();
+    driver_await_frames(2);
 }
 
 void settle(void)
@@ -229,7 +228,7 @@ void settle(void)
         WAIT_FOR(!is_evaluating());
         pump(100); /* a result may ask for another */
     } while (is_evaluating());
-    await_frames();
+    driver_await_frames(2);
 }
 
 static Point on_screen(GtkWidget *widget, double x, double y)

@@ -11,6 +11,9 @@ typedef struct {
     int x, y;
 } Point;
 
+#define DRIVER_WIDTH 1366
+#define DRIVER_HEIGHT 768
+
 extern TarnWindow *ui;
 
 /* Runs a suite. Whatever window a test leaves open is closed after it. A crash ends the suite. */
@@ -27,6 +30,10 @@ GtkWindow *driver_other_window(void); /* the newest dialog that shows, or NULL *
 void xdo(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 void pump(int ms);
+
+/* GTK hands on a move of the pointer, and lays new widgets out, only with its next frame. On a busy
+ * machine that may be long in coming. */
+void driver_await_frames(int count);
 
 /* Pumps for a moment, and returns how much of a test's patience that took: less while the evaluator
  * works, which may take long on a busy machine. */
