@@ -50,7 +50,6 @@ TarnBeneath painter_beneath(const Painter *self);
 
 /* settings.c */
 TarnBrush painter_brush(const Painter *self);
-void painter_set(Painter *self, const char *key, GVariant *value);
 void painter_scale_setting(Painter *self, const char *key, double factor);
 void painter_take_value(Painter *self, const float value[3]);
 GtkWidget *painter_panel_new(Tool *tool, const TarnNode *node);

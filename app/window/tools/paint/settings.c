@@ -112,7 +112,7 @@ TarnBrush painter_brush(const Painter *self)
     return brush;
 }
 
-void painter_set(Painter *self, const char *key, GVariant *value)
+static void change_setting(Painter *self, const char *key, GVariant *value)
 {
     g_autoptr(GVariant) old = self->settings;
     self->settings = g_variant_ref_sink(tarn_object_with(old, key, value));
@@ -123,16 +123,17 @@ void painter_scale_setting(Painter *self, const char *key, double factor)
 {
     const TarnParam *setting = setting_named(key);
     double number = tarn_value_as_number(value_of(self, setting)) * factor;
-    painter_set(self, key, tarn_value_number(CLAMP(number, setting->range[0], setting->range[1])));
+    change_setting(self, key,
+                   tarn_value_number(CLAMP(number, setting->range[0], setting->range[1])));
 }
 
 void painter_take_value(Painter *self, const float value[3])
 {
     const TarnParam *setting = &settings[painter_surface(self)];
-    painter_set(self, setting->key,
-                setting->type == TARN_PARAM_COLOUR
-                    ? tarn_colour_value(value)
-                    : tarn_value_number(CLAMP(value[0], setting->range[0], setting->range[1])));
+    change_setting(self, setting->key,
+                   setting->type == TARN_PARAM_COLOUR
+                       ? tarn_colour_value(value)
+                       : tarn_value_number(CLAMP(value[0], setting->range[0], setting->range[1])));
 }
 
 static bool matters(const Painter *self, int setting)
@@ -196,7 +197,7 @@ static GVariant *get_setting(const TarnParamField *field)
 
 static void set_setting(TarnParamField *field, GVariant *value)
 {
-    painter_set(field->owner, field->param->key, value);
+    change_setting(field->owner, field->param->key, value);
 }
 
 /* A NULL path is the disc. */
@@ -215,8 +216,8 @@ static void use_image(void *data, const char *path)
     self->image = image;
     self->image_name = path ? tarn_path_stem(path) : NULL;
     /* Close dabs would smear a picture, and a wide falloff would hide it. */
-    painter_set(self, "spacing", image ? tarn_value_number(0.5) : NULL);
-    painter_set(self, "falloff", image ? tarn_value_number(0.25) : NULL);
+    change_setting(self, "spacing", image ? tarn_value_number(0.5) : NULL);
+    change_setting(self, "falloff", image ? tarn_value_number(0.25) : NULL);
 }
 
 static void ask_image(void *data, const char *unused)

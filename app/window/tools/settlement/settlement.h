@@ -48,7 +48,8 @@ void town_tool_toggle_pin(TownTool *self);
 Xy town_turn_grip(const TownBuilding *building); /* where the handle that turns it lies */
 
 GtkWidget *town_tool_panel(Tool *tool, const TarnNode *node); /* panel.c */
-GtkWidget *town_tool_bar(Tool *tool, const TarnNode *node);
 void town_tool_refresh(TownTool *self);
+
+GtkWidget *town_tool_bar(Tool *tool, const TarnNode *node); /* bar.c */
 
 void town_tool_draw(Tool *tool, const Pane *pane, cairo_t *cr); /* marks.c */
