@@ -138,19 +138,34 @@ static double measure_copy(Bench *bench, GError **error)
     return times[1 + PASSES / 2];
 }
 
-static bool measure_bandwidth(Bench *bench, int size, GError **error)
+/* A GPU slows its clocks to a third while the processor works, and takes a while to recover. So it
+ * copies until it is about as fast as it has ever been, and for at least least_ms. */
+static bool warm_up(Bench *bench, double least_ms, GError **error)
 {
-    bench->grid = (TarnGrid){size, size};
-    double ms = measure_copy(bench, error);
-    bench->bytes_per_ms = 8.0 * (double)tarn_grid_count(bench->grid) / MAX(ms, 1e-6);
-    return ms >= 0;
+    enum { MOST_MS = 3000 };
+    bench->grid = (TarnGrid){bench->largest, bench->largest};
+    bool hurried = once || tarn_gpu_info(tarn_engine_gpu(bench->engine))->software;
+    for (double start_ms = tarn_now_ms(); !hurried || bench->bytes_per_ms == 0;) {
+        double ms = measure_copy(bench, error);
+        if (ms < 0)
+            return false;
+        double bytes_per_ms = 8.0 * (double)tarn_grid_count(bench->grid) / MAX(ms, 1e-6);
+        bench->bytes_per_ms = MAX(bench->bytes_per_ms, bytes_per_ms);
+        double spent_ms = tarn_now_ms() - start_ms;
+        if (spent_ms > (bytes_per_ms > 0.93 * bench->bytes_per_ms ? least_ms : MOST_MS))
+            break;
+    }
+    return true;
 }
 
 static bool run_case(Bench *bench, const BenchCase *it, int size, GVariantBuilder *results,
                      GError **error)
 {
+    g_autoptr(TarnGraph) graph = graph_of(it);
+    if (!warm_up(bench, 0, error))
+        return false;
     bench->grid = (TarnGrid){size, size};
-    bench->graph = graph_of(it);
+    bench->graph = g_steal_pointer(&graph);
     g_autofree float *samples = bench->samples =
         it->kind == BENCH_READBACK ? g_new(float, tarn_grid_count(bench->grid)) : NULL;
     double copy_ms = measure_copy(bench, error);
@@ -214,7 +229,8 @@ static bool run_bench(char **operands, GError **error)
     g_autoptr(TarnShelf) shelf = tarn_shelf_new();
     Bench bench = {engine, shelf, offscreen};
     int limit = largest > 0 ? largest : info->software ? 1025 : G_MAXINT;
-    if (!measure_bandwidth(&bench, MIN(limit, 8193), error))
+    bench.largest = MIN(limit, 8193);
+    if (!warm_up(&bench, 1000, error))
         return false;
     double gigabytes_per_s = round(bench.bytes_per_ms / 1e4) / 100;
     if (!as_json)

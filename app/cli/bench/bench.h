@@ -22,7 +22,8 @@ typedef struct {
     TarnScene *scene;
     float *samples;
     double device_ms;    /* that "it" took last */
-    double bytes_per_ms; /* of the copy pass, at a size that no cache holds */
+    double bytes_per_ms; /* of the copy pass, at its best */
+    int largest;         /* the size at which that is measured */
     double bytes;        /* that the last run moved on the device */
 } Bench;
 

@@ -99,6 +99,7 @@ static bool trace(Bench *bench, GError **error)
 
 #define TRACED(how, size) .on_processor = true, .graph = (size), .edit = (how), .run = trace
 
+/* The largest come last, since the case after them pays for freeing their tables. */
 const BenchCase bench_paths_cases[] = {
     {"network 19k, baked from nothing", BENCH_COLD, 8193, 100, .graph = large},
     {"network 19k, section edited", BENCH_EDIT, 8193, 100, NULL, "falloff_m", .graph = large},
@@ -106,10 +107,10 @@ const BenchCase bench_paths_cases[] = {
     {"network 19k, point dragged, picture", BENCH_PICTURE, 1025, 16, .graph = large,
      .edit = move_point, .dragged = true},
     {"network 19k, point moved, picture", BENCH_PICTURE, 1025, .graph = large, .edit = move_point},
-    {"network 190k, baked from nothing", BENCH_COLD, 8193, .graph = tenfold},
     {"network 19k, point moved, paths", BENCH_EDIT, 257, TRACED(move_point, large)},
-    {"network 190k, point moved, paths", BENCH_EDIT, 257, TRACED(move_point, tenfold)},
     {"network 19k, point added, paths", BENCH_EDIT, 257, TRACED(insert_point, large)},
+    {"network 190k, baked from nothing", BENCH_COLD, 8193, .graph = tenfold},
+    {"network 190k, point moved, paths", BENCH_EDIT, 257, TRACED(move_point, tenfold)},
     {"network 190k, point added, paths", BENCH_EDIT, 257, TRACED(insert_point, tenfold)},
     {0},
 };
