@@ -106,6 +106,7 @@ core_sources = files(
   'layers/defaults.c',
   'layers/edit.c',
   'layers/layers.c',
+  'layers/names.c',
   'layers/presets.c',
   'layers/routes.c',
   'layers/slots.c',

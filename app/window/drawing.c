@@ -1,4 +1,4 @@
-/* The drawing and formatting half of widgets.h. */
+/* The drawing and formatting functions of widgets.h. */
 #include "app/window/widgets.h"
 
 #include <math.h>

@@ -28,6 +28,10 @@ GtkWidget *tarn_paragraph(const char *text, const char *classes);
 GtkWidget *tarn_icon_button(const char *icon, const char *name, const char *action);
 GtkWidget *tarn_icon_toggle(const char *icon, const char *name);
 
+/* Appends a section that folds, and returns the box for its rows. flipped holds the interned titles
+ * of those that the user has opened or closed, so that they stay so when they are made anew. */
+GtkWidget *tarn_section_add(GtkWidget *box, const char *title, bool open, GHashTable *flipped);
+
 /* A button whose popover is filled anew each time that it opens. */
 typedef GtkWidget *(*TarnFill)(void *data);
 GtkWidget *tarn_menu_button(const char *icon, const char *label, const char *name, TarnFill fill,
@@ -44,12 +48,16 @@ GtkWidget *tarn_number_entry(const char *name, double value, double least, doubl
  * a copy of text. */
 typedef void (*TarnChosen)(void *data, const char *text);
 GtkWidget *tarn_menu_item(const char *label, TarnChosen chosen, void *data, const char *text);
+GtkWidget *tarn_choices_menu(const TarnChoice *choices, TarnChosen chosen, void *data);
 
 /* Shows a popover at a place in a widget, and disposes of it when it closes. */
 GtkWidget *tarn_pop_up(GtkWidget *popover, GtkWidget *parent, double x, double y);
 GtkWidget *tarn_popover(GtkWidget *child);
 
 GtkWidget *tarn_drop_down(const TarnChoice *choices, const char *name);
+
+/* Accepts what is being typed in a field of this widget's window, as Enter would. */
+void tarn_finish_typing(GtkWidget *widget);
 
 /* Shows an AdwMessageDialog with Cancel and one other response, which is the default. */
 GtkWidget *tarn_dialog(GtkWidget *parent, const char *heading, GtkWidget *content,
@@ -59,9 +67,6 @@ GtkWidget *tarn_dialog(GtkWidget *parent, const char *heading, GtkWidget *conten
  * takes data and the response. Returns the dialog. */
 GtkWidget *tarn_ask_either(GtkWidget *parent, const char *heading, const char *body,
                            const char *other, const char *usual, GCallback answered, void *data);
-
-/* Accepts what is being typed in a field of this widget's window, as Enter would. */
-void tarn_finish_typing(GtkWidget *widget);
 
 /* Asks for a line of text in a dialog. */
 void tarn_ask_text(GtkWidget *parent, const char *heading, const char *initial, TarnChosen chosen,

@@ -1,7 +1,6 @@
 #include "core/layers/defaults.h"
 
 #include <math.h>
-#include <string.h>
 
 void tarn_layers_choose_blend(TarnGraph *graph, const char *id, TarnSlotKind kind)
 {
@@ -84,55 +83,4 @@ bool tarn_edit_apply_suited_preset(TarnGraph *graph, const char *id, GVariant *v
         if (presets_set(type, type->params[i].key))
             shrink(graph, id, &type->params[i]);
     return true;
-}
-
-static bool names_one_of(const char *name, const char *words)
-{
-    g_auto(GStrv) each = g_strsplit(words, ",", -1);
-    for (char **word = each; *word; word++)
-        if (*g_strstrip(*word) && strstr(name, *word))
-            return true;
-    return false;
-}
-
-/* Or NULL. The first that fits wins, so "dry grass" stands before "grass". */
-static const char *colour_for(const char *name)
-{
-    static const struct {
-        const char *words, *colour;
-    } colours[] = {/* Translators: each of these lists words, in lower case, that may be part of the
-                    * name of one kind of ground. */
-                   {N_("dry grass, hay, straw, field, crop, savanna"), "#a39a52"},
-                   {N_("snow, glacier, frost, salt"), "#e8ecf0"},
-                   {N_("forest, wood, moss"), "#3a5230"},
-                   {N_("asphalt, tarmac, road"), "#4a4a4e"},
-                   {N_("cobble, street, paving, concrete"), "#8f8a84"},
-                   {N_("gravel, scree, pebble, rubble, path"), "#a39a8a"},
-                   {N_("sand, beach, dune, bunker"), "#d8c59a"},
-                   {N_("mud, marsh, bog, peat"), "#54452f"},
-                   {N_("dirt, soil, earth, track"), "#7d6244"},
-                   {N_("lava, basalt"), "#3d3937"},
-                   {N_("cliff, crag, steep"), "#6f6861"},
-                   {N_("rock, stone, granite"), "#8a8178"},
-                   {N_("water, pond, lake, river"), "#4a6b72"},
-                   {N_("fairway, lawn, garden"), "#62903c"},
-                   {N_("grass, meadow, rough"), "#667a3d"},
-                   {N_("green, tee"), "#7cae4e"}};
-    g_autofree char *lower = g_utf8_strdown(name, -1);
-    for (size_t i = 0; i < G_N_ELEMENTS(colours); i++)
-        if (names_one_of(lower, _(colours[i].words)) || names_one_of(lower, colours[i].words))
-            return colours[i].colour;
-    return NULL;
-}
-
-void tarn_edit_name_node(TarnGraph *graph, const char *id, const char *name)
-{
-    tarn_edit_rename_node(graph, id, name);
-    const TarnNode *node = tarn_graph_find(graph, id);
-    const char *colour =
-        tarn_node_is_raster(node, TARN_RASTER_MATERIAL) && !tarn_object_get(node->params, "colour")
-            ? colour_for(name)
-            : NULL;
-    if (colour)
-        tarn_edit_set_param(graph, id, "colour", g_variant_new_string(colour), NULL);
 }

@@ -18,6 +18,7 @@ void tarn_layers_collect(const TarnLayers *layers, const char *id, GPtrArray *id
     }
 }
 
+/* Wires a port to Height, or to as much of it as makes no cycle. */
 static void feed_with_terrain(TarnGraph *graph, const char *id, const char *port)
 {
     const TarnNode *candidate = tarn_graph_raster(graph, TARN_RASTER_HEIGHT);
@@ -31,7 +32,7 @@ static void feed_with_terrain(TarnGraph *graph, const char *id, const char *port
     }
 }
 
-void tarn_layers_find_terrain(TarnGraph *graph, const char *id)
+static void find_terrain(TarnGraph *graph, const char *id)
 {
     feed_with_terrain(graph, id, "terrain");
 }
@@ -163,7 +164,7 @@ const char *tarn_layers_add(TarnGraph *graph, const char *type_key, TarnSlot slo
     tarn_edit_centre_in_world(graph, id);
     tarn_layers_choose_blend(graph, id, tarn_slot_kind(before, slot));
     if (tarn_type_input(node->type, "terrain"))
-        tarn_layers_find_terrain(graph, id);
+        find_terrain(graph, id);
     tarn_layers_find_obstacles(graph, id);
     tarn_layers_rewire_routes(graph, routes);
     return id;
@@ -236,7 +237,7 @@ static GPtrArray *release_terrains(TarnGraph *graph, const TarnLayers *layers, c
         const TarnNode *node = tarn_graph_find(layers->graph, ids->pdata[i]);
         if (!node->type || !tarn_type_input(node->type, "terrain"))
             continue;
-        tarn_layers_find_terrain(trial, node->id);
+        find_terrain(trial, node->id);
         const TarnLink *usual = tarn_node_link(tarn_graph_find(trial, node->id), "terrain");
         if (!tarn_node_link(node, "terrain") || (usual && reads(node, "terrain", usual->from))) {
             tarn_edit_disconnect(graph, node->id, "terrain");
@@ -259,7 +260,7 @@ static bool settle_in(TarnGraph *graph, const char *id, const GPtrArray *ids,
     if (!splice(graph, id, id, slot, error))
         return false;
     for (guint i = 0; i < analysers->len; i++)
-        tarn_layers_find_terrain(graph, analysers->pdata[i]);
+        find_terrain(graph, analysers->pdata[i]);
     tarn_edit_route_through_ports(graph);
     return true;
 }

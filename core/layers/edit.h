@@ -47,6 +47,3 @@ void tarn_layers_apply_stacks(TarnGraph *graph, const TarnGraph *fragment);
 /* Of several readers, the one that a row lay beneath before an edit keeps it, even where nodes have
  * come or gone between them. moved counts as both gone and new, and may be NULL. */
 void tarn_layers_keep_homes(TarnGraph *graph, const TarnLayers *before, const char *moved);
-
-/* Wires the `terrain` of a node to Height, or to as much of it as makes no cycle. */
-void tarn_layers_find_terrain(TarnGraph *graph, const char *id);

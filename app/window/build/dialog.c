@@ -139,24 +139,6 @@ static void on_target(Dialog *self)
     tarn_edit_finish(&edit);
 }
 
-static void on_expanded(GtkExpander *expander, GParamSpec *property, Dialog *self)
-{
-    const char *name = g_intern_string(gtk_expander_get_label(expander));
-    if (!g_hash_table_remove(self->opened, name))
-        g_hash_table_add(self->opened, (char *)name);
-}
-
-static GtkWidget *add_group(Dialog *self, const char *title)
-{
-    GtkWidget *rows = tarn_column(3, NULL);
-    GtkWidget *expander =
-        g_object_new(GTK_TYPE_EXPANDER, "label", title, "child", rows, "margin-top", 4, "expanded",
-                     g_hash_table_contains(self->opened, g_intern_string(title)), NULL);
-    g_signal_connect(expander, "notify::expanded", G_CALLBACK(on_expanded), self);
-    tarn_append(self->settings, expander);
-    return rows;
-}
-
 static TarnKey shape_of(const TarnNode *profile)
 {
     TarnKey key = tarn_key_add_text((TarnKey){0}, profile->id);
@@ -178,8 +160,10 @@ static gboolean renew_settings(void *data)
     for (const TarnParam *param = profile->type->params; param->key; param++) {
         if (param->own_editor || !tarn_node_shows_param(profile, param))
             continue;
-        if (g_strcmp0(group, param->group) != 0)
-            rows = add_group(self, _(group = param->group));
+        if (g_strcmp0(group, param->group) != 0) {
+            rows = tarn_section_add(self->settings, _(group = param->group), false, self->opened);
+            gtk_widget_set_margin_top(gtk_widget_get_last_child(self->settings), 4);
+        }
         tarn_param_row_add(rows, self->fields, self->session, profile, param);
     }
     return G_SOURCE_REMOVE;

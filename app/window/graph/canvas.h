@@ -101,12 +101,23 @@ void canvas_end_drag(TarnCanvas *self);
 
 /* canvas_commands.c */
 void canvas_add_commands(TarnCanvas *self);
-void canvas_show_search(TarnCanvas *self,
-                        TarnPlace at); /* for what suits `held`, if there is one */
 void canvas_show_menu(TarnCanvas *self);
 
 /* An edit that first stores the places that the scope's nodes are shown at. */
 TarnEdit canvas_edit(TarnCanvas *self, const char *label);
+
+/* canvas_adding.c. The search offers what suits `held`, if there is one. */
+void canvas_show_search(TarnCanvas *self, TarnPlace at);
+
+/* Adds what a pick's value stands for: a type, or a group from the library. Returns its id. */
+const char *canvas_add(TarnCanvas *self, TarnEdit *edit, const char *value, TarnPlace at);
+
+/* The fragment's top left comes to lie at the place. Returns the ids that stand in the scope. */
+GPtrArray *canvas_paste_at(TarnCanvas *self, TarnGraph *graph, const TarnGraph *fragment,
+                           TarnPlace at);
+
+/* canvas_wiring.c. By which a wire enters or leaves a node or a group; its node is NULL if none. */
+Socket canvas_main_socket(const TarnGraph *graph, const char *id, bool output);
 
 /* Wires two sockets, given in either order. */
 bool canvas_connect(TarnGraph *graph, const Socket *a, const Socket *b, GError **error);

@@ -1,12 +1,10 @@
-/* The canvas's commands: from keys, the menu and the search. */
+/* The canvas's commands: from keys and the menu. */
 #include "app/window/graph/canvas.h"
 
 #include "app/window/picker.h"
 #include "app/window/widgets.h"
 #include "core/document/json_form.h"
-#include "core/document/library.h"
 #include "core/graph/fragment.h"
-#include "core/layers/defaults.h"
 
 #include <math.h>
 
@@ -21,199 +19,11 @@ TarnEdit canvas_edit(TarnCanvas *self, const char *label)
     return edit;
 }
 
-bool canvas_connect(TarnGraph *graph, const Socket *a, const Socket *b, GError **error)
-{
-    if (a->output == b->output)
-        return tarn_fail(
-            error,
-            _("A wire runs from an output, on a node's right, to an input, on a node's left."));
-    const Socket *from = a->output ? a : b;
-    const Socket *to = a->output ? b : a;
-    return tarn_edit_connect(graph, from->node, from->port, to->node, to->port, error);
-}
-
-/* The socket by which a wire enters or leaves a node or a group. Its node is NULL if there is none.
- */
-static Socket main_socket(const TarnGraph *graph, const char *id, bool output)
-{
-    const TarnNode *node = tarn_graph_find(graph, id);
-    if (tarn_node_structure(node) == TARN_STRUCTURE_GROUP) {
-        g_autoptr(GPtrArray) ports = tarn_group_ports(
-            graph, node->id, output ? TARN_STRUCTURE_GROUP_OUTPUT : TARN_STRUCTURE_GROUP_INPUT);
-        node = ports->len ? ports->pdata[0] : NULL;
-    }
-    const char *port = node && !output ? tarn_edit_through_port(node->type) : NULL;
-    return (Socket){node && (output || port) ? node->id : NULL, port, .output = output};
-}
-
-const char *canvas_fitting_port(const TarnCanvas *self, const TarnNodeType *type)
-{
-    const Socket *held = &self->held;
-    if (!type)
-        return NULL;
-    if (!held->output) {
-        TarnDataType wanted =
-            tarn_node_input_type(tarn_graph_find(self->session->graph, held->node), held->port);
-        for (int i = 0; i < type->output_count; i++)
-            if (tarn_data_type_accepts(wanted, type->outputs[i].type))
-                return type->outputs[i].key;
-        return NULL;
-    }
-    const char *through = tarn_edit_through_port(type);
-    if (through && tarn_data_type_accepts(tarn_type_input(type, through)->type, held->type))
-        return through;
-    for (int i = 0; i < type->input_count; i++)
-        if (tarn_data_type_accepts(type->inputs[i].type, held->type))
-            return type->inputs[i].key;
-    return NULL;
-}
-
-bool canvas_splice(TarnGraph *graph, const char *id, const Socket *end, GError **error)
-{
-    Socket entry = main_socket(graph, id, false);
-    Socket exit = main_socket(graph, id, true);
-    if (entry.node == exit.node || !entry.node || !exit.node)
-        return tarn_edit_insert_on_wire(graph, id, end->node, end->port, error);
-    TarnLink wire = *tarn_node_link(tarn_graph_find(graph, end->node), end->port);
-    return tarn_edit_connect(graph, wire.from, wire.from_port, entry.node, entry.port, error) &&
-           canvas_connect(graph, &exit, end, error);
-}
-
 static TarnPlace place_for_new(const TarnCanvas *self)
 {
     return self->pointer_inside ? self->pointer
                                 : canvas_from_widget(self, gtk_widget_get_width(self->area) / 2.0,
                                                      gtk_widget_get_height(self->area) / 2.0);
-}
-
-/* Pastes so that the fragment's top left lies at a place. Returns the ids that stand in the scope.
- */
-static GPtrArray *paste_at(TarnCanvas *self, TarnGraph *graph, const TarnGraph *fragment,
-                           TarnPlace at)
-{
-    g_autoptr(TarnGraph) placed = tarn_graph_copy(fragment);
-    tarn_edit_lay_out(placed, NULL, false);
-    int first = tarn_graph_count(graph);
-    g_hash_table_unref(tarn_edit_paste(graph, placed, self->scope));
-    GPtrArray *ids = g_ptr_array_new();
-    TarnPlace low = {INFINITY, INFINITY};
-    for (int i = first; i < tarn_graph_count(graph); i++) {
-        const TarnNode *node = tarn_graph_at(graph, i);
-        if (node->parent != self->scope)
-            continue;
-        g_ptr_array_add(ids, (char *)node->id);
-        low = (TarnPlace){MIN(low.x, node->position[0]), MIN(low.y, node->position[1])};
-    }
-    for (guint i = 0; i < ids->len; i++) {
-        const double *position = tarn_graph_find(graph, ids->pdata[i])->position;
-        tarn_edit_move_node(graph, ids->pdata[i], position[0] - low.x + at.x,
-                            position[1] - low.y + at.y);
-    }
-    tarn_edit_route_through_ports(graph);
-    return ids;
-}
-
-static const char *add_picked(TarnCanvas *self, TarnEdit *edit, const char *value, TarnPlace at)
-{
-    if (g_str_has_prefix(value, TARN_LIBRARY_PREFIX)) {
-        g_autoptr(TarnGraph) fragment =
-            tarn_library_load("groups", value + strlen(TARN_LIBRARY_PREFIX), &edit->error);
-        g_autoptr(GPtrArray) ids = fragment ? paste_at(self, edit->graph, fragment, at) : NULL;
-        return ids && ids->len ? ids->pdata[0] : NULL;
-    }
-    const char *id = NULL;
-    if (tarn_registry_find(value, 0)->role == TARN_ROLE_RASTER) {
-        bool colour = self->held.node && self->held.type == TARN_DATA_COLOUR;
-        bool height = !tarn_graph_raster(edit->graph, TARN_RASTER_HEIGHT) &&
-                      (!self->held.node || self->held.meaning == TARN_MEANS_HEIGHT);
-        id = tarn_layers_add_raster(edit->graph,
-                                    self->held.node && tarn_data_type_is_vector(self->held.type)
-                                        ? TARN_RASTER_SHAPES
-                                    : colour ? TARN_RASTER_COLOUR
-                                    : height ? TARN_RASTER_HEIGHT
-                                             : TARN_RASTER_MATERIAL);
-    } else {
-        id = tarn_edit_add_node(edit->graph, value, NULL, &edit->error);
-        tarn_edit_centre_in_world(edit->graph, id);
-        tarn_edit_suit_to_world(edit->graph, id);
-    }
-    tarn_graph_change(edit->graph, id)->parent = self->scope;
-    tarn_edit_move_node(edit->graph, id, 8 * round(at.x / 8), 8 * round(at.y / 8));
-    return id;
-}
-
-static void on_note_written(void *data, const char *text)
-{
-    TarnSession *session = data;
-    const TarnNode *note = tarn_session_active(session);
-    tarn_session_set_param(session, note->id, tarn_type_param(note->type, "text"),
-                           g_variant_new_string(text));
-}
-
-/* The first ground in a project can only be meant for its Height. */
-static void feed_empty_height(TarnGraph *graph, const char *id)
-{
-    const TarnNode *height = tarn_graph_raster(graph, TARN_RASTER_HEIGHT);
-    const TarnNode *node = tarn_graph_find(graph, id);
-    if (height && !tarn_node_link(height, "in") && node->parent == height->parent &&
-        tarn_node_has_role(node, TARN_ROLE_GENERATOR) &&
-        node->type->outputs[0].meaning == TARN_MEANS_HEIGHT)
-        tarn_edit_connect(graph, id, NULL, height->id, "in", NULL);
-}
-
-static void on_type_picked(void *data, const char *value)
-{
-    TarnCanvas *self = data;
-    bool wired = self->held.node != NULL;
-    double shift = !wired ? CARD_WIDTH / 2.0 : self->held.output ? 0 : CARD_WIDTH;
-    int wire = wired ? -1 : canvas_wire_near(self, self->add_at, 12, NULL);
-    TarnEdit edit = canvas_edit(self, _("Add a node"));
-    const char *id = add_picked(
-        self, &edit, value, (TarnPlace){self->add_at.x - shift, self->add_at.y - CARD_HEADER - 12});
-    Socket near = id && wired ? main_socket(edit.graph, id, !self->held.output) : (Socket){0};
-    if (near.node) {
-        const char *port = canvas_fitting_port(self, tarn_graph_find(edit.graph, near.node)->type);
-        near.port = port ? port : near.port;
-        canvas_connect(edit.graph, &self->held, &near, &edit.error);
-    } else if (id && wire >= 0) {
-        g_autoptr(TarnGraph) trial = tarn_graph_copy(edit.graph);
-        const Socket *end = canvas_socket_of(self, g_array_index(self->wires, Wire, wire).to);
-        if (canvas_splice(trial, id, end, NULL))
-            canvas_splice(edit.graph, id, end, NULL);
-    } else if (id) {
-        feed_empty_height(edit.graph, id);
-    }
-    self->held = (Socket){0};
-    tarn_edit_finish_and_select(&edit, id);
-    gtk_widget_grab_focus(self->area);
-    const TarnNode *added = tarn_session_active(self->session);
-    if (added && added->id == id && tarn_node_structure(added) == TARN_STRUCTURE_NOTE)
-        tarn_ask_text(self->area, _("Write the note"), "", on_note_written, self->session);
-}
-
-static bool suits_held(const TarnCanvas *self, const TarnNodeType *type)
-{
-    TarnStructure structure = tarn_type_structure(type);
-    if (structure == TARN_STRUCTURE_GROUP_INPUT || structure == TARN_STRUCTURE_GROUP_OUTPUT)
-        return self->scope && (!self->held.node ||
-                               self->held.output == (structure == TARN_STRUCTURE_GROUP_OUTPUT));
-    if (!self->held.node)
-        return structure != TARN_STRUCTURE_GROUP;
-    return type->output_count && (self->held.output || type->role != TARN_ROLE_RASTER) &&
-           canvas_fitting_port(self, type);
-}
-
-void canvas_show_search(TarnCanvas *self, TarnPlace at)
-{
-    GArray *picks = tarn_picks_new();
-    GPtrArray *types = tarn_registry_list();
-    for (guint i = 0; i < types->len; i++)
-        if (suits_held(self, types->pdata[i]))
-            tarn_picks_add_type(picks, types->pdata[i]);
-    tarn_picks_add_library(picks);
-    self->add_at = at;
-    TarnPlace shown = canvas_to_widget(self, at);
-    tarn_picker_show(self->area, shown.x, shown.y, picks, false, on_type_picked, self);
 }
 
 static void add(TarnCanvas *self)
@@ -287,7 +97,7 @@ static void paste_and_select(TarnCanvas *self, const TarnGraph *fragment, TarnPl
                              const char *label)
 {
     TarnEdit edit = canvas_edit(self, label);
-    g_autoptr(GPtrArray) ids = paste_at(self, edit.graph, fragment, at);
+    g_autoptr(GPtrArray) ids = canvas_paste_at(self, edit.graph, fragment, at);
     if (tarn_edit_finish(&edit))
         tarn_session_select_many(self->session, ids);
 }
@@ -375,7 +185,7 @@ static void frame(TarnCanvas *self)
     TarnPlace box[2];
     selection_bounds(self, box);
     TarnEdit edit = canvas_edit(self, _("Add a frame"));
-    const char *id = add_picked(self, &edit, tarn_structure_key(TARN_STRUCTURE_FRAME),
+    const char *id = canvas_add(self, &edit, tarn_structure_key(TARN_STRUCTURE_FRAME),
                                 (TarnPlace){box[0].x - 24, box[0].y - 40});
     if (self->session->selection->len)
         tarn_edit_set_editor_state(

@@ -167,12 +167,9 @@ static void on_choice(void *field, const char *key)
     tarn_field_set(field, g_variant_new_string(key));
 }
 
-static GtkWidget *list_choices(void *data)
+static GtkWidget *list_choices(void *field)
 {
-    GtkWidget *menu = tarn_column(0, NULL);
-    for (const TarnChoice *choice = ((TarnParamField *)data)->param->choices; choice->key; choice++)
-        tarn_append(menu, tarn_menu_item(_(choice->label), on_choice, data, choice->key));
-    return menu;
+    return tarn_choices_menu(((TarnParamField *)field)->param->choices, on_choice, field);
 }
 
 static void show_choice(TarnParamField *field, GVariant *value)

@@ -1,7 +1,6 @@
 #include "app/window/inspector/inspector.h"
 
 #include "app/window/inspector/field.h"
-#include "app/window/inspector/slider.h"
 #include "app/window/shelve.h"
 #include "app/window/tools/paint/freeze.h"
 #include "app/window/tools/tool.h"
@@ -54,60 +53,9 @@ static TarnKey shape_of(const TarnSession *session)
     return active ? key : tarn_key_add(key, facts, sizeof facts);
 }
 
-static void on_expanded(GtkExpander *expander, GParamSpec *property, Inspector *self)
-{
-    const char *name = g_intern_string(gtk_expander_get_label(expander));
-    if (!g_hash_table_remove(self->flipped, name))
-        g_hash_table_add(self->flipped, (char *)name);
-}
-
 static GtkWidget *add_section(Inspector *self, const char *title, bool open)
 {
-    GtkWidget *rows = tarn_column(3, NULL);
-    GtkWidget *expander = g_object_new(
-        GTK_TYPE_EXPANDER, "label", title, "child", rows, "expanded",
-        open != (bool)g_hash_table_contains(self->flipped, g_intern_string(title)), NULL);
-    g_signal_connect(expander, "notify::expanded", G_CALLBACK(on_expanded), self);
-    tarn_append(self->box, expander);
-    return rows;
-}
-
-static const TarnPicture *probed_values(const Inspector *self)
-{
-    const TarnSession *session = self->session;
-    return session->probe && session->probed_node == session->wish.probe.node ? session->probe
-                                                                              : NULL;
-}
-
-static void draw_histogram(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
-{
-    const Inspector *self = data;
-    const TarnPicture *values = probed_values(self);
-    const TarnNode *node = tarn_session_active(self->session);
-    const TarnParam *limits[2];
-    tarn_rounded_box(cr, 0, 0, width, height, 4);
-    cairo_clip(cr);
-    tarn_set_colour(cr, 0x000000, 0.3);
-    cairo_paint(cr);
-    if (!values || !node || !tarn_node_range_params(node, limits) || values->high <= values->low)
-        return;
-    double ends[2];
-    for (int i = 0; i < 2; i++)
-        ends[i] = width * CLAMP((tarn_node_number(node, limits[i]->key) - values->low) /
-                                    (values->high - values->low),
-                                0, 1);
-    tarn_set_colour(cr, TARN_INK, 0.3);
-    tarn_draw_histogram(cr, values, values->low, values->high, width, height - 15);
-    cairo_rectangle(cr, ends[0], 0, ends[1] - ends[0], height - 15);
-    tarn_set_colour(cr, TARN_ACCENT, 0.4);
-    cairo_fill(cr);
-    for (int i = 0; i < 2; i++) {
-        double step = pow(10, floor(log10(values->high - values->low)) - 2);
-        g_autofree char *text = tarn_format_number(
-            step * round((i ? values->high : values->low) / step) + 0.0, limits[i]->unit);
-        tarn_set_colour(cr, TARN_INK, 0.65);
-        tarn_draw_text(cr, text, i ? width - 4 : 4, height - 8, 10.5, i, 0);
-    }
+    return tarn_section_add(self->box, title, open, self->flipped);
 }
 
 static void add_params(Inspector *self, const TarnNode *node)
@@ -116,9 +64,7 @@ static void add_params(Inspector *self, const TarnNode *node)
     GtkWidget *plain = tarn_column(3, NULL);
     const TarnParam *limits[2];
     if (tarn_node_range_params(node, limits))
-        tarn_append(self->box,
-                    self->histogram = tarn_named(tarn_drawing(100, 62, draw_histogram, self),
-                                                 _("The values, and the chosen range")));
+        tarn_append(self->box, self->histogram = tarn_range_histogram_new(self->session));
     tarn_append(self->box, plain);
     for (const TarnParam *param = node->type->params; param->key; param++) {
         if (!tarn_node_shows_param(node, param) || param->own_editor)
@@ -308,22 +254,6 @@ static void add_project(Inspector *self)
                                               "dim-label"));
 }
 
-/* Limits with no unit follow their input, so their sliders span what that holds. */
-static void fit_sliders(Inspector *self, const TarnNode *node)
-{
-    const TarnPicture *values = probed_values(self);
-    const TarnParam *limits[2];
-    for (guint i = 0;
-         values && node && tarn_node_range_params(node, limits) && i < self->fields->len; i++) {
-        TarnParamField *field = self->fields->pdata[i];
-        bool limit = field->param == limits[0] || field->param == limits[1];
-        if (field->param->type == TARN_PARAM_NUMBER && field->param->range[1] >= 1e7 &&
-            (limit || g_str_has_prefix(field->param->key, "out_")))
-            tarn_slider_set_span(field->controls[0], MIN(values->low, 0),
-                                 values->high <= 1 ? 1 : values->high * (limit ? 1 : 2));
-    }
-}
-
 static void show_results(Inspector *self)
 {
     const TarnNode *node = tarn_session_active(self->session);
@@ -339,7 +269,7 @@ static void show_results(Inspector *self)
     }
     if (self->histogram)
         gtk_widget_queue_draw(self->histogram);
-    fit_sliders(self, node);
+    tarn_range_fit_sliders(self->session, self->fields);
 }
 
 static gboolean rebuild(void *data)

@@ -12,6 +12,10 @@ GtkWidget *tarn_presets_button_new(TarnSession *session);
 GtkWidget *tarn_input_row_new(TarnSession *session, const TarnNode *node, const char *port,
                               const char *label);
 
+/* range.c: both follow the values that the active node's range applies to. */
+GtkWidget *tarn_range_histogram_new(TarnSession *session);
+void tarn_range_fit_sliders(const TarnSession *session, const GPtrArray *fields);
+
 /* notes.c: what a node has to tell, with a button for each cure. */
 GtkWidget *tarn_notes_panel_new(TarnSession *session, const char *id);
 

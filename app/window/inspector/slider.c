@@ -15,7 +15,8 @@ typedef struct {
     bool dragging;
 } Slider;
 
-bool tarn_parse_quantity(const char *text, const char *unit, double *value)
+/* Reads "1.5", "1,5", "1.5 km" or "40%". False if it is none of these. */
+static bool parse_quantity(const char *text, const char *unit, double *value)
 {
     g_autofree char *plain = g_strstrip(g_strdup(text));
     const char *comma = strchr(plain, ',');
@@ -106,7 +107,7 @@ static void accept_typed(Slider *self)
     double value = 0;
     if (!stop_typing(self) || !self->session->document)
         return;
-    if (!tarn_parse_quantity(text, self->param->unit, &value))
+    if (!parse_quantity(text, self->param->unit, &value))
         tarn_session_notify(self->session,
                             _("“%s” is not clearly a number. Type it as 1500 or 1.5."), text);
     else if (value != self->value)

@@ -14,6 +14,3 @@ void tarn_slider_set_value(GtkWidget *slider, double value);
 
 /* Narrows the bar to what the input's values span. */
 void tarn_slider_set_span(GtkWidget *slider, double low, double high);
-
-/* Reads "1.5", "1,5", "1.5 km" or "40%". False if it is none of these. */
-bool tarn_parse_quantity(const char *text, const char *unit, double *value);

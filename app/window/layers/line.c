@@ -41,10 +41,7 @@ static void on_blend(void *line, const char *key)
 
 static GtkWidget *list_blends(void *line)
 {
-    GtkWidget *menu = tarn_column(0, NULL);
-    for (const TarnChoice *mode = tarn_blend_modes; mode->key; mode++)
-        tarn_append(menu, tarn_menu_item(_(mode->label), on_blend, line, mode->key));
-    return menu;
+    return tarn_choices_menu(tarn_blend_modes, on_blend, line);
 }
 
 static void on_fold(LayerLine *line)

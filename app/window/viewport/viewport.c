@@ -290,22 +290,14 @@ static const TarnCommand commands[] = {
 
 const TarnCommand *const tarn_viewport_commands = commands;
 
-static GtkWidget *list_choices(const TarnChoice *choices, TarnChosen chosen, void *self)
-{
-    GtkWidget *menu = tarn_column(0, NULL);
-    for (; choices->key; choices++)
-        tarn_append(menu, tarn_menu_item(_(choices->label), chosen, self, choices->key));
-    return menu;
-}
-
 static GtkWidget *list_shows(void *self)
 {
-    return list_choices(shows, choose_show, self);
+    return tarn_choices_menu(shows, choose_show, self);
 }
 
 static GtkWidget *list_looks(void *self)
 {
-    return list_choices(looks, choose_look, self);
+    return tarn_choices_menu(looks, choose_look, self);
 }
 
 static void on_tool_toggled(GtkWidget *button, TarnViewport *self)
