@@ -239,8 +239,8 @@ static void free_picker(void *data)
     g_free(self);
 }
 
-void tarn_picker_show(GtkWidget *parent, double x, double y, GArray *picks, bool gallery,
-                      TarnPicked picked, void *data)
+GtkWidget *tarn_picker_show(GtkWidget *parent, double x, double y, GArray *picks, bool gallery,
+                            TarnPicked picked, void *data)
 {
     gather_sections(picks);
     Picker *self = g_new(Picker, 1);
@@ -267,4 +267,5 @@ void tarn_picker_show(GtkWidget *parent, double x, double y, GArray *picks, bool
     refill(self);
     tarn_pop_up(self->popover, parent, x, y);
     gtk_widget_grab_focus(self->entry);
+    return self->entry;
 }

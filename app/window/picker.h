@@ -21,6 +21,6 @@ void tarn_picks_add_type(GArray *picks, const TarnNodeType *type);
 void tarn_picks_add_library(GArray *picks);
 #define TARN_LIBRARY_PREFIX "library:"
 
-/* Takes picks. As a gallery it shows pictures in a grid, else a list. */
-void tarn_picker_show(GtkWidget *parent, double x, double y, GArray *picks, bool gallery,
-                      TarnPicked picked, void *data);
+/* Takes picks. As a gallery it shows pictures in a grid, else a list. Returns the search field. */
+GtkWidget *tarn_picker_show(GtkWidget *parent, double x, double y, GArray *picks, bool gallery,
+                            TarnPicked picked, void *data);

@@ -43,24 +43,52 @@ static bool is_of_the_landscape(const TarnParam *param, double metres)
            fabs(metres) > 30 && (param->along_ground || metres < usual_world_m);
 }
 
-static void shrink(TarnGraph *graph, const char *id, const TarnParam *param)
+static double shrinkage(const TarnWorld *world, const TarnNodeType *type)
 {
-    const TarnNode *node = tarn_graph_find(graph, id);
-    double factor = MIN(graph->world.size_m[0], graph->world.size_m[1]) / usual_world_m;
-    double metres = param->type == TARN_PARAM_NUMBER ? tarn_node_number(node, param->key) : 0;
-    if (factor > 0.9 || gives_shapes(node->type) || !is_of_the_landscape(param, metres))
-        return;
+    double factor = MIN(world->size_m[0], world->size_m[1]) / usual_world_m;
+    return factor > 0.9 || gives_shapes(type) ? 1 : factor;
+}
+
+static void set_rounded(TarnGraph *graph, const char *id, const TarnParam *param, double metres)
+{
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    metres = g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.2g", metres * factor), NULL);
+    metres = g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.2g", metres), NULL);
     tarn_edit_set_param(graph, id, param->key,
                         tarn_value_number(CLAMP(metres, param->range[0], param->range[1])), NULL);
 }
 
+static void shrink(TarnGraph *graph, const char *id, const TarnParam *param)
+{
+    const TarnNode *node = tarn_graph_find(graph, id);
+    double factor = shrinkage(&graph->world, node->type);
+    double metres = param->type == TARN_PARAM_NUMBER ? tarn_node_number(node, param->key) : 0;
+    if (factor < 1 && is_of_the_landscape(param, metres))
+        set_rounded(graph, id, param, metres * factor);
+}
+
 void tarn_edit_suit_to_world(TarnGraph *graph, const char *id)
 {
+    enum { USUAL_PREVIEW_STEPS = 1024 };
     const TarnNodeType *type = tarn_graph_find(graph, id)->type;
     for (int i = 0; i < type->own_param_count; i++)
         shrink(graph, id, &type->params[i]);
+    const TarnParam *scale =
+        type->role == TARN_ROLE_ANALYSER ? tarn_type_param(type, "scale_m") : NULL;
+    if (scale && scale->initial == 0)
+        set_rounded(graph, id, scale,
+                    2 * MAX(graph->world.size_m[0], graph->world.size_m[1]) / USUAL_PREVIEW_STEPS);
+}
+
+bool tarn_suited_slider(const TarnWorld *world, const TarnNodeType *type, const TarnParam *param,
+                        double span[2])
+{
+    double factor = shrinkage(world, type);
+    if (factor == 1 || !is_of_the_landscape(param, param->initial) ||
+        param->slider[0] >= param->slider[1])
+        return false;
+    span[0] = CLAMP(param->slider[0] * factor, param->range[0], param->range[1]);
+    span[1] = CLAMP(param->slider[1] * factor, param->range[0], param->range[1]);
+    return true;
 }
 
 static bool presets_set(const TarnNodeType *type, const char *key)

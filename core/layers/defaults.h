@@ -7,8 +7,13 @@
 void tarn_layers_choose_blend(TarnGraph *graph, const char *id, TarnSlotKind kind);
 
 /* Types' defaults suit a world of 8 km. In a smaller one this shrinks a new node's lengths, but for
- * those of things that have a size of their own, such as a road or a house. */
+ * those of things that have a size of their own, such as a road or a house. An analyser gets a
+ * scale, so that a build selects what the preview does. */
 void tarn_edit_suit_to_world(TarnGraph *graph, const char *id);
+
+/* The span of such a length's slider shrinks too. False if the parameter keeps its own. */
+bool tarn_suited_slider(const TarnWorld *world, const TarnNodeType *type, const TarnParam *param,
+                        double span[2]);
 
 /* As tarn_edit_apply_preset, but a generator's lengths shrink likewise. */
 bool tarn_edit_apply_suited_preset(TarnGraph *graph, const char *id, GVariant *values,

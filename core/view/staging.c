@@ -150,12 +150,13 @@ static void choose_shapes(TarnStaging *self)
     self->shapes = tarn_scene_shapes_choose(self->snapshot, nodes);
 }
 
-static void pass_over_unloaded(TarnSnapshot *snapshot)
+static void pass_over_unready(TarnSnapshot *snapshot)
 {
     for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {
         const TarnNode *node = tarn_graph_at(snapshot->graph, i);
-        if (snapshot->states[i].problem && !snapshot->graph->analysis->facts[i].problem &&
-            tarn_node_is_layer(node) && node->type->load && tarn_node_link(node, "in"))
+        const TarnNodeFacts *facts = &snapshot->graph->analysis->facts[i];
+        if (snapshot->states[i].problem && tarn_node_is_layer(node) && tarn_node_link(node, "in") &&
+            (facts->unfinished || (!facts->problem && node->type->load)))
             tarn_snapshot_set_aside(snapshot, i, NULL);
     }
 }
@@ -199,7 +200,7 @@ TarnStaging *tarn_staging_new(const TarnLayers *layers, const TarnView *view, Ta
     self->ports[LIGHT][1] = (TarnPortName){light, "sky"};
     self->snapshot = tarn_snapshot_new(tarn_graph_seal(graph), shelf);
     if (view->forgiving)
-        pass_over_unloaded(self->snapshot);
+        pass_over_unready(self->snapshot);
     drop_blocked_parts(self);
     choose_shapes(self);
     if (!view->before)

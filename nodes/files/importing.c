@@ -162,6 +162,14 @@ static const char *add_layer(TarnGraph *graph, const char *type, TarnRasterRole 
     return id;
 }
 
+static bool has_title(const TarnGraph *graph, const char *title)
+{
+    for (int i = 0; i < tarn_graph_count(graph); i++)
+        if (g_str_equal(tarn_node_title(tarn_graph_at(graph, i)), title))
+            return true;
+    return false;
+}
+
 const char *tarn_import_add_file(TarnGraph *graph, const char *path, GError **error)
 {
     bool shapes = tarn_path_names_drawing(path);
@@ -175,8 +183,9 @@ const char *tarn_import_add_file(TarnGraph *graph, const char *path, GError **er
 
     if (content == HEIGHTS_FROM_0_TO_1)
         give_range(graph, id);
-    g_autofree char *name = tarn_path_stem(path);
-    tarn_edit_rename_node(graph, id, name);
+    g_autofree char *stem = tarn_path_stem(path);
+    g_autofree char *whole = g_filename_display_basename(path);
+    tarn_edit_rename_node(graph, id, has_title(graph, stem) ? whole : stem);
     return id;
 }
 

@@ -21,6 +21,7 @@ static const TarnParam params[] = {
 
 typedef struct {
     double fullness, min_size_m, min_depth_m;
+    int64_t limited; /* to where its second input is set */
 } Args;
 
 static float level_of(const Args *args, TarnHollow hollow)
@@ -29,7 +30,7 @@ static float level_of(const Args *args, TarnHollow hollow)
 }
 
 static void choose_levels(const TarnRun *run, const float *heights, const float *brims,
-                          float *levels)
+                          const float *wanted, float *levels)
 {
     const Args *args = run->args;
     size_t count = tarn_grid_count(run->grid);
@@ -38,13 +39,16 @@ static void choose_levels(const TarnRun *run, const float *heights, const float 
     g_autofree int32_t *labels = g_new(int32_t, count);
     g_autoptr(GArray) hollows = tarn_hollows_find(run->grid, heights, brims, labels);
     g_autofree double *areas_m2 = g_new0(double, hollows->len + 1);
+    g_autofree bool *chosen = g_new0(bool, hollows->len + 1);
     for (size_t i = 0; i < count; i++)
         if (labels[i] >= 0 &&
-            heights[i] < level_of(args, g_array_index(hollows, TarnHollow, labels[i])))
+            heights[i] < level_of(args, g_array_index(hollows, TarnHollow, labels[i]))) {
             areas_m2[labels[i]] += cell_m2;
+            chosen[labels[i]] |= !wanted || wanted[i] >= 0.5f;
+        }
     for (size_t i = 0; i < count; i++) {
         levels[i] = TARN_NO_LEVEL;
-        if (labels[i] < 0 || areas_m2[labels[i]] == 0)
+        if (labels[i] < 0 || !chosen[labels[i]])
             continue;
         TarnHollow hollow = g_array_index(hollows, TarnHollow, labels[i]);
         float level = level_of(args, hollow);
@@ -61,10 +65,12 @@ static void run_lakes(TarnRun *run)
     tarn_drainage_fill(drainage, run->inputs[0], run->outputs[0]);
     g_autofree float *heights = tarn_run_read(run, run->inputs[0], run->rect);
     g_autofree float *brims = tarn_run_read(run, run->outputs[0], run->rect);
-    if (!brims)
+    bool limited = ((const Args *)run->args)->limited;
+    g_autofree float *wanted = limited ? tarn_run_read(run, run->inputs[1], run->rect) : NULL;
+    if (!brims || (limited && !wanted))
         return;
     g_autofree float *levels = g_new(float, tarn_grid_count(run->grid));
-    choose_levels(run, heights, brims, levels);
+    choose_levels(run, heights, brims, wanted, levels);
     tarn_run_write(run, run->outputs[0], run->rect, levels, (size_t)run->grid.width);
 }
 
@@ -83,20 +89,22 @@ static TarnPlane shore_mask(TarnExpansion *expansion, TarnPlane heights, TarnPla
 
 static void expand(TarnExpansion *expansion)
 {
-    Args args = {tarn_expand_param(expansion, "fullness"),
-                 tarn_expand_param(expansion, "min_size_m"),
-                 tarn_expand_param(expansion, "min_depth_m")};
+    Args args = {
+        tarn_expand_param(expansion, "fullness"), tarn_expand_param(expansion, "min_size_m"),
+        tarn_expand_param(expansion, "min_depth_m"), tarn_expand_is_wired(expansion, "where")};
     TarnGrid grid = tarn_own_grid(expansion);
     TarnPlane heights = tarn_expand_input(expansion, "in", grid);
-    TarnPlane levels =
-        tarn_expand_stage(expansion, &(TarnStageSpec){"water/lakes",
-                                                      run_lakes,
-                                                      grid,
-                                                      {{heights, tarn_footprint_global()}},
-                                                      .args = TARN_ARGS(args),
-                                                      .cost = 40,
-                                                      .scratch = TARN_DRAINAGE_SCRATCH,
-                                                      .generic = true});
+    TarnPlane where = args.limited ? tarn_expand_input(expansion, "where", grid) : (TarnPlane){0};
+    TarnPlane levels = tarn_expand_stage(
+        expansion,
+        &(TarnStageSpec){"water/lakes",
+                         run_lakes,
+                         grid,
+                         {{heights, tarn_footprint_global()}, {where, tarn_footprint_global()}},
+                         .args = TARN_ARGS(args),
+                         .cost = 40,
+                         .scratch = TARN_DRAINAGE_SCRATCH,
+                         .generic = true});
     TarnPlane ground = tarn_expand_input(expansion, "in", expansion->grid);
     TarnPlane surface = tarn_flood_to_levels(expansion, ground, levels);
     tarn_expand_output(expansion, "out", ground);
@@ -112,6 +120,9 @@ const TarnNodeType tarn_lakes_type = {
     .keywords = "pond tarn basin standing water",
     .help = N_("Puts a level lake in each closed hollow above the sea. The ground is not changed."),
     .role = TARN_ROLE_FILTER,
+    .inputs =
+        PORTS({"where", N_("Only at"),
+               N_("A mask. Hollows stay dry unless their lake would touch it."), .optional = true}),
     .outputs = PORTS(HEIGHT_OUTPUT,
                      {"level", N_("Level"), N_("The lakes' surface, and the ground between them."),
                       .meaning = TARN_MEANS_HEIGHT, .unit = "m"},

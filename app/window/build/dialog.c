@@ -178,6 +178,8 @@ static void show_profile(Dialog *self, const TarnNode *profile)
     gtk_drop_down_set_selected(GTK_DROP_DOWN(self->target),
                                (guint)tarn_node_choice(profile, "target"));
     self->showing = false;
+    g_autofree char *usual = tarn_window_usual_build_folder(self->window);
+    gtk_entry_set_placeholder_text(GTK_ENTRY(self->folder), usual);
     const char *folder = tarn_node_text(profile, "folder");
     if (g_strcmp0(folder, g_object_get_data(G_OBJECT(self->folder), "shown")) != 0)
         gtk_editable_set_text(GTK_EDITABLE(self->folder), folder);

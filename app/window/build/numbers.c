@@ -25,6 +25,15 @@ static GtkWidget *row_for(const TarnEngineNumber *number)
     return tarn_row(8, tarn_expanding(tarn_label(number->label, "field-label")), value, copy, NULL);
 }
 
+static void on_show_files(Numbers *self)
+{
+    g_autofree char *folder = tarn_window_build_folder(
+        self->window, tarn_graph_current_profile(self->window->session->graph));
+    g_autofree char *uri = g_filename_to_uri(folder, NULL, NULL);
+    if (uri)
+        gtk_show_uri(GTK_WINDOW(gtk_widget_get_root(self->box)), uri, GDK_CURRENT_TIME);
+}
+
 static void refresh(Numbers *self)
 {
     const TarnNode *profile = tarn_graph_current_profile(self->window->session->graph);
@@ -48,6 +57,9 @@ static void refresh(Numbers *self)
     for (guint i = 0; i < numbers->len; i++)
         tarn_append(rows, row_for(&g_array_index(numbers, TarnEngineNumber, i)));
     tarn_append(self->box, rows);
+    GtkWidget *files = gtk_button_new_with_label(_("Open the folder"));
+    on(files, "clicked", on_show_files, self);
+    tarn_append(self->box, tarn_row(0, files, NULL));
     GVariant *warnings = tarn_object_get(manifest, "warnings");
     for (size_t i = 0; tarn_value_is_list(warnings) && i < tarn_value_length(warnings); i++)
         if (tarn_value_is_text(tarn_list_get(warnings, i)))

@@ -2,6 +2,7 @@
 
 #include "app/window/inspector/slider.h"
 #include "app/window/widgets.h"
+#include "core/layers/defaults.h"
 
 #include <math.h>
 
@@ -72,7 +73,13 @@ static void show_number(TarnParamField *field, GVariant *value)
 static GtkWidget *make_number(TarnParamField *field)
 {
     field->show = show_number;
-    return field->controls[0] = tarn_slider_new(field->session, field->param, on_number, field);
+    field->controls[0] = tarn_slider_new(field->session, field->param, on_number, field);
+    const TarnNode *node =
+        field->get || field->table ? NULL : tarn_graph_find(field->session->graph, field->id);
+    double span[2];
+    if (node && tarn_suited_slider(&field->session->graph->world, node->type, field->param, span))
+        tarn_slider_set_span(field->controls[0], span[0], span[1]);
+    return field->controls[0];
 }
 
 static void on_new_seed(TarnParamField *field)

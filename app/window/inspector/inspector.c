@@ -66,6 +66,9 @@ static void add_params(Inspector *self, const TarnNode *node)
     if (tarn_node_range_params(node, limits))
         tarn_append(self->box, self->histogram = tarn_range_histogram_new(self->session));
     tarn_append(self->box, plain);
+    if (node->type->own_param_count && !tarn_node_structure(node) &&
+        !tarn_node_has_role(node, TARN_ROLE_RASTER))
+        tarn_append(plain, tarn_presets_row_new(self->session));
     for (const TarnParam *param = node->type->params; param->key; param++) {
         if (!tarn_node_shows_param(node, param) || param->own_editor)
             continue;
@@ -209,10 +212,6 @@ static void add_node(Inspector *self, const TarnNode *node)
     GtkWidget *title =
         tarn_row(0, tarn_expanding(tarn_label(tarn_node_title(node), "title-4")),
                  tarn_icon_button("document-edit-symbolic", _("Rename (F2)"), "win.rename"), NULL);
-    if (node->type && node->type->own_param_count && !tarn_node_structure(node) &&
-        !tarn_node_has_role(node, TARN_ROLE_RASTER))
-        tarn_append(title, tarn_presets_button_new(self->session));
-
     tarn_append(self->box, title);
     if (node->type)
         tarn_append(
@@ -258,6 +257,9 @@ static void show_results(Inspector *self)
 {
     const TarnNode *node = tarn_session_active(self->session);
     const char *problem = node ? tarn_session_problem(self->session, node->id) : NULL;
+    if (problem && tarn_node_is_raster(node, TARN_RASTER_MATERIAL) &&
+        tarn_graph_facts(self->session->graph, node->id)->unfinished)
+        problem = _("It lies nowhere yet. Give it a mask, or make it the base.");
     if (self->problem) {
         gtk_label_set_text(GTK_LABEL(self->problem),
                            problem && *problem

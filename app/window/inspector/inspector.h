@@ -5,8 +5,8 @@
 
 GtkWidget *tarn_inspector_new(TarnSession *session);
 
-/* presets.c: a button that lists a type's own presets and the user's. */
-GtkWidget *tarn_presets_button_new(TarnSession *session);
+/* presets.c: lists the active node's own presets and the user's. */
+GtkWidget *tarn_presets_row_new(TarnSession *session);
 
 /* inputs.c: a row that shows where one of the active node's inputs comes from, and changes that. */
 GtkWidget *tarn_input_row_new(TarnSession *session, const TarnNode *node, const char *port,

@@ -84,7 +84,9 @@ static GtkWidget *list_presets(void *session)
     return menu;
 }
 
-GtkWidget *tarn_presets_button_new(TarnSession *session)
+GtkWidget *tarn_presets_row_new(TarnSession *session)
 {
-    return tarn_menu_button(NULL, _("Presets"), _("Presets"), list_presets, session);
+    GtkWidget *button = tarn_choice_button(_("Presets"), list_presets, session);
+    tarn_choice_button_show(button, _("Choose…"));
+    return tarn_row(6, tarn_field_label(_("Presets"), NULL), tarn_expanding(button), NULL);
 }

@@ -60,9 +60,11 @@ void tarn_range_fit_sliders(const TarnSession *session, const GPtrArray *fields)
          i++) {
         TarnParamField *field = fields->pdata[i];
         bool limit = field->param == limits[0] || field->param == limits[1];
+        bool aloft = values->low > MAX(values->high / 2, 1); /* such as a plain at 400 m */
         if (field->param->type == TARN_PARAM_NUMBER && field->param->range[1] >= 1e7 &&
             (limit || g_str_has_prefix(field->param->key, "out_")))
-            tarn_slider_set_span(field->controls[0], MIN(values->low, 0),
+            tarn_slider_set_span(field->controls[0],
+                                 limit && aloft ? values->low : MIN(values->low, 0),
                                  values->high <= 1 ? 1 : values->high * (limit ? 1 : 2));
     }
 }

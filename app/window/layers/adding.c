@@ -38,11 +38,14 @@ void tarn_show_sources(TarnSession *session, GtkWidget *near, TarnSlot slot, boo
     begin_choice(session, near, slot, as_layer);
     GArray *picks = tarn_picks_new();
     tarn_picks_add_sources(picks, session, slot, pending.as_layer, false);
-    if (picks->len || near)
-        tarn_picker_show(session->window, pending.x, pending.y, picks, false, on_source_picked,
-                         NULL);
-    else
+    if (!picks->len && !near) {
         g_array_unref(picks);
+        return;
+    }
+    GtkWidget *search = tarn_picker_show(session->window, pending.x, pending.y, picks, false,
+                                         on_source_picked, NULL);
+    bool shapes = tarn_slot_kind(session->layers, slot) == TARN_SLOT_SHAPES;
+    g_object_set(search, "placeholder-text", shapes ? _("Which shapes?") : _("Read what?"), NULL);
 }
 
 TarnSlot tarn_add_named_raster(TarnGraph *graph, TarnRasterRole role, const char *name)
@@ -85,7 +88,8 @@ static void ask_for_shapes(TarnSession *session, const TarnNode *node)
 {
     for (int i = 0; node && node->type && i < node->type->input_count; i++) {
         const TarnPort *input = &node->type->inputs[i];
-        if (tarn_data_type_is_vector(input->type) && !input->optional &&
+        if (tarn_data_type_is_vector(input->type) &&
+            (!input->optional || g_str_equal(input->key, "paths")) &&
             !tarn_node_link(node, input->key)) {
             tarn_show_sources(session, NULL, (TarnSlot){node->id, input->key}, false);
             return;
@@ -132,10 +136,30 @@ static void add_types(GArray *picks, const TarnSession *session, TarnSlot slot, 
     }
 }
 
+/* A material called Bunker most likely lies on what the project has that is called so too. */
+static void add_namesakes(GArray *picks, const TarnSession *session, TarnSlot slot)
+{
+    const TarnNode *raster = tarn_graph_find(session->graph, slot.reader);
+    if (!raster || !tarn_node_is_raster(raster, TARN_RASTER_MATERIAL) ||
+        tarn_node_link(raster, "in"))
+        return;
+    g_autofree char *name = g_utf8_casefold(tarn_node_title(raster), -1);
+    g_autoptr(GArray) sources = tarn_picks_new();
+    tarn_picks_add_sources(sources, session, slot, true, true);
+    for (guint i = 0; i < sources->len; i++) {
+        const TarnPick *pick = &g_array_index(sources, TarnPick, i);
+        g_autofree char *title = g_utf8_casefold(pick->title, -1);
+        if (strstr(title, name))
+            tarn_picks_add(picks, pick->value, pick->title, _("By its name"), pick->help)->picture =
+                pick->picture;
+    }
+}
+
 void tarn_show_gallery(TarnSession *session, GtkWidget *near, TarnSlot slot)
 {
     begin_choice(session, near, slot, true);
     GArray *picks = tarn_picks_new();
+    add_namesakes(picks, session, slot);
     add_types(picks, session, slot, true);
     /* Shapes cannot be blended, so those that exist would only replace what the slot has. */
     if (pending.as_layer ||

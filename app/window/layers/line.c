@@ -180,8 +180,10 @@ static char *describe(const TarnGraph *graph, const TarnRow *row)
 {
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
     const TarnNode *group = tarn_graph_find(graph, row->node->parent);
-    if (tarn_node_has_role(row->node, TARN_ROLE_RASTER) &&
-        tarn_node_choice(row->node, "role") > TARN_RASTER_COLOUR)
+    if (tarn_node_is_bare_base(row->node))
+        g_strv_builder_add(parts, _("Base material: it takes the rest"));
+    else if (tarn_node_has_role(row->node, TARN_ROLE_RASTER) &&
+             tarn_node_choice(row->node, "role") > TARN_RASTER_COLOUR)
         g_strv_builder_add(parts, _(tarn_raster_roles[tarn_node_choice(row->node, "role")].label));
     if (row->stack->owner && !g_str_equal(row->stack->port, TARN_FOLDER_PORT)) {
         g_autofree char *port = tarn_input_label(row->stack->owner->node, row->stack->port);
@@ -232,6 +234,7 @@ LayerLine *layer_line_new(TarnLayerPanel *panel, const TarnRow *row, int depth)
     const TarnNode *node = row->node;
     bool raster = tarn_node_has_role(node, TARN_ROLE_RASTER);
     bool layer = tarn_node_is_layer(node);
+    bool base = tarn_node_is_bare_base(node);
     LayerLine *line = g_new(LayerLine, 1);
     *line = (LayerLine){panel, node->id,
                         tarn_styled(tarn_row(4, NULL), raster  ? "line raster"
@@ -256,10 +259,11 @@ LayerLine *layer_line_new(TarnLayerPanel *panel, const TarnRow *row, int depth)
                                                                           : "view-reveal-symbolic",
                                               _("Show or hide"), NULL),
                              on_eye, line));
-    gtk_widget_set_valign(line->picture, GTK_ALIGN_CENTER);
+    g_object_set(line->picture, "valign", GTK_ALIGN_CENTER, "visible", !base, NULL);
     tarn_append(line->widget, line->picture);
     if (tarn_node_is_raster(node, TARN_RASTER_MATERIAL))
-        tarn_append(line->widget, tarn_drawing(PICTURE / 2, PICTURE, draw_swatch, line));
+        tarn_append(line->widget, tarn_drawing(PICTURE / 2 + (base ? PICTURE + 4 : 0), PICTURE,
+                                               draw_swatch, line));
     if (layer) {
         line->mask = tarn_styled(
             tarn_icon_button("list-add-symbolic",
@@ -271,8 +275,9 @@ LayerLine *layer_line_new(TarnLayerPanel *panel, const TarnRow *row, int depth)
         tarn_append(line->widget, clicking(line->mask, on_mask, line));
     }
     add_name(line, row);
-    if (raster || (tarn_node_is_folder(node) && (tarn_row_nested(row, TARN_FOLDER_PORT) ||
-                                                 !tarn_node_link(node, TARN_FOLDER_PORT))))
+    if ((raster && !base) ||
+        (tarn_node_is_folder(node) &&
+         (tarn_row_nested(row, TARN_FOLDER_PORT) || !tarn_node_link(node, TARN_FOLDER_PORT))))
         tarn_append(line->widget,
                     clicking(tarn_icon_button("list-add-symbolic", _("Add a layer in here"), NULL),
                              on_add, line));
@@ -309,18 +314,31 @@ void layer_line_refresh(LayerLine *line)
     tarn_slider_set_value(line->opacity, 100 * tarn_node_number(node, "opacity"));
 }
 
+static void on_make_base(LayerLine *line)
+{
+    set_param(line, "base", g_variant_new_boolean(TRUE));
+}
+
+static GtkWidget *invite(const char *words, void (*clicked)(LayerLine *), LayerLine *line)
+{
+    return clicking(g_object_new(GTK_TYPE_BUTTON, "label", words, "focus-on-click", FALSE, NULL),
+                    clicked, line);
+}
+
 GtkWidget *layer_line_invitation(LayerLine *line)
 {
     const TarnNode *node = row_of(line)->node;
-    bool base =
-        tarn_node_is_raster(node, TARN_RASTER_MATERIAL) && tarn_node_number(node, "base") != 0;
-    if (!tarn_node_has_role(node, TARN_ROLE_RASTER) || tarn_node_link(node, "in") || base)
+    if (!tarn_node_has_role(node, TARN_ROLE_RASTER) || tarn_node_link(node, "in") ||
+        tarn_node_is_bare_base(node))
         return NULL;
-    const char *words =
-        tarn_node_is_raster(node, TARN_RASTER_HEIGHT)     ? _("Add a landform to begin…")
-        : tarn_node_is_raster(node, TARN_RASTER_MATERIAL) ? _("Choose where it lies…")
-                                                          : _("Add a layer…");
-    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", words, "halign", GTK_ALIGN_START,
-                                     "focus-on-click", FALSE, NULL);
-    return clicking(tarn_styled(button, "invitation"), on_add, line);
+    bool material = tarn_node_is_raster(node, TARN_RASTER_MATERIAL);
+    const char *words = tarn_node_is_raster(node, TARN_RASTER_HEIGHT)
+                            ? _("Add a landform to begin…")
+                        : material ? _("Choose where it lies…")
+                                   : _("Add a layer…");
+    GtkWidget *row = tarn_row(6, invite(words, on_add, line), NULL);
+    g_autoptr(TarnMaterials) materials = tarn_materials_new(line->panel->session->graph, NULL);
+    if (material && !materials->at[0].node)
+        tarn_append(row, invite(_("Make it the base"), on_make_base, line));
+    return tarn_styled(row, "invitation");
 }

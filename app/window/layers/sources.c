@@ -17,13 +17,21 @@ char *tarn_source_label(const TarnGraph *graph, TarnLink link)
     link = tarn_graph_true_source(graph, link);
     const TarnNode *source = tarn_graph_find(graph, link.from);
     int output = source && source->type ? tarn_type_output_index(source->type, link.from_port) : -1;
+    /* A file's paths are no more the file than its areas are. */
+    bool named = output > 0 || (output == 0 && source->type->load == tarn_drawing_load);
     return g_strjoin(" › ", source ? tarn_node_title(source) : link.from,
-                     output > 0 ? _(source->type->outputs[output].label) : NULL, NULL);
+                     named ? _(source->type->outputs[output].label) : NULL, NULL);
 }
 
 bool tarn_node_is_folder(const TarnNode *node)
 {
     return g_str_equal(node->type_key, folder_type);
+}
+
+bool tarn_node_is_bare_base(const TarnNode *node)
+{
+    return tarn_node_is_raster(node, TARN_RASTER_MATERIAL) && tarn_node_number(node, "base") != 0 &&
+           !tarn_node_link(node, "in");
 }
 
 const char *tarn_add_folder(TarnEdit *edit, TarnSlot slot)
@@ -81,6 +89,15 @@ static GPtrArray *texts_of(const TarnShapes *shapes, const char *attribute, guin
     return texts->len <= MOST ? g_steal_pointer(&texts) : NULL;
 }
 
+/* One that is the same in all shapes tells none apart, so it comes last. */
+static bool sorts_better(const GPtrArray *texts, guint count, const GPtrArray *best,
+                         guint best_count)
+{
+    if ((texts->len > 1) != (best->len > 1))
+        return texts->len > 1;
+    return count != best_count ? count > best_count : texts->len < best->len;
+}
+
 /* A file's shapes, sorted by the attribute that most of them have, with the fewest texts. */
 static void add_classes(const Listing *self, const TarnRow *row, const TarnPort *port,
                         const TarnShapes *shapes)
@@ -96,8 +113,8 @@ static void add_classes(const Listing *self, const TarnRow *row, const TarnPort 
             guint count = 0;
             tarn_object_entry(attributes, k, &attribute);
             g_autoptr(GPtrArray) texts = texts_of(shapes, attribute, &count);
-            if (!texts || texts->len < 2 || strchr(attribute, '\n') ||
-                (best && (count < best_count || (count == best_count && texts->len >= best->len))))
+            if (!texts || !texts->len || strchr(attribute, '\n') ||
+                (best && !sorts_better(texts, count, best, best_count)))
                 continue;
             g_clear_pointer(&best, g_ptr_array_unref);
             best = g_steal_pointer(&texts);
@@ -163,7 +180,7 @@ void tarn_picks_add_sources(GArray *picks, const TarnSession *session, TarnSlot 
     for (guint i = 0; i < rows->len; i++) {
         const TarnRow *row = rows->pdata[i];
         const TarnNode *node = row->node;
-        if (!node->type || tarn_node_only_passes_on(node) ||
+        if (!node->type || tarn_node_only_passes_on(node) || tarn_node_is_bare_base(node) ||
             (slot.reader && tarn_graph_depends_on(session->graph, node->id, slot.reader)))
             continue;
         for (int k = 0; k < node->type->output_count; k++)

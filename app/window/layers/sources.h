@@ -19,5 +19,9 @@ const char *tarn_add_folder(TarnEdit *edit, TarnSlot slot);
 bool tarn_node_is_folder(const TarnNode *node);
 #define TARN_FOLDER_PORT "source"
 
+/* The material that takes what the others leave. With no mask of its own, it gives a reader
+ * nothing. */
+bool tarn_node_is_bare_base(const TarnNode *node);
+
 char *tarn_input_label(const TarnNode *node, const char *port);
 char *tarn_source_label(const TarnGraph *graph, TarnLink link);

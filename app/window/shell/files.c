@@ -160,6 +160,7 @@ static void start_from_file(TarnWindow *self, const char *path)
     }
     const char *id = tarn_project_import_id(graph);
     tarn_edit_rename_node(graph, id, name);
+    tarn_window_aim_at_engine(graph);
     tarn_window_edit(self, tarn_document_new(tarn_graph_seal(graph)), name);
     tarn_session_select(self->session, id);
 }

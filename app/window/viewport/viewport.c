@@ -119,6 +119,12 @@ static void show_message(TarnViewport *self)
     const char *text = session->failure  ? session->failure
                        : !session->scene ? _("Working…")
                                          : session->scene->problem;
+    const TarnNode *active = tarn_session_active(session);
+    /* A new raster is no fault, and its row and the inspector say what to do next. */
+    if (!session->failure && session->scene && active &&
+        tarn_node_has_role(active, TARN_ROLE_RASTER) &&
+        tarn_graph_facts(session->graph, active->id)->unfinished)
+        text = NULL;
     gtk_label_set_text(GTK_LABEL(self->message), text ? text : "");
     gtk_widget_set_visible(self->message, text != NULL);
 }
