@@ -41,7 +41,7 @@ const TarnPreset tarn_road_presets[TARN_ROAD_TYPES + 1] = {
 static const TarnNodeType *with_defaults(const TarnNodeType *descriptor, const TarnPreset *preset)
 {
     g_autoptr(GVariant) values = tarn_json_parse(preset->json, -1, NULL);
-    GArray *params = g_array_new(TRUE, TRUE, sizeof(TarnParam));
+    g_autoptr(GArray) params = g_array_new(TRUE, TRUE, sizeof(TarnParam));
     for (const TarnParam *usual = descriptor->params; usual->key; usual++) {
         TarnParam param = *usual;
         GVariant *value = tarn_object_get(values, param.key);
@@ -50,7 +50,7 @@ static const TarnNodeType *with_defaults(const TarnNodeType *descriptor, const T
         g_array_append_val(params, param);
     }
     TarnNodeType type = *descriptor;
-    type.params = (TarnParam *)(void *)g_array_free(params, FALSE);
+    type.params = (TarnParam *)(void *)params->data;
     return tarn_type_complete(&type);
 }
 

@@ -1,4 +1,6 @@
 /* Linked into everything that scripts/sanitize builds for the address sanitizer. */
+#include "wrap.h"
+
 #include <dlfcn.h>
 #include <sanitizer/lsan_interface.h>
 
@@ -9,14 +11,19 @@ int dlclose(void *handle)
     return 0;
 }
 
-/* GDAL makes its handlers for network paths here, and forgets those that Tarn then replaces by
- * refusals. The linker sends Tarn's call this way. */
-void real_register(void) __asm__("__real_GDALAllRegister") __attribute__((weak));
-void wrap_register(void) __asm__("__wrap_GDALAllRegister") __attribute__((visibility("hidden")));
-
-void wrap_register(void)
+/* GDAL makes its handlers for network paths here, and forgets those that Tarn then replaces. */
+WRAP(void, GDALAllRegister, void)
 {
     __lsan_disable();
-    real_register();
+    real_GDALAllRegister();
     __lsan_enable();
+}
+
+/* GLib drops its old table of strings when that grows, on purpose: it is read without a lock. */
+WRAP(const char *, g_intern_string, const char *text)
+{
+    __lsan_disable();
+    const char *interned = real_g_intern_string(text);
+    __lsan_enable();
+    return interned;
 }

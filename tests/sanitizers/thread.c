@@ -1,14 +1,10 @@
 /* Tells the thread sanitizer how GLib orders threads, which it cannot see: GLib is not built for
- * it, and its locks are futexes. scripts/sanitize has the linker send Tarn's calls of each function
- * here first. */
+ * it, and its locks are futexes. */
+#include "wrap.h"
+
 #include <glib.h>
 #include <sanitizer/tsan_interface.h>
 #include <stdlib.h>
-
-#define WRAP(type, name, ...)                                                                      \
-    type real_##name(__VA_ARGS__) __asm__("__real_" #name);                                        \
-    type wrap_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                        \
-    type wrap_##name(__VA_ARGS__)
 
 /* What GLib itself does to memory is not checked, so Tarn's own freeing goes round it. */
 WRAP(void, g_free, void *memory)

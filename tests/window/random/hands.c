@@ -12,7 +12,7 @@ static Display *display(void)
 static void take_events(void)
 {
     gdk_display_sync(gdk_display_get_default());
-    for (int i = 0; i < 50 && g_main_context_iteration(NULL, FALSE); i++) {
+    for (int i = 0; i < 12 && g_main_context_iteration(NULL, FALSE); i++) {
     }
 }
 

@@ -308,6 +308,9 @@ void make_a_move(const char *node)
         kind->make();
     }
     breathe();
-    if (window_is_open())
-        keep_world_small();
+    if (!window_is_open())
+        return;
+    keep_world_small();
+    if (ui->viewport->animation) /* whose frames would leave the moves no time */
+        g_signal_emit_by_name(ui->viewport->animation_button, "clicked");
 }
