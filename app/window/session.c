@@ -5,6 +5,7 @@
 #include "app/window/preferences.h"
 #include "app/window/widgets.h"
 #include "core/eval/lock.h"
+#include "core/graph/size.h"
 
 G_DEFINE_FINAL_TYPE(TarnSession, tarn_session, G_TYPE_OBJECT)
 
@@ -328,7 +329,8 @@ TarnEdit tarn_session_edit(TarnSession *self, const char *label)
 bool tarn_edit_finish(TarnEdit *edit)
 {
     g_autoptr(TarnGraph) graph = edit->graph;
-    if (!edit->error && tarn_edit_check_locks(edit->session->graph, graph, &edit->error)) {
+    if (!edit->error && tarn_graph_check_size(graph, &edit->error) &&
+        tarn_edit_check_locks(edit->session->graph, graph, &edit->error)) {
         tarn_document_commit(edit->session->document, graph, edit->label);
         return true;
     }

@@ -1,6 +1,8 @@
 /* Values from and to JSON text. json-glib parses; it prints 0.1 with 17 digits, so we print. */
 #include "core/base/value.h"
 
+#include "core/base/limits.h"
+
 #include <json-glib/json-glib.h>
 #include <math.h>
 #include <string.h>
@@ -54,15 +56,19 @@ static bool overflows(const char *text, size_t start)
 
 /* json-glib recurses without a limit, wraps large whole numbers round, and stops in silence at text
  * after the first value. */
-static bool check_text(const char *text, size_t length, GError **error)
+bool tarn_json_check(const char *text, size_t length, GError **error)
 {
     int depth = 0;
     int line = 1;
+    size_t values = 0;
     bool quoted = false;
     bool closed = false;
     for (size_t i = 0; i < length; i++) {
         char c = text[i];
         line += c == '\n';
+        values += !quoted && (c == ',' || c == '[' || c == '{');
+        if (values > TARN_MOST_JSON_VALUES)
+            return tarn_fail(error, _("it holds over %d values"), TARN_MOST_JSON_VALUES);
         if (quoted) {
             i += c == '\\';
             quoted = c != '"';
@@ -99,7 +105,7 @@ GVariant *tarn_json_parse(const char *text, gssize length, GError **error)
         tarn_fail(error, _("it is not UTF-8 text"));
         return NULL;
     }
-    if (!check_text(utf8, size, error))
+    if (!tarn_json_check(utf8, size, error))
         return NULL;
     g_autoptr(JsonParser) parser = json_parser_new();
     g_autoptr(GError) cause = NULL;

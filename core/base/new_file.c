@@ -1,5 +1,7 @@
 #include "core/base/new_file.h"
 
+#include "core/base/limits.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -140,7 +142,7 @@ GBytes *tarn_file_read(const char *path, GError **error)
     char first = 0;
     char *contents = NULL;
     gsize size = 0;
-    if (!tarn_file_peek(path, &first, 1, error) ||
+    if (!tarn_file_peek(path, &first, 1, error) || !tarn_file_check_size(path, error) ||
         !g_file_get_contents(path, &contents, &size, error))
         return NULL;
     return g_bytes_new_take(contents, size);

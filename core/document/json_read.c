@@ -1,6 +1,7 @@
 #include "core/document/json_form.h"
 
 #include "core/document/project.h"
+#include "core/graph/size.h"
 
 #include <math.h>
 #include <string.h>
@@ -169,6 +170,9 @@ TarnNode *tarn_node_from_json(GVariant *json, GError **error)
         tarn_fail(error, _("It needs an “id” and a “type”."));
         return NULL;
     }
+    if (!tarn_check_member_count(id, tarn_value_length(inputs), error))
+        return NULL;
+
     g_autoptr(TarnNode) node = tarn_node_new(id, type, version);
     node->name = g_strdup(name);
     node->parent = g_intern_string(parent);
@@ -188,6 +192,8 @@ static bool read_nodes(GVariant *list, TarnGraph *graph, GError **error)
 {
     if (list && !tarn_value_is_list(list))
         return tarn_fail(error, _("“nodes” must be a list."));
+    if (!tarn_check_node_count(tarn_value_length(list), error))
+        return false;
     for (size_t i = 0; i < tarn_value_length(list); i++) {
         GVariant *json = tarn_list_get(list, i);
         TarnNode *node = tarn_node_from_json(json, error);
@@ -198,7 +204,7 @@ static bool read_nodes(GVariant *list, TarnGraph *graph, GError **error)
         if (!node || !tarn_graph_add(graph, node, error))
             return false;
     }
-    return true;
+    return tarn_graph_check_size(graph, error);
 }
 
 static bool read_files(GVariant *files, TarnGraph *graph, GError **error)

@@ -3,6 +3,7 @@
 #include "core/base/new_file.h"
 #include "core/document/json_form.h"
 #include "core/document/store.h"
+#include "core/graph/size.h"
 
 #include <string.h>
 
@@ -60,12 +61,24 @@ TarnGraph *tarn_project_read(const char *path, GError **error)
     return tarn_graph_seal(graph);
 }
 
+static bool write_json(const TarnGraph *graph, const char *path, GError **error)
+{
+    g_autofree char *json = tarn_json_form_print(graph);
+    size_t length = strlen(json);
+    if (length >> 20 >= TARN_MOST_FILE_MIB || !tarn_json_check(json, length, NULL))
+        return tarn_fail(error,
+                         _("Cannot write %s: the project is too large for the JSON form. "
+                           "Save it as a .tarn file."),
+                         path);
+    return tarn_file_replace(path, json, length, error);
+}
+
 bool tarn_project_write(const TarnGraph *graph, const char *path, GError **error)
 {
-    if (tarn_path_has_ending(path, ".json")) {
-        g_autofree char *json = tarn_json_form_print(graph);
-        return tarn_file_replace(path, json, strlen(json), error);
-    }
+    if (!tarn_graph_check_size(graph, error))
+        return false;
+    if (tarn_path_has_ending(path, ".json"))
+        return write_json(graph, path, error);
     g_autoptr(TarnNewFile) file = tarn_new_file_begin(path, error);
     if (!file)
         return false;

@@ -124,6 +124,15 @@ TarnStore *tarn_store_open(const char *path, GError **error)
     if (!store->failure && !tarn_project_check_version(g_ascii_strtoll(version, NULL, 10), error))
         return NULL;
     store->version = (int)g_ascii_strtoll(version, NULL, 10);
+    /* A virtual table, a generated column or a check could make gigabytes of a few bytes. */
+    store_run(store, "PRAGMA ignore_check_constraints = ON", "");
+    g_autofree char *computed = store_ask(
+        store, "SELECT 1 FROM sqlite_master AS t WHERE type = 'table' AND (rootpage = 0 OR"
+               " EXISTS (SELECT 1 FROM pragma_table_xinfo(t.name) WHERE hidden))");
+    if (*computed) {
+        store_fail_as_damaged(_("it has a table or a column that is computed"), error);
+        return NULL;
+    }
     g_autofree char *health = store_ask(store, "PRAGMA quick_check(1)");
     if (!g_str_equal(health, "ok")) {
         store_fail_as_damaged(store->failure ? store->failure : g_strdelimit(health, "\n", ' '),

@@ -1,5 +1,7 @@
 #include "core/document/store_private.h"
 
+#include "core/graph/size.h"
+
 static void reject(TarnStore *store, const char *cause)
 {
     if (!store->failure)
@@ -148,6 +150,8 @@ static void read_long_table(TarnStore *store, TarnNode *node, const char *key)
     if (next || count)
         reject(store, _("a table's rows are out of order"));
     tarn_node_put_param(node, key, g_variant_builder_end(&rows));
+    if (tarn_value_length(node->params) > TARN_MOST_NODE_MEMBERS)
+        reject(store, _("a node has too many tables"));
 }
 
 static void read_blobs(TarnStore *store, TarnNode *node)
@@ -174,8 +178,23 @@ static void read_version_2(TarnStore *store, TarnGraph *graph)
         read_blobs(store, node);
 }
 
+/* Before any of them is made. */
+static bool check_counts(TarnStore *store, GError **error)
+{
+    g_autofree char *nodes = store_ask(store, "SELECT count(*) FROM node");
+    g_autoptr(sqlite3_stmt) row = store_prepare(
+        store, "SELECT node, count(*) AS n FROM param GROUP BY node UNION ALL"
+               " SELECT node, count(*) FROM link GROUP BY node ORDER BY n DESC LIMIT 1");
+    return tarn_check_node_count(g_ascii_strtoull(nodes, NULL, 10), error) &&
+           (!store_next_row(store, row) ||
+            tarn_check_member_count(text(store, row, 0), (size_t)sqlite3_column_int64(row, 1),
+                                    error));
+}
+
 TarnGraph *tarn_store_read(TarnStore *store, GError **error)
 {
+    if (!check_counts(store, error))
+        return NULL;
     g_autoptr(TarnGraph) graph = tarn_graph_new();
     read_world(store, &graph->world);
     read_nodes(store, graph);
@@ -186,5 +205,5 @@ TarnGraph *tarn_store_read(TarnStore *store, GError **error)
         store_fail_as_damaged(store->failure, error);
         return NULL;
     }
-    return g_steal_pointer(&graph);
+    return tarn_graph_check_size(graph, error) ? g_steal_pointer(&graph) : NULL;
 }

@@ -52,6 +52,15 @@ GVariant *tarn_shapes_store(const TarnShapes *shapes)
     return g_variant_builder_end(&all);
 }
 
+/* Metres, far beyond any world's but not so far that sums of them overflow. */
+static bool read_metres(GVariant *list, double *numbers, size_t count)
+{
+    bool sound = tarn_value_as_numbers(list, numbers, count);
+    for (size_t i = 0; sound && i < count; i++)
+        sound = fabs(numbers[i]) < 1e15;
+    return sound;
+}
+
 static TarnFeature *restore_path(TarnShapes *paths, const char *id, GVariant *attributes,
                                  GVariant *parts)
 {
@@ -59,7 +68,7 @@ static TarnFeature *restore_path(TarnShapes *paths, const char *id, GVariant *at
     g_autofree TarnKnot *knots = g_new(TarnKnot, count);
     for (guint i = 0; i < count; i++) {
         double n[KNOT_NUMBERS];
-        if (!tarn_value_as_numbers(tarn_list_get(parts, i), n, KNOT_NUMBERS))
+        if (!read_metres(tarn_list_get(parts, i), n, KNOT_NUMBERS))
             return NULL;
         knots[i] = (TarnKnot){{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, {n[6], n[7], n[8]},
                               (float)n[9],        (float)n[10],       (float)n[11]};
@@ -79,7 +88,7 @@ static TarnFeature *restore_area(TarnShapes *areas, const char *id, GVariant *at
         g_autofree TarnCorner *corners = g_new(TarnCorner, count);
         for (guint i = 0; i < count; i++) {
             double xy[2];
-            if (!tarn_value_as_numbers(tarn_list_get(list, i), xy, 2))
+            if (!read_metres(tarn_list_get(list, i), xy, 2))
                 return NULL;
             corners[i] = (TarnCorner){xy[0], xy[1]};
         }

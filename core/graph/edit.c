@@ -45,43 +45,69 @@ static const TarnLink *link_beneath(const TarnNode *node)
     return tarn_node_link(node, "in");
 }
 
-static void remove_one(TarnGraph *graph, const char *id, bool bridge)
+/* readers has, for each node that is to go, the ids of those that read it or once did. */
+static void note_reader(GHashTable *readers, const char *source, const char *reader)
+{
+    GPtrArray *list = g_hash_table_lookup(readers, source);
+    if (list)
+        g_ptr_array_add(list, (char *)reader);
+}
+
+static void cut_wires_from(TarnGraph *graph, const char *id, bool bridge, GHashTable *readers)
 {
     g_autoptr(TarnNode) gone = tarn_node_ref(tarn_graph_find(graph, id));
     const TarnLink *beneath = bridge ? link_beneath(gone) : NULL;
     if (beneath && beneath->from == gone->id)
         beneath = NULL;
-    for (int i = 0; i < tarn_graph_count(graph); i++) {
-        const char *reader = tarn_graph_at(graph, i)->id;
-        for (guint k = tarn_graph_at(graph, i)->links->len; reader != gone->id && k-- > 0;) {
-            TarnLink link = *tarn_node_link_at(tarn_graph_at(graph, i), k);
+    const GPtrArray *list = g_hash_table_lookup(readers, gone->id);
+    for (guint i = 0; i < list->len; i++) {
+        const char *reader = list->pdata[i];
+        for (guint k = tarn_graph_find(graph, reader)->links->len; reader != gone->id && k-- > 0;) {
+            TarnLink link = *tarn_node_link_at(tarn_graph_find(graph, reader), k);
             if (link.from != gone->id)
                 continue;
             TarnNode *node = tarn_graph_change(graph, reader);
             bool bridged = beneath && tarn_graph_reads_main(graph, &link);
             tarn_node_put_link(node, link.port, bridged ? beneath->from : NULL,
                                bridged ? beneath->from_port : NULL);
+            if (bridged)
+                note_reader(readers, beneath->from, reader);
             /* The row above takes the removed row's claim; other readers keep behind it. */
             if (g_str_equal(link.port, "in"))
-                node->link_order = bridged ? node->link_order + gone->link_order : 0;
+                node->link_order =
+                    bridged ? (int)MIN((int64_t)node->link_order + gone->link_order, 1000000000)
+                            : 0;
         }
     }
-    tarn_graph_remove(graph, gone->id);
+}
+
+void tarn_edit_remove_nodes(TarnGraph *graph, const GPtrArray *ids, bool bridge)
+{
+    g_autoptr(GHashTable) going = tarn_graph_with_members(graph, ids);
+    g_autoptr(GHashTable) readers =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GList) each = g_hash_table_get_keys(going);
+    for (GList *id = each; id; id = id->next)
+        g_hash_table_insert(readers, id->data, g_ptr_array_new());
+    for (int i = 0; i < tarn_graph_count(graph); i++) {
+        const TarnNode *node = tarn_graph_at(graph, i);
+        for (guint k = 0; k < node->links->len; k++)
+            note_reader(readers, tarn_node_link_at(node, k)->from, node->id);
+    }
+    g_autoptr(TarnLayers) before = bridge ? tarn_layers_new(graph) : NULL;
+    for (int i = 0; i < tarn_graph_count(graph); i++)
+        if (g_hash_table_contains(going, tarn_graph_at(graph, i)->id))
+            cut_wires_from(graph, tarn_graph_at(graph, i)->id, bridge, readers);
+    tarn_graph_remove_all(graph, going);
+    if (before)
+        tarn_layers_keep_homes(graph, before, NULL);
 }
 
 void tarn_edit_remove_node(TarnGraph *graph, const char *id, bool bridge)
 {
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
-    for (int i = 0; i < tarn_graph_count(graph); i++) {
-        const char *other = tarn_graph_at(graph, i)->id;
-        if (g_str_equal(other, id) || tarn_graph_is_inside(graph, other, id))
-            g_ptr_array_add(ids, (char *)other);
-    }
-    g_autoptr(TarnLayers) before = bridge ? tarn_layers_new(graph) : NULL;
-    for (guint i = 0; i < ids->len; i++)
-        remove_one(graph, ids->pdata[i], bridge);
-    if (before)
-        tarn_layers_keep_homes(graph, before, NULL);
+    g_ptr_array_add(ids, (char *)id);
+    tarn_edit_remove_nodes(graph, ids, bridge);
 }
 
 void tarn_edit_move_node(TarnGraph *graph, const char *id, double x, double y)

@@ -15,6 +15,7 @@ void tarn_edit_centre_in_world(TarnGraph *graph, const char *id);
 
 /* Removes a node, and all that it holds. With bridge, its readers get what lay beneath it. */
 void tarn_edit_remove_node(TarnGraph *graph, const char *id, bool bridge);
+void tarn_edit_remove_nodes(TarnGraph *graph, const GPtrArray *ids, bool bridge);
 
 void tarn_edit_move_node(TarnGraph *graph, const char *id, double x, double y);
 void tarn_edit_rename_node(TarnGraph *graph, const char *id, const char *name);

@@ -6,33 +6,38 @@
 #include "core/io/tiles.h"
 #include "core/mesh/load.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
-static void add_links(GArray *files, TarnLinkedFile link, const TarnParam *param, GVariant *value)
+/* seen holds the paths that this parameter has named so far: thousands of rows may share a few. */
+static void add_links(GArray *files, GHashTable *seen, TarnLinkedFile link, const TarnParam *param,
+                      GVariant *value)
 {
     if (param->type == TARN_PARAM_FILE && *g_variant_get_string(value, NULL)) {
         link.path = g_intern_string(g_variant_get_string(value, NULL));
-        for (guint i = files->len; i-- > 0;) /* thousands of rows may share a few files */
-            if (memcmp(&g_array_index(files, TarnLinkedFile, i), &link, sizeof link) == 0)
-                return;
-        g_array_append_val(files, link);
+        if (g_hash_table_add(seen, (char *)link.path))
+            g_array_append_val(files, link);
     }
     for (size_t row = 0; param->type == TARN_PARAM_TABLE && row < tarn_value_length(value); row++)
         for (const TarnParam *column = param->columns; column->key; column++)
             if (column->type == TARN_PARAM_FILE)
-                add_links(files, link, column, tarn_table_cell(column, tarn_list_get(value, row)));
+                add_links(files, seen, link, column,
+                          tarn_table_cell(column, tarn_list_get(value, row)));
 }
 
 GArray *tarn_graph_linked_files(const TarnGraph *graph)
 {
     GArray *files = g_array_new(FALSE, FALSE, sizeof(TarnLinkedFile));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (int i = 0; i < tarn_graph_count(graph); i++) {
         const TarnNode *node = tarn_graph_at(graph, i);
         for (int k = 0; node->type && k < node->type->own_param_count; k++) {
             const TarnParam *param = &node->type->params[k];
-            if (param->type == TARN_PARAM_FILE || param->type == TARN_PARAM_TABLE)
-                add_links(files, (TarnLinkedFile){node->id, param->key}, param,
-                          tarn_node_value(node, param->key));
+            if (param->type != TARN_PARAM_FILE && param->type != TARN_PARAM_TABLE)
+                continue;
+            g_hash_table_remove_all(seen);
+            add_links(files, seen, (TarnLinkedFile){node->id, param->key}, param,
+                      tarn_node_value(node, param->key));
         }
     }
     return files;
@@ -51,14 +56,14 @@ static bool pack(TarnGraph *graph, const char *path, GError **error)
 {
     enum { MOST_MIB = 900 }; /* SQLite keeps a value under a thousand million bytes */
     g_autofree char *absolute = tarn_graph_resolve_path(graph, path);
-    g_autoptr(GBytes) bytes = tarn_file_read(absolute, error);
-    if (!bytes)
-        return false;
-    if (g_bytes_get_size(bytes) >> 20 >= MOST_MIB)
+    GStatBuf status;
+    if (g_stat(absolute, &status) == 0 && status.st_size >> 20 >= MOST_MIB)
         return tarn_fail(error, _("%s is too large to pack (the limit is %d MiB). Keep it linked."),
                          absolute, MOST_MIB);
-    g_hash_table_insert(graph->files, (char *)g_intern_string(path), g_steal_pointer(&bytes));
-    return true;
+    GBytes *bytes = tarn_file_read(absolute, error);
+    if (bytes)
+        g_hash_table_insert(graph->files, (char *)g_intern_string(path), bytes);
+    return bytes != NULL;
 }
 
 static bool pack_side_files(TarnGraph *graph, const char *path, GError **error)

@@ -4,20 +4,15 @@
 
 TarnGraph *tarn_fragment_copy(const TarnGraph *graph, const GPtrArray *ids)
 {
-    g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < ids->len; i++)
-        g_hash_table_add(chosen, ids->pdata[i]);
+    g_autoptr(GHashTable) chosen = tarn_graph_with_members(graph, ids);
     TarnGraph *fragment = tarn_graph_new();
     fragment->folder = graph->folder;
     for (int i = 0; i < tarn_graph_count(graph); i++) {
         const TarnNode *node = tarn_graph_at(graph, i);
-        bool held = false;
-        for (guint k = 0; node->parent && k < ids->len && !held; k++)
-            held = tarn_graph_is_inside(graph, node->id, ids->pdata[k]);
-        if (!held && !g_hash_table_contains(chosen, node->id))
+        if (!g_hash_table_contains(chosen, node->id))
             continue;
         TarnNode *copy = tarn_node_clone(node);
-        copy->parent = held ? node->parent : NULL;
+        copy->parent = g_hash_table_contains(chosen, node->parent) ? node->parent : NULL;
         tarn_graph_add(fragment, copy, NULL);
     }
     g_autoptr(GArray) files = tarn_graph_linked_files(fragment);
@@ -38,7 +33,7 @@ static void rewire(TarnGraph *graph, const TarnNode *original, GHashTable *new_i
         const TarnLink *link = tarn_node_link_at(original, k);
         const char *inner = g_hash_table_lookup(new_ids, link->from);
         const TarnNode *outer = tarn_graph_find(graph, link->from);
-        const TarnNode *height = tarn_graph_raster(graph, TARN_RASTER_HEIGHT);
+        const TarnNode *height = inner ? NULL : tarn_graph_raster(graph, TARN_RASTER_HEIGHT);
         if (inner)
             tarn_node_put_link(tarn_graph_change(graph, id), link->port, inner, link->from_port);
         else if (outer && tarn_graph_scope(graph, outer, true) ==

@@ -1,5 +1,6 @@
 #include "core/graph/graph.h"
 
+#include "core/base/limits.h"
 #include "core/graph/analysis.h"
 
 TarnGraph *tarn_graph_new(void)
@@ -163,12 +164,29 @@ bool tarn_graph_depends_on(const TarnGraph *graph, const char *id, const char *o
 bool tarn_graph_is_inside(const TarnGraph *graph, const char *id, const char *group)
 {
     const TarnNode *node = tarn_graph_find(graph, id);
-    for (int depth = 0; node && node->parent && depth < tarn_graph_count(graph); depth++) {
+    for (int depth = 0; node && node->parent && depth <= TARN_MOST_GROUP_DEPTH; depth++) {
         if (g_str_equal(node->parent, group))
             return true;
         node = tarn_graph_find(graph, node->parent);
     }
     return false;
+}
+
+GHashTable *tarn_graph_with_members(const TarnGraph *graph, const GPtrArray *ids)
+{
+    GHashTable *set = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < ids->len; i++)
+        if (tarn_graph_find(graph, ids->pdata[i]))
+            g_hash_table_add(set, (char *)g_intern_string(ids->pdata[i]));
+    for (int i = 0; i < tarn_graph_count(graph); i++) {
+        const TarnNode *node = tarn_graph_at(graph, i);
+        for (int depth = 0; node && depth <= TARN_MOST_GROUP_DEPTH; depth++) {
+            if (g_hash_table_contains(set, node->parent))
+                g_hash_table_add(set, (char *)tarn_graph_at(graph, i)->id);
+            node = tarn_graph_find(graph, node->parent);
+        }
+    }
+    return set;
 }
 
 char *tarn_graph_resolve_path(const TarnGraph *graph, const char *path)
@@ -214,4 +232,16 @@ void tarn_graph_remove(TarnGraph *graph, const char *id)
     g_hash_table_remove(graph->index, id);
     g_ptr_array_remove_index(graph->nodes, (guint)index);
     index_from(graph, index);
+}
+
+void tarn_graph_remove_all(TarnGraph *graph, GHashTable *ids)
+{
+    g_assert(!graph->analysis);
+    g_autoptr(GPtrArray) all = graph->nodes;
+    graph->nodes = g_ptr_array_new_full(all->len, (GDestroyNotify)tarn_node_unref);
+    for (guint i = 0; i < all->len; i++)
+        if (!g_hash_table_contains(ids, ((TarnNode *)all->pdata[i])->id))
+            g_ptr_array_add(graph->nodes, tarn_node_ref(all->pdata[i]));
+    g_hash_table_remove_all(graph->index);
+    index_from(graph, 0);
 }

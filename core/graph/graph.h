@@ -57,6 +57,9 @@ bool tarn_graph_depends_on(const TarnGraph *graph, const char *id, const char *o
 /* Whether id lies in group, at any depth. */
 bool tarn_graph_is_inside(const TarnGraph *graph, const char *id, const char *group);
 
+/* The set of these nodes' interned ids, and of all that they hold. */
+GHashTable *tarn_graph_with_members(const TarnGraph *graph, const GPtrArray *ids);
+
 /* A linked file's absolute path. */
 char *tarn_graph_resolve_path(const TarnGraph *graph, const char *path);
 
@@ -64,3 +67,4 @@ char *tarn_graph_resolve_path(const TarnGraph *graph, const char *path);
 bool tarn_graph_add(TarnGraph *graph, TarnNode *node, GError **error); /* takes the node */
 TarnNode *tarn_graph_change(TarnGraph *graph, const char *id); /* unshares it; NULL if absent */
 void tarn_graph_remove(TarnGraph *graph, const char *id);      /* leaves wires to it dangling */
+void tarn_graph_remove_all(TarnGraph *graph, GHashTable *ids);

@@ -19,12 +19,33 @@ typedef struct {
     TarnPlace *places;
     bool *settled;
     GHashTable *taken; /* the cells of the canvas that hold a node */
+    GHashTable *tried; /* from a wish and a height to how far down the last search from it got */
+    GArray **touching; /* by node: the numbers of its wires */
 } Layout;
 
 static int stand_in(const TarnGraph *graph, const char *id, const char *scope)
 {
     const TarnNode *node = tarn_graph_stand_in(graph, id, scope);
     return node ? tarn_graph_index(graph, node->id) : -1;
+}
+
+static void add_wire(Layout *self, Wire wire)
+{
+    for (int end = 0; end < 2; end++) {
+        GArray **numbers = &self->touching[end ? wire.to : wire.from];
+        *numbers = *numbers ? *numbers : g_array_new(FALSE, FALSE, sizeof(guint));
+        g_array_append_val(*numbers, self->wires->len);
+    }
+    g_array_append_val(self->wires, wire);
+}
+
+/* NULL past the node's last. */
+static Wire *wire_of(const Layout *self, int node, guint index)
+{
+    const GArray *numbers = self->touching[node];
+    return numbers && index < numbers->len
+               ? &g_array_index(self->wires, Wire, g_array_index(numbers, guint, index))
+               : NULL;
 }
 
 static void survey(Layout *self, const char *scope)
@@ -44,73 +65,82 @@ static void survey(Layout *self, const char *scope)
             Wire wire = {stand_in(self->graph, link->from, scope), to,
                          g_str_equal(link->port, "in"), false};
             if (wire.from >= 0 && wire.from != to)
-                g_array_append_val(self->wires, wire);
+                add_wire(self, wire);
         }
     }
 }
 
-/* Marks the wires that close a ring, as groups or a faulty file can make. */
-static void break_rings(Layout *self, int node, char *state)
+/* The nodes, each after those that it reads. It marks the wires that close a ring, as groups or a
+ * faulty file can make. */
+static GArray *sort_by_wires(Layout *self)
 {
     enum { UNSEEN, ON_PATH, DONE };
-    if (state[node] != UNSEEN)
-        return;
-    state[node] = ON_PATH;
-    for (guint i = 0; i < self->wires->len; i++) {
-        Wire *wire = &g_array_index(self->wires, Wire, i);
-        if (wire->to != node)
-            continue;
-        wire->closes_ring = state[wire->from] == ON_PATH;
-        break_rings(self, wire->from, state);
+    size_t count = (size_t)tarn_graph_count(self->graph) + 1;
+    g_autofree char *state = g_new0(char, count);
+    g_autofree guint *next_wire = g_new0(guint, count);
+    g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(int));
+    GArray *sorted = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0; i < self->order->len; i++) {
+        if (state[g_array_index(self->order, int, i)] == UNSEEN)
+            g_array_append_val(path, g_array_index(self->order, int, i));
+        while (path->len) {
+            int node = g_array_index(path, int, path->len - 1);
+            Wire *wire = wire_of(self, node, next_wire[node]++);
+            state[node] = wire ? ON_PATH : DONE;
+            if (!wire) {
+                g_array_append_val(sorted, node);
+                g_array_set_size(path, path->len - 1);
+            } else if (wire->to == node) {
+                wire->closes_ring = state[wire->from] == ON_PATH;
+                if (state[wire->from] == UNSEEN)
+                    g_array_append_val(path, wire->from);
+            }
+        }
     }
-    state[node] = DONE;
+    return sorted;
 }
 
 /* Each as far right as its readers allow. */
-static int *find_columns(const Layout *self)
+static int *find_columns(Layout *self)
 {
     int *columns = g_new0(int, (size_t)tarn_graph_count(self->graph) + 1);
-    g_autofree int *latest = g_new0(int, (size_t)tarn_graph_count(self->graph) + 1);
-    for (int rightward = 0; rightward < 2; rightward++) {
-        bool moved = true;
-        for (guint round = 0; moved && round <= self->order->len; round++) {
-            moved = false;
-            for (guint i = 0; i < self->order->len; i++)
-                latest[g_array_index(self->order, int, i)] = G_MAXINT;
-            for (guint i = self->wires->len; i-- > 0;) {
-                Wire wire = g_array_index(self->wires, Wire, i);
-                if (wire.closes_ring)
-                    continue;
-                latest[wire.from] = MIN(latest[wire.from], columns[wire.to] - 1);
-                if (!rightward && columns[wire.to] <= columns[wire.from]) {
-                    columns[wire.to] = columns[wire.from] + 1;
-                    moved = true;
-                }
-            }
-            for (guint i = 0; rightward && i < self->order->len; i++) {
-                int node = g_array_index(self->order, int, i);
-                if (latest[node] != G_MAXINT && latest[node] > columns[node]) {
-                    columns[node] = latest[node];
-                    moved = true;
-                }
-            }
-        }
+    g_autoptr(GArray) sorted = sort_by_wires(self);
+    const Wire *wire = NULL;
+    for (guint i = 0; i < sorted->len; i++) {
+        int node = g_array_index(sorted, int, i);
+        for (guint k = 0; (wire = wire_of(self, node, k)); k++)
+            if (wire->to == node && !wire->closes_ring)
+                columns[node] = MAX(columns[node], columns[wire->from] + 1);
+    }
+    for (guint i = sorted->len; i-- > 0;) {
+        int node = g_array_index(sorted, int, i);
+        int latest = G_MAXINT;
+        for (guint k = 0; (wire = wire_of(self, node, k)); k++)
+            if (wire->from == node && !wire->closes_ring)
+                latest = MIN(latest, columns[wire->to] - 1);
+        columns[node] = latest == G_MAXINT ? columns[node] : latest;
     }
     return columns;
 }
 
-/* Tests the cells under a node at this place, or takes them. Cells are a quarter of its size. */
-static bool occupy(Layout *self, int index, TarnPlace place, bool take)
+/* Cells are a quarter of a usual node's size. */
+static int cells_down(const Layout *self, int index)
 {
     enum { PORTS_PER_CELL = 2 };
     const TarnNodeType *type = tarn_graph_at(self->graph, index)->type;
     int ports = type ? MAX(type->input_count, type->output_count) : 0;
-    for (int i = 0; i < 3 * MAX(3, (ports + 1) / PORTS_PER_CELL + (ports > 6)); i++) {
+    return MAX(3, (ports + 1) / PORTS_PER_CELL + (ports > 6));
+}
+
+/* Tests the cells under a node at this place, or takes them. */
+static bool occupy(Layout *self, int index, TarnPlace place, bool take)
+{
+    for (int i = 0; i < 3 * cells_down(self, index); i++) {
         int across = i % 3;
         int down = i / 3;
-        int64_t column = (int64_t)floor(CLAMP(place.x, -1e6, 1e6) * 4 / TARN_COLUMN_WIDTH) + across;
-        int64_t lane = (int64_t)floor(CLAMP(place.y, -1e6, 1e6) * 4 / TARN_LANE_HEIGHT) + down;
-        int64_t cell = column * 100003 + lane;
+        int64_t column = (int64_t)floor(CLAMP(place.x, -1e8, 1e8) * 4 / TARN_COLUMN_WIDTH) + across;
+        int64_t lane = (int64_t)floor(CLAMP(place.y, -1e8, 1e8) * 4 / TARN_LANE_HEIGHT) + down;
+        int64_t cell = column * 10000019 + lane;
         if (take)
             g_hash_table_add(self->taken, g_memdup2(&cell, sizeof cell));
         else if (g_hash_table_contains(self->taken, &cell))
@@ -121,9 +151,14 @@ static bool occupy(Layout *self, int index, TarnPlace place, bool take)
 
 static void settle(Layout *self, int node, TarnPlace wish)
 {
-    wish.y = CLAMP(wish.y, -5e5, 5e5);
-    while (!occupy(self, node, wish, false) && wish.y < 1e6)
+    wish.y = CLAMP(wish.y, -5e7, 5e7);
+    GBytes *search =
+        g_bytes_new((double[]){wish.x, wish.y, cells_down(self, node)}, 3 * sizeof(double));
+    const double *reached = g_hash_table_lookup(self->tried, search);
+    wish.y = reached ? *reached : wish.y;
+    while (!occupy(self, node, wish, false) && wish.y < 1e8)
         wish.y += TARN_LANE_HEIGHT;
+    g_hash_table_insert(self->tried, search, g_memdup2(&wish.y, sizeof wish.y));
     occupy(self, node, wish, true);
     self->places[node] = wish;
     self->settled[node] = true;
@@ -133,11 +168,11 @@ static void settle(Layout *self, int node, TarnPlace wish)
 static bool find_wish(const Layout *self, int node, TarnPlace *wish)
 {
     int best = 0;
-    for (guint i = 0; i < self->wires->len; i++) {
-        Wire wire = g_array_index(self->wires, Wire, i);
-        int other = wire.from == node ? wire.to : wire.to == node ? wire.from : -1;
+    for (guint i = 0; wire_of(self, node, i); i++) {
+        Wire wire = *wire_of(self, node, i);
+        int other = wire.from == node ? wire.to : wire.from;
         int rank = (wire.from == node ? 3 : 1) + wire.straight;
-        if (other >= 0 && self->settled[other] && rank > best) {
+        if (self->settled[other] && rank > best) {
             best = rank;
             *wish = (TarnPlace){self->places[other].x +
                                     (rank > 2 ? -TARN_COLUMN_WIDTH : TARN_COLUMN_WIDTH),
@@ -154,7 +189,10 @@ TarnPlace *tarn_layout(const TarnGraph *graph, const char *scope, bool afresh)
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autofree bool *settled = g_new0(bool, count);
-    Layout self = {graph, wires, order, g_new0(TarnPlace, count), settled, taken};
+    g_autoptr(GHashTable) tried =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
+    g_autofree GArray **touching = g_new0(GArray *, count);
+    Layout self = {graph, wires, order, g_new0(TarnPlace, count), settled, taken, tried, touching};
     survey(&self, scope);
 
     bool any_placed = false;
@@ -171,9 +209,6 @@ TarnPlace *tarn_layout(const TarnGraph *graph, const char *scope, bool afresh)
         if (tarn_node_structure(node) != TARN_STRUCTURE_FRAME)
             occupy(&self, index, self.places[index], true);
     }
-    g_autofree char *state = g_new0(char, count);
-    for (guint i = 0; !any_placed && i < order->len; i++)
-        break_rings(&self, g_array_index(order, int, i), state);
     g_autofree int *columns = any_placed ? NULL : find_columns(&self);
     for (guint i = 0; i < order->len; i++) {
         int index = g_array_index(order, int, i);
@@ -185,6 +220,8 @@ TarnPlace *tarn_layout(const TarnGraph *graph, const char *scope, bool afresh)
             wish.x = columns[index] * TARN_COLUMN_WIDTH;
         settle(&self, index, wish);
     }
+    for (size_t i = 0; i < count; i++)
+        g_clear_pointer(&touching[i], g_array_unref);
     return self.places;
 }
 

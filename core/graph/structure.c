@@ -1,5 +1,6 @@
 #include "core/graph/structure.h"
 
+#include "core/base/limits.h"
 #include "core/eval/stage.h"
 #include "core/layers/edit.h"
 
@@ -102,7 +103,7 @@ const char *tarn_graph_scope(const TarnGraph *graph, const TarnNode *node, bool 
 const TarnNode *tarn_graph_stand_in(const TarnGraph *graph, const char *id, const char *scope)
 {
     const TarnNode *node = tarn_graph_find(graph, id);
-    for (int depth = 0; node && depth < tarn_graph_count(graph); depth++) {
+    for (int depth = 0; node && depth <= TARN_MOST_GROUP_DEPTH + 1; depth++) {
         const TarnNode *parent = tarn_graph_find(graph, node->parent);
         if ((parent ? parent->id : NULL) == scope)
             return node;
@@ -171,7 +172,7 @@ static bool route_once(TarnGraph *graph, const char *id, guint index)
 
 void tarn_edit_route_through_ports(TarnGraph *graph)
 {
-    enum { MOST_EDGES = 64 };
+    enum { MOST_EDGES = 2 * TARN_MOST_GROUP_DEPTH };
     g_autoptr(TarnLayers) before = tarn_layers_new(graph);
     int count = tarn_graph_count(graph);
     for (int i = 0; i < count; i++)

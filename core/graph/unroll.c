@@ -1,5 +1,6 @@
 #include "core/graph/unroll.h"
 
+#include "core/base/limits.h"
 #include "core/eval/lock.h"
 
 #include "core/graph/structure.h"
@@ -80,7 +81,7 @@ static int compare_deepest_first(const void *a, const void *b, void *graph)
     int depths[2] = {0};
     for (int i = 0; i < 2; i++)
         for (const TarnNode *node = *(TarnNode *const *)(i ? b : a);
-             node && depths[i] <= tarn_graph_count(graph); depths[i]++)
+             node && depths[i] <= TARN_MOST_GROUP_DEPTH; depths[i]++)
             node = tarn_graph_find(graph, node->parent);
     return depths[1] - depths[0];
 }

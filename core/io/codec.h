@@ -14,6 +14,7 @@ typedef enum {
     TARN_RAW_INT32,
     TARN_RAW_FLOAT32,
     TARN_RAW_FLOAT64,
+    TARN_RAW_FLOAT16,
 } TarnRawType;
 
 typedef enum { TARN_ORDER_GUESS, TARN_LITTLE_ENDIAN, TARN_BIG_ENDIAN } TarnByteOrder;
@@ -36,6 +37,8 @@ typedef enum {
 typedef enum { TARN_EDGES_GUESS, TARN_EDGES_SHARED, TARN_EDGES_BUTTED } TarnTileEdges;
 
 typedef enum { TARN_LIDAR_GROUND, TARN_LIDAR_LAST, TARN_LIDAR_FIRST } TarnLidarReturns;
+
+enum { TARN_MOST_ROW_SAMPLES = 1 << 20 }; /* whole rows are held in memory */
 
 typedef struct TarnCodec TarnCodec;
 

@@ -24,3 +24,10 @@ void tarn_codec_explain(GError **error, const char *what_failed, const GError *c
     g_autofree char *text = g_strchomp(g_utf8_make_valid(cause ? cause->message : "", -1));
     tarn_fail(error, "%s: %s%s", what_failed, text, g_str_has_suffix(text, ".") ? "" : ".");
 }
+
+bool tarn_fail_reading(GError **error, const char *path, const GError *cause)
+{
+    g_autofree char *what = g_strdup_printf(_("Cannot read %s"), path);
+    tarn_codec_explain(error, what, cause);
+    return false;
+}

@@ -11,6 +11,7 @@ const void *tarn_module_symbol(TarnModule module, const char *name, GError **err
 
 /* Fails with "what_failed: cause." */
 void tarn_codec_explain(GError **error, const char *what_failed, const GError *cause);
+bool tarn_fail_reading(GError **error, const char *path, const GError *cause);
 
 static inline bool tarn_codec_fail(GError **error, const char *cause)
 {

@@ -102,6 +102,11 @@ static bool add_sheets(const TarnSource *source, const TarnRasterInfo *info, Tar
                          _("%d × %d of its samples are needed, but Tarn takes %d². Crop or "
                            "resample it, or make the world smaller"),
                          window.width, window.height, TARN_MAX_SAMPLES);
+    if (MAX(window.width, window.height) > TARN_MOST_ROW_SAMPLES)
+        return tarn_fail(error,
+                         _("%d × %d of its samples are needed, but Tarn takes %d a side. Crop or "
+                           "resample it, or make the world smaller"),
+                         window.width, window.height, TARN_MOST_ROW_SAMPLES);
     int bands[4];
     tarn_file_slots(info, &source->options, bands);
     for (int slot = 0; slot < 4; slot++) {

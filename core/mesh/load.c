@@ -1,6 +1,8 @@
 #include "core/mesh/load.h"
 
+#include "core/base/limits.h"
 #include "core/base/new_file.h"
+#include "core/io/module.h"
 #include "core/mesh/reader.h"
 
 #include <gmodule.h>
@@ -39,8 +41,6 @@ static bool read_into(const char *path, const TarnMeshSink *sink, GError **error
     if (!is_mesh_file(path))
         return tarn_fail(error, _("a mesh must be a .gltf, .glb, .obj or .fbx file"));
 
-    static GMutex lock; /* Assimp keeps its last error in a global */
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     const TarnMeshReader *reader = load_reader(error);
     if (!reader || !reader->read(path, sink, error))
         return false;
@@ -94,7 +94,7 @@ static GBytes *read_beside(void *data, const char *path)
 static TarnResource *read_at_home(const char *path, Home *home, GError **error)
 {
     char start[4];
-    if (!tarn_file_peek(path, start, sizeof start, error))
+    if (!tarn_file_peek(path, start, sizeof start, error) || !tarn_file_check_size(path, error))
         return NULL;
     g_autoptr(TarnMesh) mesh = tarn_mesh_new();
     g_autoptr(GPtrArray) lost = g_ptr_array_new_with_free_func(g_free);
@@ -104,9 +104,7 @@ static TarnResource *read_at_home(const char *path, Home *home, GError **error)
             absolute,
             &(TarnMeshSink){mesh, lost, tarn_mesh_use, tarn_mesh_add_triangle, read_beside, home},
             &cause)) {
-        g_autofree char *text = g_strchomp(g_utf8_make_valid(cause->message, -1));
-        g_autofree char *what = g_strdup_printf(_("Cannot read %s"), path);
-        tarn_fail(error, "%s: %s%s", what, text, g_str_has_suffix(text, ".") ? "" : ".");
+        tarn_fail_reading(error, path, cause);
         return NULL;
     }
     TarnResource *resource = tarn_mesh_seal(g_steal_pointer(&mesh));

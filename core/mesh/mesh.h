@@ -86,10 +86,6 @@ void tarn_mesh_measure(TarnMesh *mesh);
  * what a TarnKind holds. */
 TarnResource *tarn_mesh_seal(TarnMesh *mesh);
 
-/* For caches on this machine. Unpacking returns it sealed, or NULL if the bytes are damaged. */
-GVariant *tarn_mesh_pack(const TarnMesh *mesh); /* floating */
-TarnResource *tarn_mesh_unpack(GVariant *packed);
-
 /* Instances. */
 
 /* Turns anticlockwise about z, as seen from above. */

@@ -116,59 +116,28 @@ static void fill(TarnMesh *mesh, guint first, const TarnCorner *outline, guint c
     }
 }
 
-typedef struct {
-    int axis; /* which the outline is drawn along; it lies in the next two */
-    double ends_m[2];
-    bool closed[2];
-    uint32_t side_colour, end_colour;
-} Sweep;
-
-static Vector swept(const Sweep *sweep, TarnCorner corner, double along)
-{
-    Vector at;
-    at.v[sweep->axis] = along;
-    at.v[(sweep->axis + 1) % 3] = corner.x;
-    at.v[(sweep->axis + 2) % 3] = corner.y;
-    return at;
-}
-
-static void add_sweep(TarnMesh *mesh, const TarnCorner *given, guint count, const Sweep *sweep)
-{
-    if (count < 3)
-        return;
-    bool reversed = tarn_ring_area_m2(given, count) < 0;
-    g_autofree TarnCorner *outline = g_new0(TarnCorner, count);
-    for (guint i = 0; i < count; i++)
-        outline[i] = given[reversed ? count - 1 - i : i];
-    const double *ends = sweep->ends_m;
-    for (guint i = 0; i < count; i++) {
-        TarnCorner a = outline[i];
-        TarnCorner b = outline[(i + 1) % count];
-        tarn_mesh_add_quad(mesh, swept(sweep, a, ends[0]), swept(sweep, b, ends[0]),
-                           swept(sweep, b, ends[1]), swept(sweep, a, ends[1]), sweep->side_colour);
-    }
-    for (int end = 0; end < 2; end++) {
-        if (!sweep->closed[end])
-            continue;
-        guint first = mesh->vertices->len;
-        for (guint i = 0; i < count; i++)
-            add_vertex(mesh, swept(sweep, outline[i], ends[end]),
-                       swept(sweep, (TarnCorner){0, 0}, end ? 1 : -1), sweep->end_colour);
-        fill(mesh, first, outline, count, !end);
-    }
-}
-
-void tarn_mesh_add_prism(TarnMesh *mesh, const TarnCorner *outline, guint count, double low_m,
-                         double high_m, uint32_t wall_colour, uint32_t top_colour)
-{
-    add_sweep(mesh, outline, count,
-              &(Sweep){2, {low_m, high_m}, {false, true}, wall_colour, top_colour});
-}
-
 void tarn_mesh_add_extrusion(TarnMesh *mesh, const TarnCorner *outline, guint count, double from_m,
                              double to_m, bool ends, uint32_t colour)
 {
-    add_sweep(mesh, outline, count, &(Sweep){0, {from_m, to_m}, {ends, ends}, colour, colour});
+    if (count < 3)
+        return;
+    bool reversed = tarn_ring_area_m2(outline, count) < 0;
+    g_autofree TarnCorner *corners = g_new0(TarnCorner, count);
+    for (guint i = 0; i < count; i++)
+        corners[i] = outline[reversed ? count - 1 - i : i];
+    for (guint i = 0; i < count; i++) {
+        TarnCorner a = corners[i];
+        TarnCorner b = corners[(i + 1) % count];
+        tarn_mesh_add_quad(mesh, vector(from_m, a.x, a.y), vector(from_m, b.x, b.y),
+                           vector(to_m, b.x, b.y), vector(to_m, a.x, a.y), colour);
+    }
+    for (int end = 0; ends && end < 2; end++) {
+        guint first = mesh->vertices->len;
+        for (guint i = 0; i < count; i++)
+            add_vertex(mesh, vector(end ? to_m : from_m, corners[i].x, corners[i].y),
+                       vector(end ? 1 : -1, 0, 0), colour);
+        fill(mesh, first, corners, count, !end);
+    }
 }
 
 void tarn_mesh_add_cylinder(TarnMesh *mesh, Vector from, Vector to, double from_radius_m,

@@ -20,10 +20,6 @@ void tarn_mesh_add_box(TarnMesh *mesh, Vector low, Vector high, uint32_t colour)
 void tarn_mesh_add_beam(TarnMesh *mesh, Vector from, Vector to, double width_m, double height_m,
                         uint32_t colour);
 
-/* Upright walls round any simple outline, whichever way it runs, with a top and no bottom. */
-void tarn_mesh_add_prism(TarnMesh *mesh, const TarnCorner *outline, guint count, double low_m,
-                         double high_m, uint32_t wall_colour, uint32_t top_colour);
-
 /* Any simple outline in the y-z plane, given as (y, z), drawn out along x. Ends are optional. */
 void tarn_mesh_add_extrusion(TarnMesh *mesh, const TarnCorner *outline, guint count, double from_m,
                              double to_m, bool ends, uint32_t colour);

@@ -2,6 +2,8 @@
  * latest few are remembered row by row, and only the rows at new addresses are looked at. */
 #include "core/node/param.h"
 
+#include "core/base/limits.h"
+
 enum { REMEMBERED = 6, LEAST_REMEMBERED_ROWS = 64 };
 
 typedef struct {
@@ -134,6 +136,9 @@ static bool shares_an_end(const Survey *survey, GVariant *value)
 bool tarn_table_check(const TarnParam *table, GVariant *value, TarnKey *digest, GError **error)
 {
     static GQueue latest = G_QUEUE_INIT;
+    if (tarn_value_length(value) > TARN_MOST_TABLE_ROWS)
+        return tarn_fail(error, _("%s has over %d rows. Share them among several nodes."),
+                         table->key, TARN_MOST_TABLE_ROWS);
     if (tarn_value_length(value) < LEAST_REMEMBERED_ROWS) {
         g_autoptr(Survey) survey = survey_table(table, value, NULL, error);
         *digest = survey ? survey->digest : (TarnKey){0};

@@ -53,7 +53,7 @@ static const TarnParam params[] = {
      CHOICES({"auto", N_("Automatic")}, {"uint8", N_("8-bit")}, {"uint16", N_("16-bit")},
              {"int16", N_("Signed 16-bit")}, {"uint32", N_("32-bit whole numbers")},
              {"int32", N_("Signed 32-bit")}, {"float32", N_("32-bit floats")},
-             {"float64", N_("64-bit floats")}),
+             {"float64", N_("64-bit floats")}, {"float16", N_("16-bit floats")}),
      .group = N_("RAW")},
     {"raw_order", N_("Byte order"), N_("Which byte of a sample comes first."),
      CHOICES({"auto", N_("Automatic")}, {"little", N_("Little-endian (Windows)")},

@@ -1,5 +1,6 @@
 #include "nodes/settlements/catalogue.h"
 
+#include "core/base/new_file.h"
 #include "core/mesh/load.h"
 #include "nodes/settlements/land.h"
 #include "nodes/settlements/network.h"
@@ -148,11 +149,11 @@ GVariant *town_catalogue_read(const char *path, GError **error)
     static const TarnParam tables[] = {
         {"catalogue", .type = TARN_PARAM_TABLE, .columns = town_kind_columns},
         {"rules", .type = TARN_PARAM_TABLE, .columns = town_rule_columns}};
-    g_autofree char *text = NULL;
-    gsize length = 0;
-    if (!g_file_get_contents(path, &text, &length, error))
+    g_autoptr(GBytes) file = tarn_file_read(path, error);
+    if (!file)
         return NULL;
-    g_autoptr(GVariant) both = tarn_json_parse(text, (gssize)length, error);
+    g_autoptr(GVariant) both =
+        tarn_json_parse(g_bytes_get_data(file, NULL), (gssize)g_bytes_get_size(file), error);
     bool valid = both != NULL;
     for (size_t i = 0; valid && i < G_N_ELEMENTS(tables); i++) {
         GVariant *table = tarn_object_get(both, tables[i].key);

@@ -217,6 +217,54 @@ static void signed_raw_is_never_misread_in_silence(void **state)
     assert_true(has_note(light, "dem", "samples, 16-bit", true));
 }
 
+/* The nearest half float's bits, for a number that is zero or not tiny. */
+static double half_bits(double number)
+{
+    int exponent = 0;
+    double fraction = frexp(fabs(number), &exponent);
+    return exponent < -13 || number == 0
+               ? 0
+               : (number < 0) * 32768 + (exponent + 13) * 1024 + round(fraction * 2048);
+}
+
+static double half_coast(double column, double row)
+{
+    return half_bits(coast(column, row));
+}
+
+static double half_land(double column, double row)
+{
+    return half_bits(land(column, row));
+}
+
+static void half_floats_are_read_or_named(void **state)
+{
+    static const struct {
+        Raw raw;
+        TestSurface bits, surface;
+        bool warns, needs_telling;
+    } cases[] = {
+        {{"half.f16", {65, 65}, 2}, half_land, land},
+        {{"half.raw", {129, 129}, 2}, half_coast, coast, true},
+        {{"big.raw", {129, 129}, 2, .big_endian = true}, half_coast, coast, true},
+        {{"half.r16", {129, 129}, 2}, half_coast, coast, true, true},
+        {{"high.raw", {129, 129}, 2}, half_land, land, true, true},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        write_raw(&cases[i].raw, cases[i].bits, 1);
+        g_autoptr(TarnGraph) graph = project_from(cases[i].raw.path);
+        assert_int_equal(has_note(graph, "dem", "look like half floats", true), cases[i].warns);
+        if (cases[i].needs_telling)
+            test_set(&graph, "dem.raw_type=float16");
+        g_autoptr(TestField) heights = on_own_grid(graph, "dem");
+        for (int k = 0; k < 64; k++)
+            assert_near(test_at(heights, k, k), cases[i].surface(k, k), 0.51);
+    }
+    write_raw(&(Raw){"whole.raw", {129, 129}, 2}, land, 10);
+    g_autoptr(TarnGraph) whole = project_from("whole.raw");
+    assert_true(has_note(whole, "dem", "samples, 16-bit, little", false));
+}
+
 static void a_tiff_whose_zero_is_white_keeps_its_values(void **state)
 {
     write_grid("white.asc", (TarnGrid){40, 30}, 0, 0, 1, land);
@@ -533,6 +581,7 @@ int main(void)
         cmocka_unit_test(coded_colours_are_told_from_a_picture),
         cmocka_unit_test(raw_layouts_are_worked_out),
         cmocka_unit_test(signed_raw_is_never_misread_in_silence),
+        cmocka_unit_test(half_floats_are_read_or_named),
         cmocka_unit_test(a_tiff_whose_zero_is_white_keeps_its_values),
         cmocka_unit_test(raw_layouts_can_be_overruled),
         cmocka_unit_test(smoothing_cures_8_bit_steps),

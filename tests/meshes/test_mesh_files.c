@@ -24,8 +24,6 @@ static void solids_have_their_volumes(void **state)
     tarn_mesh_add_beam(mesh = tarn_mesh_new(), vector(1, 1, 1), vector(3, 4, 7), 2, 0.5, 0);
     assert_solid(mesh, 7);
     TarnCorner notched[] = {{0, 0}, {0, 3}, {1, 3}, {1, 1}, {2, 1}, {2, 3}, {3, 3}, {3, 0}};
-    tarn_mesh_add_prism(mesh = tarn_mesh_new(), notched, 8, 0, 2, 0, 0);
-    assert_solid(mesh, 14);
     tarn_mesh_add_extrusion(mesh = tarn_mesh_new(), notched, 8, 1, 4, true, 0);
     assert_solid(mesh, 21);
     tarn_mesh_add_cylinder(mesh = tarn_mesh_new(), vector(1, 0, 0), vector(1, 3, 4), 2, 2, 12, 0);
@@ -152,7 +150,7 @@ static TarnShapes *make_props(void)
     return points;
 }
 
-static void a_bent_mesh_follows_its_curve_and_survives_packing(void **state)
+static void a_bent_mesh_follows_its_curve(void **state)
 {
     g_autoptr(TarnShapes) points = make_props();
     const TarnResource *bent = tarn_shapes_kind(points, 2)->mesh;
@@ -162,10 +160,7 @@ static void a_bent_mesh_follows_its_curve_and_survives_packing(void **state)
         assert_between(hypotf(at[0], at[1] - 20), 19 - 1e-4, 21 + 1e-4);
     }
     assert_near(volume_of(mesh), 16 * 40 * sin(G_PI / 32), 1e-3); /* 16 wedges of a ring */
-    g_autoptr(GVariant) packed = g_variant_ref_sink(tarn_mesh_pack(mesh));
-    g_autoptr(TarnResource) copy = tarn_mesh_unpack(packed);
-    assert_true(tarn_key_equal(&copy->digest, &bent->digest));
-    assert_int_equal(((TarnMesh *)copy->data)->bending.poses->len, 18);
+    assert_int_equal(mesh->bending.poses->len, 18);
 }
 
 static void bake(const TarnProps *props, TarnBaking baking, const char *path)
@@ -367,7 +362,7 @@ int main(void)
         cmocka_unit_test(an_fbx_file_is_turned_and_scaled_as_it_says),
         cmocka_unit_test(bad_files_are_refused_by_name),
         cmocka_unit_test(real_meshes_load_with_their_textures),
-        cmocka_unit_test(a_bent_mesh_follows_its_curve_and_survives_packing),
+        cmocka_unit_test(a_bent_mesh_follows_its_curve),
         cmocka_unit_test(every_baking_holds_the_same_props),
         cmocka_unit_test(gpu_instances_and_joints_are_in_gltf_axes),
         cmocka_unit_test(each_prop_is_in_one_block),

@@ -59,8 +59,7 @@ static void find(TarnCanvas *self)
 static void remove_selected(TarnCanvas *self, const char *label, bool bridge)
 {
     TarnEdit edit = canvas_edit(self, label);
-    for (guint i = 0; i < self->session->selection->len; i++)
-        tarn_edit_remove_node(edit.graph, self->session->selection->pdata[i], bridge);
+    tarn_edit_remove_nodes(edit.graph, self->session->selection, bridge);
     tarn_edit_finish(&edit);
 }
 

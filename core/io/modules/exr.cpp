@@ -18,6 +18,8 @@ extern "C" {
 namespace
 {
 
+const int most_tile_side = 8192;
+
 // The usual ones come first, so that the first holds the heights.
 std::vector<std::string> band_names(const Imf::ChannelList &channels)
 {
@@ -50,6 +52,9 @@ bool fail_as_damaged(const std::exception &problem, GError **error)
 
 bool describe_exr(const char *path, const TarnReadOptions *, TarnRasterInfo *info, GError **error)
 try {
+    // Opening a file allocates for the sizes in its header.
+    Imf::Header::setMaxImageSize(TARN_MOST_ROW_SAMPLES, TARN_MOST_ROW_SAMPLES);
+    Imf::Header::setMaxTileSize(most_tile_side, most_tile_side);
     Imf::InputFile file(path);
     std::vector<std::string> names = band_names(file.header().channels());
     Imath::V2i size = file.header().dataWindow().size();

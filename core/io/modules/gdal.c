@@ -17,6 +17,9 @@ static void *register_drivers(void *unused)
     if (!CPLGetConfigOption("GDAL_CACHEMAX", NULL))
         GDALSetCacheMax(48 << 20); /* and not a share of all the machine's memory */
     GDALAllRegister();
+    /* Its names give an address in memory to read. Others still need it to make rasters. */
+    if (GDALGetDriverByName("MEM"))
+        GDALSetMetadataItem(GDALGetDriverByName("MEM"), GDAL_DCAP_RASTER, NULL, NULL);
     gdal_refuse_the_network();
     return NULL;
 }

@@ -16,7 +16,7 @@ bool gdal_fail(GError **error); /* with GDAL's last message */
 Crs *gdal_parse_crs(const char *text, GError **error);
 TarnCrs gdal_describe_crs(Crs *crs); /* takes NULL */
 
-/* Runs a job that opens a user's file, on a thread that cannot reach the network, and waits. */
+/* Runs a job that opens a user's file, on a thread that can only read files, and waits. */
 typedef bool (*GdalJob)(void *data, GError **error);
 bool gdal_offline(GdalJob run, void *data, GError **error);
 void gdal_refuse_the_network(void);

@@ -1,19 +1,17 @@
 /* A project is data, and must not make us reach the network. But many formats can name other files,
  * and GDAL takes a URL wherever it takes a name. So its remote file systems and its HTTP client are
- * replaced by ones that refuse. Some of its drivers' libraries have clients of their own, so files
- * are also read on a thread that the kernel does not let open a socket. */
+ * replaced by ones that refuse. Some of its drivers' libraries have clients of their own, and some
+ * drivers write caches wherever a file tells them to. So files are also read on a thread that the
+ * kernel lets do nothing else. */
 #include "core/io/modules/gdal_module.h"
+
+#include "core/base/confine.h"
 
 #include <cpl_conv.h>
 #include <cpl_http.h>
 #include <cpl_string.h>
 #include <cpl_vsi.h>
-#include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 
 static _Thread_local bool refused; /* during this job */
 static _Thread_local bool on_the_thread;
@@ -61,20 +59,6 @@ void gdal_refuse_the_network(void)
     OSRSetPROJEnableNetwork(FALSE);
 }
 
-/* For this thread and those that it starts. A kernel without seccomp leaves the other guards. */
-static void forbid_sockets(void)
-{
-    struct sock_filter filter[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-    };
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0)
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
-              &(struct sock_fprog){G_N_ELEMENTS(filter), filter});
-}
-
 typedef struct {
     GdalJob run;
     void *data;
@@ -86,7 +70,7 @@ typedef struct {
 static void *serve(void *requests)
 {
     on_the_thread = true;
-    forbid_sockets();
+    tarn_confine_to_reading(); /* a kernel without seccomp leaves the other guards */
     for (;;) {
         Request *request = g_async_queue_pop(requests);
         refused = false;

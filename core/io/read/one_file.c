@@ -16,13 +16,6 @@ void tarn_remark(TarnRasterInfo *info, bool doubtful, const char *format, ...)
     info->doubtful |= doubtful;
 }
 
-bool tarn_fail_reading(GError **error, const char *path, const GError *cause)
-{
-    g_autofree char *what = g_strdup_printf(_("Cannot read %s"), path);
-    tarn_codec_explain(error, what, cause);
-    return false;
-}
-
 /* The file of the same name, but for its ending, in lower or else in upper case. */
 static char *side_file(const char *path, const char *ending)
 {
@@ -67,7 +60,7 @@ TarnKey tarn_key_add_side_files(TarnKey key, const char *path)
 
 bool tarn_path_names_raw(const char *path)
 {
-    static const char *const headerless[] = {".raw", ".r8", ".r16", ".r32", ".f32"};
+    static const char *const headerless[] = {".raw", ".r8", ".r16", ".r32", ".f16", ".f32"};
     for (size_t i = 0; i < G_N_ELEMENTS(headerless); i++)
         if (tarn_path_has_ending(path, headerless[i]))
             return !has_side_file(path, ".hdr");
@@ -156,6 +149,14 @@ static bool settle_crs(const TarnReadOptions *options, TarnRasterInfo *info, GEr
     return tarn_crs_parse(TARN_DEGREES, &info->crs, error);
 }
 
+static bool check_size(TarnGrid grid, GError **error)
+{
+    enum { MOST_SIDE = 1 << 26 }; /* the equator in cells of 0.6 m */
+    return tarn_grid_longer(grid) <= MOST_SIDE ||
+           tarn_fail(error, _("it has %d × %d samples, and a file may have %d a side. Crop it"),
+                     grid.width, grid.height, MOST_SIDE);
+}
+
 static bool check_bands(const TarnReadOptions *options, const TarnRasterInfo *info, GError **error)
 {
     for (int i = 0; i < 3; i++)
@@ -174,7 +175,8 @@ bool tarn_file_describe(const char *path, const TarnReadOptions *options, TarnRa
     g_autoptr(GError) cause = NULL;
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     const TarnCodec *codec = choose_codec(absolute, start, options, &cause);
-    if (!codec || !codec->describe(absolute, options, info, &cause))
+    if (!codec || !codec->describe(absolute, options, info, &cause) ||
+        !check_size(info->grid, &cause))
         return tarn_fail_reading(error, path, cause);
     info->codec = codec;
     if (codec == &tarn_png_codec)

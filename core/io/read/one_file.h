@@ -28,5 +28,3 @@ typedef struct {
 
 bool tarn_file_paint(const char *path, const TarnReadOptions *options, const TarnRasterInfo *info,
                      const TarnCanvas *canvas, GError **error);
-
-bool tarn_fail_reading(GError **error, const char *path, const GError *cause);

@@ -81,6 +81,16 @@ static bool read_rows(Png *self, const TarnRasterInfo *info, int passes, TarnSin
     return !self->passes || tarn_sheet_check(self->passes, error);
 }
 
+/* Deflate packs no more than 1,032 bytes into one, so a short file cannot keep a large promise. */
+static void check_length(const Png *self)
+{
+    GStatBuf status;
+    double bytes = (double)png_get_rowbytes(self->png, self->info) *
+                   png_get_image_height(self->png, self->info);
+    if (fstat(fileno(self->stream), &status) == 0 && bytes > 1032.0 * (double)status.st_size)
+        png_error(self->png, _("too short for its size"));
+}
+
 static bool decode(Png *self, TarnRasterInfo *info, TarnSink *sink, GError **error)
 {
     if (setjmp(png_jmpbuf(self->png)))
@@ -88,6 +98,7 @@ static bool decode(Png *self, TarnRasterInfo *info, TarnSink *sink, GError **err
                          self->cause);
     png_init_io(self->png, self->stream);
     png_read_info(self->png, self->info);
+    check_length(self);
     png_set_expand(self->png);
     int passes = png_set_interlace_handling(self->png);
     png_read_update_info(self->png, self->info);

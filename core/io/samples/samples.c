@@ -1,6 +1,7 @@
 #include "core/io/samples/samples.h"
 
 #include "core/io/samples/repair.h"
+#include "core/mesh/colour.h"
 
 #include <string.h>
 
@@ -263,11 +264,6 @@ static bool prepare_heights(Work *self, const char *path, GError **error)
     return (self->channels.sheets[0] = tarn_smooth_steps(stepped, (float)samples->step, error));
 }
 
-static float to_srgb(float linear)
-{
-    return linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
-}
-
 /* A sample is a gap if all its channels are. Hidden colours go too, or they would bleed. */
 static void clean_colours(Work *self, float *const *planes, int channels, const float *alpha,
                           size_t count)
@@ -279,8 +275,8 @@ static void clean_colours(Work *self, float *const *planes, int channels, const 
         for (int c = 0; c < channels; c++) {
             float value = is_sentinel(planes[c][i]) ? 0 : planes[c][i];
             planes[c][i] = missing == channels || (alpha && alpha[i] == 0) ? NAN
-                           : self->info->linear                            ? to_srgb(value)
-                                                                           : value;
+                           : self->info->linear ? (float)tarn_linear_to_srgb(value)
+                                                : value;
         }
     }
 }

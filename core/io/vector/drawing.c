@@ -1,5 +1,6 @@
 #include "core/io/vector/drawing.h"
 
+#include "core/base/limits.h"
 #include "core/base/new_file.h"
 #include "core/io/read/one_file.h"
 #include "core/io/vector/features.h"
@@ -13,6 +14,21 @@ void tarn_drawing_free(TarnDrawing *drawing)
     tarn_shapes_free(drawing->points);
     g_hash_table_unref(drawing->kinds);
     g_free(drawing);
+}
+
+bool tarn_check_drawn_points(size_t count, GError **error)
+{
+    return count <= TARN_MOST_DRAWN_POINTS ||
+           tarn_fail(error, _("it has over %d points. Simplify it, or clip it to the world"),
+                     TARN_MOST_DRAWN_POINTS);
+}
+
+bool tarn_drawing_check_size(const TarnDrawing *drawing, size_t more_points, GError **error)
+{
+    return tarn_check_drawn_points(more_points + drawing->paths->knots->len +
+                                       drawing->areas->corners->len +
+                                       drawing->points->instances->len,
+                                   error);
 }
 
 static bool is_json(const char *path)

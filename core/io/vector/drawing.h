@@ -34,6 +34,8 @@ GArray *tarn_drawing_places(const TarnDrawing *drawing);
 void tarn_drawing_set_places(TarnDrawing *drawing, const GArray *places);
 
 /* For this folder. An error gives only the cause. */
+bool tarn_check_drawn_points(size_t count, GError **error);
+bool tarn_drawing_check_size(const TarnDrawing *drawing, size_t more_points, GError **error);
 bool tarn_drawing_add_geojson(TarnDrawing *drawing, GVariant *json, GError **error);
 bool tarn_drawing_add_geometry(TarnDrawing *drawing, GVariant *geometry, const char *id,
                                GVariant *attributes, GError **error);

@@ -60,7 +60,8 @@ static void read_floats(GVariant *list, float *floats, size_t count)
 static bool add_point(Feature *feature, GVariant *json, GError **error)
 {
     TarnInstance point = TARN_PLAIN_INSTANCE;
-    if (!read_position(feature, json, point.at, error))
+    if (!tarn_drawing_check_size(feature->drawing, 1, error) ||
+        !read_position(feature, json, point.at, error))
         return false;
     g_autofree char *id = next_id(feature);
     guint64 number = 0;
@@ -75,6 +76,8 @@ static bool add_point(Feature *feature, GVariant *json, GError **error)
 
 static bool add_line(Feature *feature, GVariant *json, GError **error)
 {
+    if (!tarn_drawing_check_size(feature->drawing, list_length(json), error))
+        return false;
     g_autofree TarnKnot *knots = g_new0(TarnKnot, list_length(json) + 1);
     guint count = 0;
     bool draped = false;
@@ -101,6 +104,8 @@ static bool add_polygon(Feature *feature, GVariant *json, GError **error)
     for (size_t r = 0; r < list_length(json); r++) {
         GVariant *ring = tarn_list_get(json, r);
         guint count = (guint)list_length(ring);
+        if (!tarn_drawing_check_size(feature->drawing, count, error))
+            return false;
         g_autofree TarnCorner *corners = g_new0(TarnCorner, count + 1);
         for (guint i = 0; i < count; i++) {
             double at[3];
@@ -191,8 +196,7 @@ static bool read_crs(TarnDrawing *drawing, GVariant *json, GError **error)
     if (name && g_str_has_suffix(name, "CRS84"))
         return tarn_crs_parse(TARN_DEGREES, &drawing->crs, error);
     g_autofree char *upper = g_ascii_strup(name ? name : "", -1);
-    const char *number =
-        strstr(upper, "EPSG") ? MAX(strrchr(upper, ':'), strrchr(upper, '/')) : NULL;
+    const char *number = strstr(upper, "EPSG") ? strrchr(g_strdelimit(upper, "/", ':'), ':') : NULL;
     if (!number && !tarn_value_is_number(code))
         return tarn_fail(error, _("its “crs” is not an EPSG number. Save it again in WGS 84"));
     g_autofree char *text = number ? g_strconcat("EPSG:", number + 1, NULL)

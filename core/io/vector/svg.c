@@ -1,9 +1,11 @@
 /* Reading SVG. Every outline becomes a path, and those that are closed or filled are areas too. */
-#include "core/geometry/bezier.h"
 #include "core/io/vector/drawing.h"
-#include "core/io/vector/svg_path.h"
+#include "core/io/vector/svg_area.h"
+#include "core/io/vector/svg_style.h"
 
 #include <string.h>
+
+enum { DEEPEST = 1024 };
 
 /* What an element hands down to those within it. The strings belong to the reader. */
 typedef struct {
@@ -16,7 +18,8 @@ typedef struct {
     TarnDrawing *drawing;
     GArray *styles;
     GStringChunk *strings;
-    GString *sheet;               /* the text of the style elements so far */
+    SvgSheet *sheet;
+    GString *css;                 /* the text of a style element so far */
     const char **names, **values; /* the attributes of the element at hand */
     guint count;
 } Reader;
@@ -50,42 +53,12 @@ static double length(const Reader *self, const char *name)
     return length_of(attribute(self, name));
 }
 
-static const char *declared(Reader *self, const char *declarations, const char *name,
-                            const char *otherwise)
-{
-    g_auto(GStrv) parts = g_strsplit(declarations ? declarations : "", ";", -1);
-    for (char **part = parts; *part; part++) {
-        char *colon = strchr(*part, ':');
-        if (!colon)
-            continue;
-        *colon = '\0';
-        if (g_str_equal(g_strstrip(*part), name))
-            otherwise = g_string_chunk_insert_const(self->strings, g_strstrip(colon + 1));
-    }
-    return otherwise;
-}
-
-/* Of style sheets, only the plain class rules that drawing programs write. */
-static const char *declared_for_class(Reader *self, const char *name, const char *value)
-{
-    const char *classes = attribute(self, "class");
-    g_auto(GStrv) own = g_strsplit(classes ? classes : "", " ", -1);
-    g_auto(GStrv) rules = g_strsplit_set(classes ? self->sheet->str : "", "{}", -1);
-    for (char **rule = rules; rule[0] && rule[1]; rule += 2) {
-        g_auto(GStrv) selectors = g_strsplit(rule[0], ",", -1);
-        for (char **selector = selectors; *selector; selector++)
-            if (*g_strstrip(*selector) == '.' &&
-                g_strv_contains((const char *const *)own, *selector + 1))
-                value = declared(self, rule[1], name, value);
-    }
-    return value;
-}
-
 static const char *property(Reader *self, const char *name, const char *inherited)
 {
     const char *given = attribute(self, name);
     const char *value = given ? g_string_chunk_insert_const(self->strings, given) : inherited;
-    return declared(self, attribute(self, "style"), name, declared_for_class(self, name, value));
+    return svg_sheet_find(self->sheet, name, attribute(self, "style"), attribute(self, "class"),
+                          value);
 }
 
 static bool is_painted(const char *paint)
@@ -134,117 +107,6 @@ static char *path_data(const Reader *self, const char *element)
                            2 * rx);
 }
 
-/* With so many corners that no curve strays by more than 1/20,000 of the outline's size. */
-static GArray *flatten(const SvgSubpath *subpath)
-{
-    const TarnKnot *knots = (const TarnKnot *)(void *)subpath->knots->data;
-    TarnBox box = TARN_NO_BOX;
-    for (guint i = 0; i + 1 < subpath->knots->len; i++)
-        box = tarn_box_union(box, tarn_span_bounds(&knots[i]));
-    double tolerance = MAX(box.high[0] - box.low[0], box.high[1] - box.low[1]) / 20000;
-    GArray *corners = g_array_new(FALSE, FALSE, sizeof(TarnCorner));
-    g_array_append_vals(corners, knots[0].at, 1);
-    for (guint i = 0; i + 1 < subpath->knots->len; i++) {
-        double c[4][3];
-        tarn_span_controls(&knots[i], c);
-        double bend = 0;
-        for (int k = 0; k < 2; k++)
-            bend = MAX(bend, hypot(c[k][0] - 2 * c[k + 1][0] + c[k + 2][0],
-                                   c[k][1] - 2 * c[k + 1][1] + c[k + 2][1]));
-        int pieces = (int)fmin(ceil(sqrt(0.75 * bend / tolerance)), 256); /* Wang's formula */
-        for (int k = 1; k < pieces; k++)
-            g_array_append_vals(corners, tarn_span_at(&knots[i], (double)k / pieces).at, 1);
-        g_array_append_vals(corners, knots[i + 1].at, 1);
-    }
-    return corners;
-}
-
-typedef struct {
-    GArray *corners;
-    double area;
-    int parent;  /* the smallest ring round it, or -1 */
-    int winding; /* just inside it */
-    bool filled; /* just inside it */
-} Ring;
-
-static bool encloses(const Ring *ring, TarnCorner point)
-{
-    const TarnCorner *corners = (const TarnCorner *)(void *)ring->corners->data;
-    bool inside = false;
-    for (guint i = 0, k = ring->corners->len - 1; i < ring->corners->len; k = i++) {
-        TarnCorner a = corners[i];
-        TarnCorner b = corners[k];
-        inside ^= (a.y > point.y) != (b.y > point.y) &&
-                  point.x < a.x + (point.y - a.y) * (b.x - a.x) / (b.y - a.y);
-    }
-    return inside;
-}
-
-static int largest_first(const void *a, const void *b)
-{
-    double difference = fabs(((const Ring *)b)->area) - fabs(((const Ring *)a)->area);
-    return (difference > 0) - (difference < 0);
-}
-
-static void nest(Ring *rings, int count, bool even_odd)
-{
-    for (int i = 0; i < count; i++) {
-        Ring *ring = &rings[i];
-        TarnCorner point = g_array_index(ring->corners, TarnCorner, 0);
-        for (ring->parent = i - 1; ring->parent >= 0 && !encloses(&rings[ring->parent], point);)
-            ring->parent--;
-        ring->winding =
-            (ring->parent < 0 ? 0 : rings[ring->parent].winding) + (ring->area > 0 ? 1 : -1);
-        ring->filled = even_odd ? ring->winding % 2 != 0 : ring->winding != 0;
-    }
-}
-
-static bool is_edge(const Ring *rings, int index)
-{
-    return rings[index].filled != (rings[index].parent >= 0 && rings[rings[index].parent].filled);
-}
-
-static void add_rings(TarnShapes *areas, const Ring *rings, int count)
-{
-    for (int outline = 0; outline < count; outline++) {
-        if (!rings[outline].filled || !is_edge(rings, outline))
-            continue;
-        for (int i = outline; i < count; i++) {
-            int around = rings[i].parent;
-            while (around >= 0 && !is_edge(rings, around))
-                around = rings[around].parent;
-            if (i == outline || (around == outline && is_edge(rings, i)))
-                tarn_shapes_add_ring(areas, (const TarnCorner *)(void *)rings[i].corners->data,
-                                     rings[i].corners->len, i != outline);
-        }
-    }
-}
-
-static void add_area(TarnShapes *areas, const GArray *subpaths, const Style *style, const char *id,
-                     GVariant *attributes)
-{
-    bool filled = is_painted(style->fill) || (!style->fill && !is_painted(style->stroke));
-    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autofree Ring *rings = g_new(Ring, subpaths->len + 1);
-    int count = 0;
-    for (guint i = 0; i < subpaths->len; i++) {
-        const SvgSubpath *subpath = &g_array_index(subpaths, SvgSubpath, i);
-        if (!subpath->closed && !filled)
-            continue;
-        GArray *corners = flatten(subpath);
-        g_ptr_array_add(kept, corners);
-        rings[count] =
-            (Ring){corners, tarn_ring_area_m2((TarnCorner *)(void *)corners->data, corners->len)};
-        count += rings[count].area != 0;
-    }
-    if (!count)
-        return;
-    qsort(rings, (size_t)count, sizeof *rings, largest_first);
-    nest(rings, count, g_strcmp0(style->fill_rule, "evenodd") == 0);
-    tarn_shapes_add_area(areas, id, attributes);
-    add_rings(areas, rings, count);
-}
-
 static GVariant *attributes_of(const Reader *self, const Style *style)
 {
     GVariantBuilder object = TARN_OBJECT_BUILDER;
@@ -274,13 +136,16 @@ static void add_shape(Reader *self, const char *data, const Style *style, GError
     for (guint i = 0; i < subpaths->len; i++) {
         GArray *knots = g_array_index(subpaths, SvgSubpath, i).knots;
         for (guint k = 0; k < knots->len; k++)
-            g_array_index(knots, TarnKnot, k).width_m = (float)width;
+            g_array_index(knots, TarnKnot, k).width_m = (float)fmin(fmax(width, 0), 1e12);
         g_autofree char *part = i ? g_strdup_printf("%s.%u", id, i + 1) : g_strdup(id);
         tarn_shapes_add_path(self->drawing->paths, part, attributes,
                              (const TarnKnot *)(void *)knots->data, knots->len)
             ->draped = true;
     }
-    add_area(self->drawing->areas, subpaths, style, id, attributes);
+    SvgFill fill = {g_strcmp0(style->fill_rule, "evenodd") == 0,
+                    is_painted(style->fill) || (!style->fill && !is_painted(style->stroke))};
+    if (svg_add_area(self->drawing->areas, subpaths, fill, id, attributes, error))
+        tarn_drawing_check_size(self->drawing, 0, error);
 }
 
 static void read_page(Reader *self)
@@ -312,6 +177,10 @@ static void start_element(GMarkupParseContext *context, const char *element, con
         tarn_fail(error, _("it is XML, but not SVG"));
         return;
     }
+    if (self->styles->len > DEEPEST) {
+        tarn_fail(error, _("its groups are nested over %d deep"), DEEPEST);
+        return;
+    }
     if (self->styles->len == 1)
         read_page(self);
     Style style = g_array_index(self->styles, Style, self->styles->len - 1);
@@ -338,6 +207,8 @@ static void end_element(GMarkupParseContext *context, const char *element, void 
 {
     Reader *self = data;
     g_array_set_size(self->styles, self->styles->len - 1);
+    svg_sheet_add(self->sheet, self->css->str);
+    g_string_truncate(self->css, 0);
 }
 
 static void read_text(GMarkupParseContext *context, const char *text, gsize size, void *data,
@@ -345,13 +216,48 @@ static void read_text(GMarkupParseContext *context, const char *text, gsize size
 {
     const char *element = g_markup_parse_context_get_element(context);
     if (element && g_str_equal(without_prefix(element), "style"))
-        g_string_append_len(((Reader *)data)->sheet, text, (gssize)size);
+        g_string_append_len(((Reader *)data)->css, text, (gssize)size);
 }
 
-/* GMarkup takes only UTF-8, and knows none of the entities that Illustrator declares. */
+/* GMarkup knows none of the entities that Illustrator declares. Only short ones of plain text are
+ * taken, so none can name a file or another entity. */
+static GHashTable *declared_entities(const char *text)
+{
+    GHashTable *entities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GRegex) entity =
+        g_regex_new("<!ENTITY\\s+(\\S{1,64})\\s+\"([^\"&<]{0,256})\"", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(entity, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_hash_table_insert(entities, g_match_info_fetch(match, 1), g_match_info_fetch(match, 2));
+    return entities;
+}
+
+static GString *with_entities_replaced(const char *text, GError **error)
+{
+    enum { MOST_ADDED_MIB = 64 };
+    g_autoptr(GHashTable) entities = declared_entities(text);
+    g_autoptr(GString) plain = g_string_new(NULL);
+    size_t added = 0;
+    for (const char *start; (start = strchr(text, '&'));) {
+        const char *end = start + 1 + strcspn(start + 1, "&;");
+        g_autofree char *name = g_strndup(start + 1, (size_t)(end - start - 1));
+        const char *value = *end == ';' ? g_hash_table_lookup(entities, name) : NULL;
+        g_string_append_len(plain, text, (value ? start : end) - text);
+        g_string_append(plain, value ? value : "");
+        text = value ? end + 1 : end;
+        added += value ? strlen(value) : 0;
+        if (added >> 20 >= MOST_ADDED_MIB) {
+            tarn_fail(error, _("its entities stand for over %d MiB of text"), MOST_ADDED_MIB);
+            return NULL;
+        }
+    }
+    return g_string_append(g_steal_pointer(&plain), text);
+}
+
+/* GMarkup takes only UTF-8. */
 static GString *plain_text(GBytes *bytes, GError **error)
 {
-    enum { MOST_ENTITIES = 64 };
     gsize size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
     data = data ? data : "";
@@ -360,32 +266,22 @@ static GString *plain_text(GBytes *bytes, GError **error)
                            : g_utf8_validate_len(data, size, NULL) ? "UTF-8"
                                                                    : "WINDOWS-1252";
     g_autofree char *utf8 = g_convert(data, (gssize)size, "UTF-8", encoding, NULL, NULL, error);
-    if (!utf8)
-        return NULL;
-    GString *text = g_string_new(utf8 + (g_str_has_prefix(utf8, "\xEF\xBB\xBF") ? 3 : 0));
-    g_autoptr(GRegex) entity =
-        g_regex_new("<!ENTITY\\s+(\\S+)\\s+\"([^\"&<]{0,256})\"", 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(entity, utf8, 0, &match);
-    for (int i = 0; i < MOST_ENTITIES && g_match_info_matches(match); i++) {
-        g_autofree char *name = g_match_info_expand_references(match, "&\\1;", NULL);
-        g_autofree char *value = g_match_info_fetch(match, 2);
-        g_string_replace(text, name, value, 0);
-        g_match_info_next(match, NULL);
-    }
-    return text;
+    return utf8 ? with_entities_replaced(utf8 + (g_str_has_prefix(utf8, "\xEF\xBB\xBF") ? 3 : 0),
+                                         error)
+                : NULL;
 }
 
 bool tarn_drawing_add_svg(TarnDrawing *drawing, GBytes *bytes, GError **error)
 {
     static const GMarkupParser parser = {start_element, end_element, read_text};
     g_autoptr(GString) text = plain_text(bytes, error);
-    g_autoptr(GString) sheet = g_string_new(NULL);
+    g_autoptr(SvgSheet) sheet = svg_sheet_new();
+    g_autoptr(GString) css = g_string_new(NULL);
     g_autoptr(GArray) styles = g_array_new(FALSE, FALSE, sizeof(Style));
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1024);
     Style root = {{1, 0, 0, -1, 0, 0}, .stroke_width = "1"}; /* SVG's y runs down */
     g_array_append_val(styles, root);
-    Reader reader = {drawing, styles, strings, sheet};
+    Reader reader = {drawing, styles, strings, sheet, css};
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(
         &parser, G_MARKUP_TREAT_CDATA_AS_TEXT | G_MARKUP_PREFIX_ERROR_POSITION, &reader, NULL);
     drawing->drawn_in = TARN_DRAWN_ON_PAGE;

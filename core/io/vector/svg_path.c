@@ -1,5 +1,7 @@
 #include "core/io/vector/svg_path.h"
 
+#include "core/io/vector/drawing.h"
+
 #include <string.h>
 
 static const char separators[] = " \t\r\n,";
@@ -11,6 +13,8 @@ typedef struct {
     TarnCorner start, at;
     TarnCorner control; /* the last curve's last, which a smooth one mirrors */
     char curve;         /* 'c' or 'q' if the last command left such a control */
+    size_t count;       /* of the knots so far */
+    bool astray;        /* a place was too far away to be a number */
 } Pen;
 
 bool svg_read_number(const char **text, double *number)
@@ -31,7 +35,7 @@ static TarnCorner apply(SvgMatrix m, TarnCorner p)
     return (TarnCorner){m.a * p.x + m.c * p.y + m.e, m.b * p.x + m.d * p.y + m.f};
 }
 
-SvgMatrix svg_multiply(SvgMatrix outer, SvgMatrix inner)
+static SvgMatrix multiply(SvgMatrix outer, SvgMatrix inner)
 {
     TarnCorner origin = apply(outer, (TarnCorner){inner.e, inner.f});
     return (SvgMatrix){outer.a * inner.a + outer.c * inner.b,
@@ -80,7 +84,7 @@ bool svg_parse_transform(const char *text, SvgMatrix *matrix, GError **error)
         SvgMatrix step;
         if (*text++ != ')' || !make_transform(name, values, count, &step))
             return tarn_fail(error, _("the transform “%.40s” is not understood"), name);
-        *matrix = svg_multiply(*matrix, step);
+        *matrix = multiply(*matrix, step);
     }
 }
 
@@ -92,8 +96,10 @@ static void curve_to(Pen *pen, TarnCorner first, TarnCorner second, TarnCorner e
     double reach = 0;
     for (int i = 1; i < 4; i++)
         reach += hypot(p[i].x - p[0].x, p[i].y - p[0].y);
-    if (reach == 0)
+    pen->astray |= !(reach + fabs(p[0].x) + fabs(p[0].y) < 1e13);
+    if (reach == 0 || pen->astray)
         return;
+    pen->count += pen->knots ? 1 : 2;
     if (!pen->knots) {
         pen->knots = g_array_new(FALSE, FALSE, sizeof(TarnKnot));
         TarnKnot knot = {{p[0].x, p[0].y}};
@@ -138,7 +144,7 @@ static void arc_to(Pen *pen, const double *v, TarnCorner end)
     TarnCorner half = {(pen->at.x - end.x) / 2, (pen->at.y - end.y) / 2};
     TarnCorner p = {(c * half.x + s * half.y) / rx, (c * half.y - s * half.x) / ry};
     double length = hypot(p.x, p.y);
-    if (!isfinite(length) || length < 1e-12) {
+    if (!(length >= 1e-12 && length < 1e100)) {
         line_to(pen, end);
         return;
     }
@@ -148,7 +154,7 @@ static void arc_to(Pen *pen, const double *v, TarnCorner end)
     TarnCorner centre = {k * p.y, -k * p.x};
     SvgMatrix ellipse = {c * rx * grow, s * rx * grow,  -s * ry * grow,
                          c * ry * grow, end.x + half.x, end.y + half.y};
-    ellipse = svg_multiply(ellipse, (SvgMatrix){1, 0, 0, 1, centre.x, centre.y});
+    ellipse = multiply(ellipse, (SvgMatrix){1, 0, 0, 1, centre.x, centre.y});
     double from = atan2(p.y - centre.y, p.x - centre.x);
     double sweep = atan2(-p.y - centre.y, -p.x - centre.x) - from;
     if (v[4] != 0 ? sweep < 0 : sweep > 0)
@@ -219,32 +225,39 @@ static void clear_subpath(void *subpath)
     g_array_unref(((SvgSubpath *)subpath)->knots);
 }
 
-GArray *svg_parse_path(const char *data, SvgMatrix matrix, GError **error)
+static bool draw_all(Pen *pen, const char *data, GError **error)
 {
-    g_autoptr(GArray) subpaths = g_array_new(FALSE, FALSE, sizeof(SvgSubpath));
-    g_array_set_clear_func(subpaths, clear_subpath);
-    Pen pen = {matrix, subpaths};
     char command = '\0';
     while (*(data += strspn(data, separators))) {
         const char *start = data;
         if (g_ascii_isalpha(*data))
             command = *data++;
-        if (g_ascii_tolower(command) == 'z') {
-            lift(&pen, true);
-            command = pen.curve = '\0';
-            continue;
-        }
         double values[7] = {0};
         int count = read_arguments(&data, command, values);
-        if (!count) {
-            lift(&pen, false);
-            tarn_fail(error, _("a path is damaged at “%.24s”"), start);
-            return NULL;
-        }
-        draw(&pen, command, values, count);
-        if (g_ascii_tolower(command) == 'm')
+        if (count)
+            draw(pen, command, values, count);
+        else if (g_ascii_tolower(command) == 'z')
+            lift(pen, true);
+        else
+            return tarn_fail(error, _("a path is damaged at “%.24s”"), start);
+        if (pen->astray)
+            return tarn_fail(error, _("a path lies far off the page at “%.24s”"), start);
+        if (!tarn_check_drawn_points(pen->count, error))
+            return false;
+        if (!count)
+            command = pen->curve = '\0';
+        else if (g_ascii_tolower(command) == 'm')
             command = command == 'm' ? 'l' : 'L';
     }
+    return true;
+}
+
+GArray *svg_parse_path(const char *data, SvgMatrix matrix, GError **error)
+{
+    g_autoptr(GArray) subpaths = g_array_new(FALSE, FALSE, sizeof(SvgSubpath));
+    g_array_set_clear_func(subpaths, clear_subpath);
+    Pen pen = {matrix, subpaths};
+    bool drawn = draw_all(&pen, data, error);
     lift(&pen, false);
-    return g_steal_pointer(&subpaths);
+    return drawn ? g_steal_pointer(&subpaths) : NULL;
 }

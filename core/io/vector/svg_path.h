@@ -20,4 +20,3 @@ GArray *svg_parse_path(const char *data, SvgMatrix matrix, GError **error); /* o
 
 /* Makes the transforms in text act before those in matrix. */
 bool svg_parse_transform(const char *text, SvgMatrix *matrix, GError **error);
-SvgMatrix svg_multiply(SvgMatrix outer, SvgMatrix inner);

@@ -1,23 +1,23 @@
-/* Mesh files through Assimp, and their textures through gdk-pixbuf. */
-#include "core/io/codec.h"
-#include "core/mesh/colour.h"
-#include "core/mesh/reader.h"
-#include "core/mesh/vector.h"
+/* Starting the process that reads a mesh file, and making a mesh of its records. */
+#include "core/base/confine.h"
+#include "core/io/module.h"
+#include "core/mesh/modules/assimp_module.h"
 
-#include <assimp/cimport.h>
-#include <assimp/material.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
-#include <assimp/version.h>
-#include <gdk-pixbuf/gdk-pixbuf.h>
 #include <gmodule.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-enum { LARGEST_SHOWN = 2048, MOST_VERTICES = 1 << 25, DEEPEST = 256 };
+enum { MOST_SECONDS = 600, MOST_GIB = 8 };
 
 typedef struct {
-    const struct aiScene *scene;
+    FILE *stream;
     const TarnMeshSink *sink;
+    GHashTable *embedded; /* GBytes by name, and by * and their number */
+    guint embedded_count;
     GHashTable *textures; /* TarnTexture by name */
 } Reading;
 
@@ -32,196 +32,141 @@ static void free_texture(void *data)
 /* Files name textures by URI, by Windows path, or by where they lay on the artist's machine. */
 static GBytes *find_picture(const Reading *self, const char *name)
 {
+    GBytes *found = g_hash_table_lookup(self->embedded, name);
+    if (found)
+        return g_bytes_ref(found);
     g_autofree char *path = g_strdelimit(g_strdup(name), "\\", '/');
     g_autofree char *unescaped = g_uri_unescape_string(path, NULL);
     g_autofree char *bare = g_path_get_basename(path);
-    for (guint i = 0; i < self->scene->mNumTextures; i++) {
-        const struct aiTexture *embedded = self->scene->mTextures[i];
-        bool named = *name == '*' ? g_ascii_strtoull(name + 1, NULL, 10) == i
-                                  : g_str_equal(embedded->mFilename.data, name);
-        if (named && !embedded->mHeight)
-            return g_bytes_new(embedded->pcData, embedded->mWidth);
-    }
     const char *guesses[] = {path, unescaped, bare};
-    GBytes *found = NULL;
     for (size_t i = 0; !found && i < G_N_ELEMENTS(guesses); i++)
         found = guesses[i] ? self->sink->read_beside(self->sink->data, guesses[i]) : NULL;
     return found;
 }
 
-static GBytes *as_png_or_jpeg(GBytes *file, GdkPixbuf *picture)
+static TarnTexture find_texture(Reading *self, const char *name)
 {
-    gsize size = 0;
-    const char *start = g_bytes_get_data(file, &size);
-    if (size > 4 && (!memcmp(start, "\x89PNG", 4) || !memcmp(start, "\xff\xd8", 2)))
-        return g_bytes_ref(file);
-    char *data = NULL;
-    return gdk_pixbuf_save_to_buffer(picture, &data, &size, "png", NULL, NULL)
-               ? g_bytes_new_take(data, size)
-               : NULL;
+    TarnTexture *texture = g_hash_table_lookup(self->textures, name);
+    if (texture || !*name)
+        return texture ? *texture : (TarnTexture){0};
+    texture = g_new0(TarnTexture, 1);
+    g_hash_table_insert(self->textures, g_strdup(name), texture);
+    g_autoptr(GBytes) file = find_picture(self, name);
+    if (file)
+        picture_decode(file, texture);
+    if (!texture->file)
+        g_ptr_array_add(self->sink->lost_textures, g_utf8_make_valid(name, -1));
+    return *texture;
 }
 
-static void decode_picture(GBytes *file, TarnTexture *texture)
+static bool take_picture(Reading *self, const Record *record)
 {
-    g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(file);
-    g_autoptr(GdkPixbuf) picture = gdk_pixbuf_new_from_stream(stream, NULL, NULL);
-    if (!picture || !(texture->file = as_png_or_jpeg(file, picture)))
-        return;
-    texture->width = MIN(gdk_pixbuf_get_width(picture), LARGEST_SHOWN);
-    texture->height = MIN(gdk_pixbuf_get_height(picture), LARGEST_SHOWN);
-    g_autoptr(GdkPixbuf) shown =
-        gdk_pixbuf_scale_simple(picture, texture->width, texture->height, GDK_INTERP_BILINEAR);
-    g_autoptr(GdkPixbuf) rgba = gdk_pixbuf_add_alpha(shown, FALSE, 0, 0, 0);
-    texture->rgba = gdk_pixbuf_read_pixel_bytes(rgba);
-    const uint8_t *bytes = g_bytes_get_data(texture->rgba, NULL);
-    for (size_t i = 3; i < g_bytes_get_size(texture->rgba); i += 4)
-        texture->cut_out |= bytes[i] < 128;
-}
-
-static TarnTexture find_texture(Reading *self, const struct aiMaterial *material)
-{
-    struct aiString name;
-    if (aiGetMaterialString(material, AI_MATKEY_TEXTURE(aiTextureType_DIFFUSE, 0), &name) &&
-        aiGetMaterialString(material, AI_MATKEY_TEXTURE(aiTextureType_BASE_COLOR, 0), &name))
-        return (TarnTexture){0};
-    TarnTexture *texture = g_hash_table_lookup(self->textures, name.data);
-    if (!texture) {
-        texture = g_new0(TarnTexture, 1);
-        g_hash_table_insert(self->textures, g_strdup(name.data), texture);
-        g_autoptr(GBytes) file = find_picture(self, name.data);
-        if (file)
-            decode_picture(file, texture);
-        if (!texture->file)
-            g_ptr_array_add(self->sink->lost_textures, g_utf8_make_valid(name.data, -1));
-    }
-    TarnTexture used = *texture;
-    struct aiString mode;
-    if (!aiGetMaterialString(material, "$mat.gltf.alphaMode", 0, 0, &mode))
-        used.cut_out &= !g_str_equal(mode.data, "OPAQUE");
-    return used;
-}
-
-/* Where the file's axes and origin lie in the world. */
-typedef struct {
-    Vector axes[3], origin;
-} Frame;
-
-static Vector in_frame(Vector start, const Vector axes[3], double x, double y, double z)
-{
-    return vector_step(vector_step(vector_step(start, axes[0], x), axes[1], y), axes[2], z);
-}
-
-static void add_vertices(Reading *self, const struct aiMesh *piece, const Frame *frame, double hand)
-{
-    struct aiColor4D base = {1, 1, 1, 1};
-    aiGetMaterialColor(self->scene->mMaterials[piece->mMaterialIndex], AI_MATKEY_COLOR_DIFFUSE,
-                       &base);
-    Vector across[3];
-    for (int i = 0; i < 3; i++)
-        across[i] =
-            vector_times(vector_cross(frame->axes[(i + 1) % 3], frame->axes[(i + 2) % 3]), hand);
-    for (guint i = 0; i < piece->mNumVertices; i++) {
-        struct aiVector3D at = piece->mVertices[i];
-        struct aiVector3D normal = piece->mNormals ? piece->mNormals[i] : (struct aiVector3D){0};
-        struct aiColor4D own =
-            piece->mColors[0] ? piece->mColors[0][i] : (struct aiColor4D){1, 1, 1};
-        TarnVertex vertex = {.colour = {tarn_unit_to_byte(tarn_linear_to_srgb(base.r * own.r)),
-                                        tarn_unit_to_byte(tarn_linear_to_srgb(base.g * own.g)),
-                                        tarn_unit_to_byte(tarn_linear_to_srgb(base.b * own.b)),
-                                        255}};
-        vector_store(in_frame(frame->origin, frame->axes, at.x, at.y, at.z), vertex.at);
-        vector_store(vector_unit(in_frame(vector(0, 0, 0), across, normal.x, normal.y, normal.z)),
-                     vertex.normal);
-        if (piece->mTextureCoords[0]) {
-            vertex.uv[0] = piece->mTextureCoords[0][i].x;
-            vertex.uv[1] = 1 - piece->mTextureCoords[0][i].y;
-        }
-        g_array_append_val(self->sink->mesh->vertices, vertex);
-    }
-}
-
-static void add_piece(Reading *self, const struct aiMesh *piece, const Frame *frame)
-{
-    const struct aiMaterial *material = self->scene->mMaterials[piece->mMaterialIndex];
-    TarnMesh *mesh = self->sink->mesh;
-    TarnTexture texture = find_texture(self, material);
-    int two_sided = 0;
-    aiGetMaterialIntegerArray(material, AI_MATKEY_TWOSIDED, &two_sided, NULL);
-    self->sink->use(mesh, &texture, two_sided || texture.cut_out);
-    bool mirrored = vector_dot(frame->axes[0], vector_cross(frame->axes[1], frame->axes[2])) < 0;
-    guint first = mesh->vertices->len;
-    add_vertices(self, piece, frame, mirrored ? -1 : 1);
-    for (guint i = 0; i < piece->mNumFaces; i++) {
-        const unsigned *corners = piece->mFaces[i].mIndices;
-        if (piece->mFaces[i].mNumIndices == 3)
-            self->sink->add_triangle(mesh, first + corners[0], first + corners[mirrored ? 2 : 1],
-                                     first + corners[mirrored ? 1 : 2]);
-    }
-}
-
-static bool add_node(Reading *self, const struct aiNode *node, const Frame *parent, int depth)
-{
-    const struct aiMatrix4x4 *m = &node->mTransformation;
-    Vector zero = vector(0, 0, 0);
-    Frame frame = {{in_frame(zero, parent->axes, m->a1, m->b1, m->c1),
-                    in_frame(zero, parent->axes, m->a2, m->b2, m->c2),
-                    in_frame(zero, parent->axes, m->a3, m->b3, m->c3)},
-                   in_frame(parent->origin, parent->axes, m->a4, m->b4, m->c4)};
-    for (guint i = 0; i < node->mNumMeshes; i++) {
-        const struct aiMesh *piece = self->scene->mMeshes[node->mMeshes[i]];
-        if ((size_t)self->sink->mesh->vertices->len + piece->mNumVertices > MOST_VERTICES)
-            return false;
-        if (piece->mPrimitiveTypes & aiPrimitiveType_TRIANGLE)
-            add_piece(self, piece, &frame);
-    }
-    for (guint i = 0; i < node->mNumChildren; i++)
-        if (depth == DEEPEST || !add_node(self, node->mChildren[i], &frame, depth + 1))
-            return false;
+    guint number = self->embedded_count++;
+    if (!record->count)
+        return true;
+    g_autofree void *data = g_try_malloc(record->count);
+    if (!data || fread(data, record->count, 1, self->stream) != 1)
+        return false;
+    GBytes *bytes = g_bytes_new_take(g_steal_pointer(&data), record->count);
+    g_hash_table_insert(self->embedded, g_strdup_printf("*%u", number), bytes);
+    if (!g_hash_table_contains(self->embedded, record->name))
+        g_hash_table_insert(self->embedded, g_strdup(record->name), g_bytes_ref(bytes));
     return true;
 }
 
-static int find_setting(const struct aiMetadata *settings, const char *key, int usual)
+static bool take_piece(Reading *self, const Record *record)
 {
-    for (guint i = 0; settings && i < settings->mNumProperties; i++)
-        if (settings->mValues[i].mType == AI_INT32 && g_str_equal(settings->mKeys[i].data, key))
-            return *(const int32_t *)settings->mValues[i].mData;
-    return usual;
+    TarnMesh *mesh = self->sink->mesh;
+    guint first = mesh->vertices->len;
+    if ((size_t)first + record->count > MOST_VERTICES)
+        return false;
+    TarnTexture texture = find_texture(self, record->name);
+    texture.cut_out &= !record->opaque;
+    self->sink->use(mesh, &texture, record->two_sided || texture.cut_out);
+    g_array_set_size(mesh->vertices, first + record->count);
+    if (record->count && fread(tarn_mesh_vertex(mesh, first), sizeof(TarnVertex), record->count,
+                               self->stream) != record->count)
+        return false;
+    for (uint32_t i = 0, corners[3]; i < record->triangles; i++) {
+        if (fread(corners, sizeof corners, 1, self->stream) != 1 ||
+            MAX(corners[0], MAX(corners[1], corners[2])) >= record->count)
+            return false;
+        self->sink->add_triangle(mesh, first + corners[0], first + corners[1], first + corners[2]);
+    }
+    return true;
 }
 
-/* An FBX file says which of its axes is up. Assimp only turns it accordingly since 5.4. */
-static Frame file_frame(const struct aiScene *scene)
+static bool take_records(FILE *stream, const TarnMeshSink *sink, GError **error)
 {
-    static const char *const keys[3][2] = {
-        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
-    Frame usual = {{vector(1, 0, 0), vector(0, 0, 1), vector(0, -1, 0)}};
-    if (aiGetVersionMajor() * 100 + aiGetVersionMinor() >= 504)
-        return usual;
-    Frame frame = {0};
-    unsigned seen = 0;
-    for (int i = 0; i < 3; i++) {
-        unsigned axis = (unsigned)find_setting(scene->mMetaData, keys[i][0], i) % 3;
-        frame.axes[axis] =
-            vector_times(usual.axes[i], find_setting(scene->mMetaData, keys[i][1], 1) < 0 ? -1 : 1);
-        seen |= 1u << axis;
+    g_autoptr(GHashTable) embedded =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    g_autoptr(GHashTable) textures =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_texture);
+    Reading self = {stream, sink, embedded, .textures = textures};
+    for (Record record; fread(&record, sizeof record, 1, stream) == 1;) {
+        record.name[NAME_BYTES - 1] = '\0';
+        if (record.kind == RECORD_END)
+            return true;
+        if (record.kind == RECORD_FAULT)
+            return tarn_codec_fail(error, record.name);
+        if (record.kind == RECORD_TOO_LARGE)
+            return tarn_codec_fail(error, _("it has too many vertices or levels. Simplify it"));
+        if (!(record.kind == RECORD_PICTURE ? take_picture : take_piece)(&self, &record))
+            break;
     }
-    return seen == 7 ? frame : usual;
+    return tarn_codec_fail(error, _("it is damaged or too large, and Assimp broke down over it. "
+                                    "Export it again"));
+}
+
+/* The child starts with all of this process's memory, and may take so much more. */
+static struct rlimit memory_limit(void)
+{
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    g_autofree char *sizes = NULL;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 &&
+        g_file_get_contents("/proc/self/statm", &sizes, NULL, NULL)) {
+        rlim_t bytes = g_ascii_strtoull(sizes, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+        limit.rlim_cur = MIN(limit.rlim_cur, bytes + ((rlim_t)MOST_GIB << 30));
+    }
+    return limit;
+}
+
+G_GNUC_NORETURN static void be_the_child(const char *path, FILE *stream, struct rlimit memory)
+{
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGALRM, SIGINT, SIGTERM};
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
+        signal(fatal[i], SIG_DFL);
+    int nowhere = open("/dev/null", O_RDWR);
+    for (int standard = 0; standard < 3; standard++)
+        if (standard != fileno(stream))
+            dup2(nowhere, standard);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_DUMPABLE, 0);
+    setrlimit(RLIMIT_AS, &memory);
+    alarm(MOST_SECONDS);
+    tarn_confine_to_reading();
+    scene_write(path, stream);
+    fflush(stream);
+    _exit(0);
 }
 
 static bool read_mesh(const char *path, const TarnMeshSink *sink, GError **error)
 {
-    const struct aiScene *scene = aiImportFile(
-        path, aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GenNormals |
-                  aiProcess_JoinIdenticalVertices | aiProcess_TransformUVCoords |
-                  aiProcess_GlobalScale | aiProcess_SortByPType);
-    if (!scene)
-        return tarn_codec_fail(error, aiGetErrorString());
-    g_autoptr(GHashTable) textures =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_texture);
-    Frame frame = file_frame(scene);
-    bool added = !scene->mRootNode ||
-                 add_node(&(Reading){scene, sink, textures}, scene->mRootNode, &frame, 0);
-    aiReleaseImport(scene);
-    return added || tarn_codec_fail(error, _("it has too many vertices or levels. Simplify it"));
+    int descriptor = memfd_create("tarn-mesh", MFD_CLOEXEC);
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+    if (!stream)
+        return tarn_codec_fail(error, g_strerror(errno));
+    struct rlimit memory = memory_limit();
+    pid_t child = fork();
+    if (child == 0)
+        be_the_child(path, stream, memory);
+    bool read = child > 0 || tarn_codec_fail(error, g_strerror(errno));
+    while (read && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
+    }
+    rewind(stream);
+    read = read && take_records(stream, sink, error);
+    fclose(stream);
+    return read;
 }
 
 G_MODULE_EXPORT const TarnMeshReader tarn_mesh_reader = {read_mesh};

@@ -3,7 +3,7 @@ pixbuf = dependency('gdk-pixbuf-2.0', required: get_option('assimp'), include_ty
 if assimp.found() and pixbuf.found()
   modules += shared_module(
     'tarn-assimp',
-    files('assimp.c'),
+    files('assimp.c', 'picture.c', 'scene.c'),
     include_directories: root,
     dependencies: [assimp, pixbuf, gio, gmodule, maths],
     c_args: strict_flags,
