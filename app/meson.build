@@ -20,6 +20,7 @@ render_sources = files(
 
 cli_sources = files(
   'cli/bench/bench.c',
+  'cli/bench/growth.c',
   'cli/bench/build.c',
   'cli/bench/climate.c',
   'cli/bench/erosion.c',

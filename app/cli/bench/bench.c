@@ -8,6 +8,7 @@
 
 static gboolean as_json;
 static gboolean once;
+static gboolean growth;
 static int largest = G_MININT;
 static char *only;
 
@@ -217,9 +218,15 @@ static bool run_bench(char **operands, GError **error)
         g_set_error(error, CLI_USAGE, _("--size is %d, but must be from 17 to 16385."), largest);
         return false;
     }
+    if (growth && as_json) {
+        g_set_error(error, CLI_USAGE, _("--growth has no JSON report."));
+        return false;
+    }
     g_autoptr(TarnEngine) engine = cli_open_engine(error);
     if (!engine)
         return false;
+    if (growth)
+        return bench_growth(engine, only, once, error);
     const TarnGpuInfo *info = tarn_gpu_info(tarn_engine_gpu(engine));
     tarn_keep_pictures_in_heap(); /* as the window does */
     g_autoptr(GError) no_gl = NULL;
@@ -264,6 +271,8 @@ const CliCommand cli_bench = {
                             N_("The largest size to run (1025 on a software device)"), "N"},
                            {"once", 0, 0, G_OPTION_ARG_NONE, &once,
                             N_("Run each case once, with no warm-up, to see that it works")},
+                           {"growth", 0, 0, G_OPTION_ARG_NONE, &growth,
+                            N_("Instead, compare usual projects with ones ten times as large")},
                            {"only", 0, 0, G_OPTION_ARG_FILENAME, &only,
                             N_("Only the cases whose name holds this"), "TEXT"},
                            {0}},

@@ -48,3 +48,6 @@ typedef struct {
     void (*edit)(TarnGraph *graph);  /* instead of edited */
     bool (*run)(Bench *, GError **); /* instead of evaluating "it" */
 } BenchCase;
+
+/* growth.c prints a table of its own. only may be NULL, and brief makes each case tiny. */
+bool bench_growth(TarnEngine *engine, const char *only, bool brief, GError **error);
