@@ -16,6 +16,7 @@ folders = [
   'core',
   'files',
   'library',
+  'limits',
   'materials',
   'meshes',
   'paint',
@@ -54,6 +55,18 @@ foreach path : family_suites
     priority: name in ['every_node', 'cli', 'samples'] ? 1 : 0, # the longest start first
   )
 endforeach
+
+# Only clang links it, in scripts/fuzz's own build folder. Without -no-pie, clang 14's sanitizers
+# fail at random on newer kernels.
+subdir('fuzz')
+fuzzer = executable(
+  'fuzz-targets',
+  fuzz_sources,
+  dependencies: [nodes, dependency('md4c', required: false), dependency('sqlite3'), dependency('zlib')],
+  link_args: ['-fsanitize=fuzzer', '-no-pie', '-Wl,--wrap=json_parser_load_from_data'],
+  build_by_default: false,
+)
+alias_target('fuzzer', fuzzer, modules)
 
 window_suites = [
   'builds',

@@ -4,10 +4,6 @@
 #include "nodes/files/importing.h"
 #include "nodes/files/raster_load.h"
 
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 /* In UTM zone 11, round 500,000 m east and 5,000,000 m north. */
 static double terrain(double east, double north)
 {
@@ -237,39 +233,6 @@ static void a_satellite_image_is_placed_and_stretched(void **state)
     assert_true(test_summary(colour).least == 0 && test_summary(colour).most == 1);
 }
 
-/* Each of these would call a listener of the test's own, which must stay silent. */
-static void no_file_reaches_the_network(void **state)
-{
-    int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    struct sockaddr_in address = {AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    assert_int_equal(bind(listener, (void *)&address, sizeof address), 0);
-    assert_int_equal(listen(listener, 8), 0);
-    assert_int_equal(getsockname(listener, (void *)&address, &(socklen_t){sizeof address}), 0);
-    static const char vrt[] =
-        "<VRTDataset rasterXSize='8' rasterYSize='8'><VRTRasterBand dataType='Float32' band='1'>"
-        "<SimpleSource><SourceFilename>%s</SourceFilename></SimpleSource>"
-        "</VRTRasterBand></VRTDataset>";
-    static const char *const forms[] = {"http://127.0.0.1:%d/a.tif",
-                                        "/vsicurl/http://127.0.0.1:%d/a.tif",
-                                        "/vsicurl_streaming/http://127.0.0.1:%d/a.tif",
-                                        "/vsizip//vsicurl/http://127.0.0.1:%d/a.zip/a.tif"};
-    g_autoptr(TarnGraph) graph = project_from("base.tif");
-    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        g_autofree char *url = g_strdup_printf(forms[i], ntohs(address.sin_port));
-        g_autofree char *inner = g_strdup_printf(vrt, url);
-        g_autofree char *outer = g_strdup_printf(vrt, "inner.vrt");
-        test_write_file("inner.vrt", inner);
-        test_write_file("outer.vrt", outer);
-        const char *paths[] = {url, "inner.vrt", "outer.vrt"};
-        for (size_t k = 0; k < G_N_ELEMENTS(paths); k++) {
-            test_set(&graph, "dem.path=%s", paths[k]);
-            assert_refused(graph, "dem", k == 2 && i == 0 ? "outer.vrt" : "network");
-        }
-    }
-    assert_int_equal(accept(listener, NULL, NULL), -1);
-    close(listener);
-}
-
 int main(void)
 {
     test_init();
@@ -285,7 +248,6 @@ int main(void)
         cmocka_unit_test(a_crop_stays_in_place_and_the_world_can_follow),
         cmocka_unit_test(it_turns_clockwise_and_scales_round_the_middle),
         cmocka_unit_test(a_satellite_image_is_placed_and_stretched),
-        cmocka_unit_test(no_file_reaches_the_network),
     };
     return cmocka_run_group_tests(tests, make_fixtures, NULL);
 }

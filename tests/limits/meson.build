@@ -1,0 +1,1 @@
+family_suites += ['limits/test_limits', 'limits/test_confinement']
