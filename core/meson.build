@@ -149,6 +149,7 @@ core_sources = files(
   'network/paths.c',
   'network/selection.c',
   'network/waypoints.c',
+  'node/cells.c',
   'node/footprint.c',
   'node/param.c',
   'node/param_block.c',

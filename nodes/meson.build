@@ -1,7 +1,7 @@
 # Each family lists its types, in the order in which the window offers them. The type KEY is
 # tarn_KEY_type in FAMILY/KEY.c.
 node_types = {}
-node_sources = files('node.c', 'nodes.c', 'processor.c', 'starter.c')
+node_sources = files('node.c', 'nodes.c', 'processor.c', 'products.c', 'starter.c')
 families = [
   'generators',
   'landforms',

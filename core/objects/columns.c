@@ -120,33 +120,6 @@ const char *tarn_type_with_objects(const TarnParam *columns)
     return (*type)->key;
 }
 
-const TarnParam *tarn_column_find(const TarnParam *columns, const char *key)
-{
-    while (!g_str_equal(columns->key, key))
-        columns++;
-    return columns;
-}
-
-static GVariant *cell_of(TarnCells row, const char *key)
-{
-    return tarn_table_cell(tarn_column_find(row.columns, key), row.cells);
-}
-
-double tarn_cells_number(TarnCells row, const char *key)
-{
-    return tarn_value_as_number(cell_of(row, key));
-}
-
-const char *tarn_cells_text(TarnCells row, const char *key)
-{
-    return g_variant_get_string(cell_of(row, key), NULL);
-}
-
-int tarn_cells_choice(TarnCells row, const char *key)
-{
-    return tarn_param_choice_index(tarn_column_find(row.columns, key), tarn_cells_text(row, key));
-}
-
 /* In one pass over the cells that are there: a level has tens of thousands of rows. */
 TarnInstance tarn_cells_placement(TarnCells row)
 {

@@ -3,6 +3,7 @@
 
 #include "core/geometry/shapes.h"
 #include "core/graph/node.h"
+#include "core/node/cells.h"
 
 /* shaders/stamps/brush.glsl repeats these three lists. */
 typedef enum {
@@ -57,16 +58,6 @@ static inline bool tarn_node_holds_objects(const TarnNode *node)
 /* The key of the registered type whose `objects` have these columns. */
 const char *tarn_type_with_objects(const TarnParam *columns);
 
-/* A valid row, and the columns of its table. */
-typedef struct {
-    const TarnParam *columns;
-    GVariant *cells;
-} TarnCells;
-
-const TarnParam *tarn_column_find(const TarnParam *columns, const char *key);
-double tarn_cells_number(TarnCells row, const char *key);
-const char *tarn_cells_text(TarnCells row, const char *key);
-int tarn_cells_choice(TarnCells row, const char *key);
 TarnInstance tarn_cells_placement(TarnCells row);
 
 /* Replaces *cells, a full reference. value is sunk; NULL or the default removes the cell. */

@@ -33,11 +33,7 @@ typedef struct {
 /* The built-in rules for a value of STRUCTURES_PARAM, appended. It is in structures.c. */
 void tarn_structure_rules(GArray *rules, int choice);
 
-/* A product that keeps a plane's samples, so that an edit of the paths reads none from the device.
- */
-TarnPlane tarn_expand_held_ground(TarnExpansion *expansion, TarnPlane ground);
-
-/* Yields the points for a stage whose inputs are paths and, optionally, such a ground. Returns
+/* Yields the points for a stage whose inputs are paths and, optionally, a held ground. Returns
  * them, borrowed, or NULL. */
 TarnResource *tarn_furnish(TarnRun *run, const GArray *rules, uint32_t seed);
 

@@ -1,6 +1,8 @@
 #include "core/mesh/mesh_set.h"
+#include "core/node/cells.h"
 #include "nodes/objects/furnish.h"
 #include "nodes/objects/structures.h"
+#include "nodes/products.h"
 
 /* Each list of choices is in the order of its enum in furnish.h, but for "usual". */
 static const TarnParam columns[] = {
@@ -85,53 +87,31 @@ static const TarnPreset presets[] = {
     {0}};
 /* clang-format on */
 
-static const TarnParam *column(const char *key)
-{
-    const TarnParam *found = columns;
-    while (!g_str_equal(found->key, key))
-        found++;
-    return found;
-}
-
-static double number(GVariant *row, const char *key)
-{
-    return tarn_value_as_number(tarn_table_cell(column(key), row));
-}
-
-static const char *text(GVariant *row, const char *key)
-{
-    return g_variant_get_string(tarn_table_cell(column(key), row), NULL);
-}
-
-static unsigned choice(GVariant *row, const char *key)
-{
-    return (unsigned)tarn_param_choice_index(column(key), text(row, key));
-}
-
 /* Its data maps each row's file to its mesh. */
 static TarnResource *load(TarnLoading *loading, GError **error)
 {
     GVariant *rows = tarn_node_value(loading->node, "rules");
     g_autoptr(TarnResource) all = tarn_mesh_set_new();
     for (size_t i = 0; i < tarn_value_length(rows); i++) {
-        GVariant *row = tarn_list_get(rows, i);
-        if (choice(row, "mesh") != KIT_FILE)
+        TarnCells row = tarn_cells_at(columns, rows, i);
+        if (tarn_cells_choice(row, "mesh") != KIT_FILE)
             continue;
-        if (!*text(row, "file")) {
+        if (!*tarn_cells_text(row, "file")) {
             tarn_resource_note(all, true, _("Rule %zu has no file yet, so it leaves gaps."), i + 1);
             continue;
         }
-        if (!tarn_mesh_set_load(all, loading, text(row, "file"), error))
+        if (!tarn_mesh_set_load(all, loading, tarn_cells_text(row, "file"), error))
             return NULL;
     }
     return g_steal_pointer(&all);
 }
 
-static Placement placement_of(GVariant *row)
+static Placement placement_of(TarnCells row)
 {
-    if (choice(row, "placement"))
-        return choice(row, "placement") - 1;
-    switch (choice(row, "mesh")) {
+    int chosen = tarn_cells_choice(row, "placement");
+    if (chosen)
+        return (Placement)(chosen - 1);
+    switch (tarn_cells_choice(row, "mesh")) {
     case KIT_ASPHALT:
     case KIT_GRAVEL:
     case KIT_RAILS:
@@ -152,25 +132,36 @@ static Placement placement_of(GVariant *row)
     }
 }
 
-static Rule read_rule(GVariant *row, const TarnResource *meshes)
+static Rule read_rule(TarnCells row, const TarnResource *meshes)
 {
-    Rule rule = {{text(row, "type"), text(row, "group"), choice(row, "where"), placement_of(row),
-                  choice(row, "side"), choice(row, "stand"), number(row, "offset_m"),
-                  number(row, "spacing_m"), number(row, "drop_m")},
-                 choice(row, "mesh"),
-                 .name = text(row, "mesh"),
-                 number(row, "ratio"),
-                 number(row, "scale"),
-                 number(row, "turn_deg"),
-                 number(row, "raise_m")};
+    Slot slot = {
+        .types = tarn_cells_text(row, "type"),
+        .group = tarn_cells_text(row, "group"),
+        .where = (Where)tarn_cells_choice(row, "where"),
+        .placement = placement_of(row),
+        .side = (Side)tarn_cells_choice(row, "side"),
+        .stand = (Stand)tarn_cells_choice(row, "stand"),
+        .offset_m = tarn_cells_number(row, "offset_m"),
+        .spacing_m = tarn_cells_number(row, "spacing_m"),
+        .drop_m = tarn_cells_number(row, "drop_m"),
+    };
+    Rule rule = {
+        .slot = slot,
+        .piece = (KitPiece)tarn_cells_choice(row, "mesh"),
+        .name = tarn_cells_text(row, "mesh"),
+        .ratio = tarn_cells_number(row, "ratio"),
+        .scale = tarn_cells_number(row, "scale"),
+        .turn_deg = tarn_cells_number(row, "turn_deg"),
+        .raise_m = tarn_cells_number(row, "raise_m"),
+    };
     if (rule.piece == KIT_PIER || rule.piece == KIT_VIADUCT_PIER)
         rule.slot.stand = STAND_REACHING;
-    const TarnResource *mesh = tarn_mesh_set_find(meshes, text(row, "file"));
+    const TarnResource *mesh = tarn_mesh_set_find(meshes, tarn_cells_text(row, "file"));
     if (rule.piece == KIT_FILE && mesh) {
-        g_autofree char *stem = tarn_path_stem(text(row, "file"));
+        g_autofree char *stem = tarn_path_stem(tarn_cells_text(row, "file"));
         rule.file = mesh->data;
         rule.name = g_intern_string(stem);
-        rule.fit_width = number(row, "fit_width") != 0;
+        rule.fit_width = tarn_cells_number(row, "fit_width") != 0;
     }
     return rule;
 }
@@ -199,7 +190,7 @@ static void place(TarnRun *run)
     GVariant *rows = tarn_node_value(run->node, "rules");
     g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(Rule));
     for (size_t i = 0; i < tarn_value_length(rows); i++) {
-        Rule rule = read_rule(tarn_list_get(rows, i), run->resource);
+        Rule rule = read_rule(tarn_cells_at(columns, rows, i), run->resource);
         g_array_append_val(rules, rule);
     }
     tarn_structure_rules(rules, tarn_node_choice(run->node, "meshes"));

@@ -1,6 +1,7 @@
 #include "nodes/objects/structures.h"
 
 #include "nodes/objects/furnish.h"
+#include "nodes/products.h"
 
 #define PAVED "road, highway"
 #define UNPAVED "track, trail"
@@ -39,21 +40,6 @@ void tarn_structure_rules(GArray *rules, int choice)
         if (choice == TARN_BUILD_ALL || rule.slot.where != WHERE_GROUND)
             g_array_append_val(rules, rule);
     }
-}
-
-static void hold_ground(TarnRun *run)
-{
-    TarnGround *ground = tarn_run_ground(run, 0);
-    if (ground)
-        tarn_run_yield(run, 0, ground, tarn_grid_count(ground->grid) * sizeof(float),
-                       (GDestroyNotify)tarn_ground_free);
-}
-
-TarnPlane tarn_expand_held_ground(TarnExpansion *expansion, TarnPlane ground)
-{
-    TarnStageSpec spec = {"objects/ground", hold_ground, .inputs = {{ground}}, .generic = true,
-                          .products = true};
-    return ground.stage ? tarn_expand_stage(expansion, &spec) : ground;
 }
 
 static void build(TarnRun *run)

@@ -1,22 +1,13 @@
 #include "nodes/paths/following.h"
 
 #include "core/network/drape.h"
-
-static void keep_ground(TarnRun *run)
-{
-    TarnGround *ground = tarn_run_ground(run, 0);
-    if (ground)
-        tarn_run_yield(run, 0, ground, tarn_grid_count(ground->grid) * sizeof(float),
-                       (GDestroyNotify)tarn_ground_free);
-}
+#include "nodes/products.h"
 
 TarnPlane tarn_expand_followed(TarnExpansion *expansion, TarnPlane ground, double spacing_m)
 {
     TarnPlane smooth =
         tarn_expand_blur(expansion, ground, spacing_m / 4, tarn_plane_grid(expansion, ground));
-    return tarn_expand_stage(expansion,
-                             &(TarnStageSpec){"paths/followed", keep_ground, .inputs = {{smooth}},
-                                              .generic = true, .products = true});
+    return tarn_expand_held_ground(expansion, smooth);
 }
 
 static void drape(TarnRun *run)

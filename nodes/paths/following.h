@@ -11,6 +11,5 @@
     GRID_PARAM(1025, N_("The size at which the ground's heights are read, whatever size is built."))
 /* clang-format on */
 
-/* A product that holds a TarnGround: a plane on a fixed grid, smoothed to be followed over lengths
- * of spacing_m. It outlasts edits of the paths, which then need nothing from the device. */
+/* As tarn_expand_held_ground, smoothed to be followed over lengths of spacing_m. */
 TarnPlane tarn_expand_followed(TarnExpansion *expansion, TarnPlane ground, double spacing_m);

@@ -1,6 +1,7 @@
 #include "core/network/network.h"
 #include "nodes/objects/structures.h"
 #include "nodes/paths/sections.h"
+#include "nodes/products.h"
 
 static const TarnParam params[] = {TARN_NETWORK_PARAMS,
                                    FOLLOW_PARAMS,
@@ -66,22 +67,12 @@ static void trace(TarnRun *run)
     }
 }
 
-static void gather(TarnRun *run)
-{
-    TarnShapes *all = tarn_shapes_new(TARN_DATA_PATHS);
-    tarn_shapes_append(all, tarn_run_shapes(run, 0));
-    tarn_shapes_append(all, tarn_run_shapes(run, 1));
-    tarn_run_yield_shapes(run, 0, all);
-}
-
 static TarnPlane with_existing(TarnExpansion *expansion, TarnPlane paths)
 {
     if (!tarn_expand_is_wired(expansion, "existing"))
         return paths;
     TarnPlane existing = tarn_expand_input(expansion, "existing", expansion->grid);
-    return tarn_expand_stage(expansion, &(TarnStageSpec){"paths/gather", gather,
-                                                         .inputs = {{existing}, {paths}},
-                                                         .generic = true, .products = true});
+    return tarn_expand_appended(expansion, existing, paths);
 }
 
 static void expand(TarnExpansion *expansion)

@@ -6,7 +6,7 @@
 #include "nodes/routes/guide.h"
 
 #include "core/geometry/bezier.h"
-#include "nodes/routes/heap.h"
+#include "nodes/queue.h"
 
 enum { CELLS = 200, MOVES = 16, NONE = -1 };
 
@@ -41,7 +41,7 @@ struct TarnGuide {
     float hairpins[64]; /* by slope */
     GArray *stops;
     Node *nodes;
-    TarnHeap heap;
+    TarnQueue queue;
 };
 
 static TarnLinePoint place_of(const TarnGuide *guide, int node)
@@ -210,7 +210,7 @@ static void offer(TarnGuide *guide, int from, int to, double cost, double z, dou
     node->length_m = (float)length_m;
     node->next = from;
     node->move = (int8_t)move;
-    tarn_heap_push(&guide->heap, (TarnQueued){node->cost, (uint32_t)to});
+    tarn_queue_add(&guide->queue, node->cost, to);
 }
 
 static void step_to(TarnGuide *guide, int from, int to, int move, double rate)
@@ -353,8 +353,8 @@ static void spread(TarnGuide *guide)
 {
     int start = node_under(guide, guide->from);
     offer(guide, NONE, node_under(guide, guide->to), 0, guide->to.z, 0, NONE);
-    while (guide->heap.count) {
-        int i = (int)tarn_heap_pop(&guide->heap).item;
+    while (guide->queue.count) {
+        int i = tarn_queue_take(&guide->queue, NULL);
         if (guide->nodes[i].settled)
             continue;
         guide->nodes[i].settled = true;
@@ -413,7 +413,7 @@ void tarn_guide_free(TarnGuide *guide)
 {
     g_array_unref(guide->stops);
     g_free(guide->nodes);
-    g_free(guide->heap.entries);
+    tarn_queue_clear(&guide->queue);
     g_free(guide);
 }
 

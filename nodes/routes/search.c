@@ -6,8 +6,8 @@
  * of its own there, or no state would ever outlast the cost of a hairpin. */
 #include "nodes/routes/search.h"
 
+#include "nodes/queue.h"
 #include "nodes/routes/guide.h"
-#include "nodes/routes/heap.h"
 #include "nodes/routes/travel.h"
 
 enum {
@@ -44,8 +44,8 @@ typedef struct {
     double top_cost;
     double mean_rate; /* the guide's cost of a metre, over its whole way */
     int level_of[GRADES];
-    TarnHeap *heaps; /* BINS for each level */
-    Slot *slots;     /* the best that each cell has seen, as far as there is room */
+    TarnQueue *queues; /* BINS for each level */
+    Slot *slots;       /* the best that each cell has seen, as far as there is room */
     GArray *states;
     int passed_on; /* how many the level in hand has given to the next few */
     int hindrances[TARN_BY_DEPTH + 1];
@@ -104,7 +104,7 @@ static void make_levels(Search *search, const GArray *way, double least_m)
         search->level_of[i] = (int)(MAX(length_m, least_m * i / GRADES) / search->step_m);
     }
     search->levels = search->level_of[GRADES - 1] + 1;
-    search->heaps = g_new0(TarnHeap, (size_t)search->levels * BINS);
+    search->queues = g_new0(TarnQueue, (size_t)search->levels * BINS);
 }
 
 static double cost_to_go(const Search *search, const TarnTravel *travel, const TarnSpot *spot,
@@ -155,7 +155,7 @@ static void enqueue(Search *search, const TarnTravel *travel, const TarnSpot *sp
     int level = search->level_of[(int)MIN(progress / search->top_cost * GRADES, GRADES - 1)];
     level = MIN(level, search->level);
     search->passed_on += level < search->level && level >= search->level - 6;
-    tarn_heap_push(&search->heaps[level * BINS + sector(travel->pose.heading, BINS)], entry);
+    tarn_queue_push(&search->queues[level * BINS + sector(travel->pose.heading, BINS)], entry);
 }
 
 static bool chords_clash(const Search *search, const TarnLinePoint a[2], const TarnLinePoint b[2])
@@ -345,11 +345,11 @@ static void expand(Search *search, int index, bool leaps)
         try_to_finish(search, index, land->search_curvature);
 }
 
-/* Expands the best state in a heap. False if it has none. */
-static bool take(Search *search, TarnHeap *heap, bool leaps)
+/* Expands the best state in a queue. False if it has none. */
+static bool take(Search *search, TarnQueue *queue, bool leaps)
 {
-    while (heap->count) {
-        TarnQueued entry = tarn_heap_pop(heap);
+    while (queue->count) {
+        TarnQueued entry = tarn_queue_pop(queue);
         const Slot *slot = &search->slots[entry.cell / 8 % SLOTS];
         if (entry.key > 1.2 * search->best_cost)
             return false;
@@ -383,7 +383,7 @@ static void sweep(Search *search, int quota)
              round++) {
             any = false;
             for (int bin = 0; bin < BINS; bin++)
-                any |= take(search, &search->heaps[level * BINS + bin], round % 16 == 0);
+                any |= take(search, &search->queues[level * BINS + bin], round % 16 == 0);
         }
     }
 }
@@ -471,8 +471,8 @@ static Found search_from(const TarnLand *land, const TarnLinePoint ends[2], int 
     for (int i = 0; i < SWEEPS && (!i || isinf(search.best_cost)); i++)
         sweep(&search, (int)ceil(quota * (i + 1)));
     for (int i = 0; i < search.levels * BINS; i++)
-        g_free(search.heaps[i].entries);
-    g_free(search.heaps);
+        tarn_queue_clear(&search.queues[i]);
+    g_free(search.queues);
     if (isfinite(search.best_cost))
         return (Found){trace(&search), search.best_cost, search.top_cost, start};
     explain(&search, error);

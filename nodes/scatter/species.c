@@ -2,6 +2,7 @@
 
 #include "core/mesh/mesh_set.h"
 #include "core/mesh/plants.h"
+#include "core/node/cells.h"
 #include "nodes/node.h"
 
 enum { NAMED_MODEL = TARN_PLANT_COUNT, MOST_SETS = 64 };
@@ -64,39 +65,16 @@ const TarnPreset species_presets[] = {
 };
 /* clang-format on */
 
-static GVariant *cell(GVariant *row, const char *key)
+static bool read_sets(TarnCells row, uint64_t *sets, GError **error)
 {
-    const TarnParam *column = species_columns;
-    while (!g_str_equal(column->key, key))
-        column++;
-    return tarn_table_cell(column, row);
-}
-
-static double number(GVariant *row, const char *key)
-{
-    return tarn_value_as_number(cell(row, key));
-}
-
-static const char *text(GVariant *row, const char *key)
-{
-    return g_variant_get_string(cell(row, key), NULL);
-}
-
-static int model_of(GVariant *row)
-{
-    return tarn_param_choice_index(&species_columns[0], text(row, "model"));
-}
-
-static bool read_sets(GVariant *row, uint64_t *sets, GError **error)
-{
-    g_auto(GStrv) words = g_strsplit_set(text(row, "sets"), " ,;", -1);
+    g_auto(GStrv) words = g_strsplit_set(tarn_cells_text(row, "sets"), " ,;", -1);
     *sets = 0;
     for (char **word = words; *word; word++) {
         guint64 set = 0;
         if (**word && !g_ascii_string_to_unsigned(*word, 10, 0, MOST_SETS - 1, &set, NULL))
             return tarn_fail(error,
                              _("The sets of %s must be whole numbers from 0 to %d, not “%s”."),
-                             tarn_object_text(row, "id"), MOST_SETS - 1, *word);
+                             tarn_cells_id(row), MOST_SETS - 1, *word);
         *sets |= (uint64_t)(**word != 0) << set;
     }
     *sets = *sets ? *sets : G_MAXUINT64;
@@ -108,15 +86,15 @@ TarnResource *species_load_meshes(TarnLoading *loading, GError **error)
     GVariant *rows = tarn_node_value(loading->node, "species");
     g_autoptr(TarnResource) meshes = tarn_mesh_set_new();
     for (size_t i = 0; i < tarn_value_length(rows); i++) {
-        GVariant *row = tarn_list_get(rows, i);
+        TarnCells row = tarn_cells_at(species_columns, rows, i);
         uint64_t sets = 0;
         g_autoptr(GError) lost = NULL;
         if (!read_sets(row, &sets, error))
             return NULL;
-        if (model_of(row) == NAMED_MODEL && *text(row, "file") &&
-            !tarn_mesh_set_load(meshes, loading, text(row, "file"), &lost))
+        if (tarn_cells_choice(row, "model") == NAMED_MODEL && *tarn_cells_text(row, "file") &&
+            !tarn_mesh_set_load(meshes, loading, tarn_cells_text(row, "file"), &lost))
             tarn_resource_note(meshes, true, _("%s keeps its points, but has no mesh. %s"),
-                               tarn_object_text(row, "id"), lost->message);
+                               tarn_cells_id(row), lost->message);
     }
     return g_steal_pointer(&meshes);
 }
@@ -126,24 +104,26 @@ GArray *species_read(const TarnNode *node, const TarnResource *meshes, TarnShape
     GVariant *rows = tarn_node_value(node, "species");
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Species));
     for (size_t i = 0; i < tarn_value_length(rows); i++) {
-        GVariant *row = tarn_list_get(rows, i);
-        const char *name = tarn_object_text(row, "id");
-        Species species = {(uint32_t)tarn_key_add_text((TarnKey){0}, name).low,
-                           number(row, "ratio"),
-                           .scale = {number(row, "least_scale"), number(row, "most_scale")},
-                           number(row, "turn_deg") * G_PI / 180,
-                           number(row, "tilt_deg") * G_PI / 180,
-                           number(row, "lean"),
-                           number(row, "sink_m"),
-                           number(row, "tint")};
+        TarnCells row = tarn_cells_at(species_columns, rows, i);
+        const char *name = tarn_cells_id(row);
+        Species species = {
+            (uint32_t)tarn_key_add_text((TarnKey){0}, name).low,
+            tarn_cells_number(row, "ratio"),
+            .scale = {tarn_cells_number(row, "least_scale"), tarn_cells_number(row, "most_scale")},
+            tarn_cells_number(row, "turn_deg") * G_PI / 180,
+            tarn_cells_number(row, "tilt_deg") * G_PI / 180,
+            tarn_cells_number(row, "lean"),
+            tarn_cells_number(row, "sink_m"),
+            tarn_cells_number(row, "tint")};
         read_sets(row, &species.sets, NULL);
         g_array_append_val(all, species);
-        int model = model_of(row);
+        int model = tarn_cells_choice(row, "model");
         tarn_shapes_add_kind(points, name,
-                             model < NAMED_MODEL    ? tarn_plant_mesh((TarnPlant)model)
-                             : model == NAMED_MODEL ? tarn_mesh_set_find(meshes, text(row, "file"))
-                                                    : NULL,
-                             tarn_object_with(NULL, "room_m", cell(row, "room_m")));
+                             model < NAMED_MODEL ? tarn_plant_mesh((TarnPlant)model)
+                             : model == NAMED_MODEL
+                                 ? tarn_mesh_set_find(meshes, tarn_cells_text(row, "file"))
+                                 : NULL,
+                             tarn_object_with(NULL, "room_m", tarn_cells_value(row, "room_m")));
     }
     return all;
 }

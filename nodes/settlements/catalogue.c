@@ -35,33 +35,33 @@ static void free_catalogue(void *data)
     g_free(catalogue);
 }
 
-static TownKind read_kind(TownRow row, const char *preset)
+static TownKind read_kind(TarnCells row, const char *preset)
 {
-    g_auto(GStrv) presets = words_of(town_row_text(row, "presets"));
+    g_auto(GStrv) presets = words_of(tarn_cells_text(row, "presets"));
     TownKind kind = {
-        town_row_id(row),
-        words_of(town_row_text(row, "tags")),
+        tarn_cells_id(row),
+        words_of(tarn_cells_text(row, "tags")),
         !*presets || g_strv_contains((const char *const *)presets, preset),
-        town_row_number(row, "width_m"),
-        town_row_number(row, "depth_m"),
-        town_row_number(row, "height_m"),
-        town_row_number(row, "variation"),
-        (int)town_row_number(row, "priority"),
-        (int)town_row_number(row, "least"),
-        (int)town_row_number(row, "most"),
-        town_row_number(row, "ratio"),
-        (TownPlacing)town_row_choice(row, "placing"),
-        town_row_number(row, "setback_m"),
-        town_row_number(row, "gap_m"),
-        town_row_number(row, "plot_m"),
-        town_row_number(row, "garden") != 0,
-        .form = (TownForm)town_row_choice(row, "form"),
+        tarn_cells_number(row, "width_m"),
+        tarn_cells_number(row, "depth_m"),
+        tarn_cells_number(row, "height_m"),
+        tarn_cells_number(row, "variation"),
+        (int)tarn_cells_number(row, "priority"),
+        (int)tarn_cells_number(row, "least"),
+        (int)tarn_cells_number(row, "most"),
+        tarn_cells_number(row, "ratio"),
+        (TownPlacing)tarn_cells_choice(row, "placing"),
+        tarn_cells_number(row, "setback_m"),
+        tarn_cells_number(row, "gap_m"),
+        tarn_cells_number(row, "plot_m"),
+        tarn_cells_number(row, "garden") != 0,
+        .form = (TownForm)tarn_cells_choice(row, "form"),
         .rules = g_array_new(FALSE, FALSE, sizeof(int)),
     };
     if (kind.placing == PLACING_ROW)
         kind.gap_m = 0;
-    tarn_colour_parse(town_row_text(row, "wall_colour"), kind.wall_colour);
-    tarn_colour_parse(town_row_text(row, "roof_colour"), kind.roof_colour);
+    tarn_colour_parse(tarn_cells_text(row, "wall_colour"), kind.wall_colour);
+    tarn_colour_parse(tarn_cells_text(row, "roof_colour"), kind.roof_colour);
     return kind;
 }
 
@@ -115,25 +115,25 @@ static bool read_object(TownRule *rule, GError **error)
 static bool read_rule(TarnResource *resource, int number, GError **error)
 {
     TownCatalogue *catalogue = resource->data;
-    TownRow row = town_row(town_rule_columns, catalogue->rule_rows, (size_t)number);
+    TarnCells row = tarn_cells_at(town_rule_columns, catalogue->rule_rows, (size_t)number);
     TownRule *rule = &catalogue->rules[number];
-    g_auto(GStrv) subjects = words_of(town_row_text(row, "for"));
-    *rule = (TownRule){town_row_id(row),
-                       (TownMeasure)town_row_choice(row, "measure"),
-                       words_of(town_row_text(row, "of")),
-                       .governs = kinds_named(resource, town_row_id(row), subjects),
-                       .low = town_row_number(row, "low"),
-                       .high = town_row_number(row, "high"),
-                       .veto = g_str_equal(town_row_text(row, "effect"), "veto"),
-                       .weight = town_row_number(row, "weight")};
-    if (g_str_equal(town_row_text(row, "shape"), "curve"))
-        rule->curve_count = tarn_curve_points(town_row_value(row, "curve"), rule->curve);
+    g_auto(GStrv) subjects = words_of(tarn_cells_text(row, "for"));
+    *rule = (TownRule){tarn_cells_id(row),
+                       (TownMeasure)tarn_cells_choice(row, "measure"),
+                       words_of(tarn_cells_text(row, "of")),
+                       .governs = kinds_named(resource, tarn_cells_id(row), subjects),
+                       .low = tarn_cells_number(row, "low"),
+                       .high = tarn_cells_number(row, "high"),
+                       .veto = g_str_equal(tarn_cells_text(row, "effect"), "veto"),
+                       .weight = tarn_cells_number(row, "weight")};
+    if (g_str_equal(tarn_cells_text(row, "shape"), "curve"))
+        rule->curve_count = tarn_curve_points(tarn_cells_value(row, "curve"), rule->curve);
     if (rule->low > rule->high)
         return tarn_fail(error, _("The range of the rule %s ends before it starts."), rule->name);
     if (rule->measure == MEASURE_NEAREST || rule->measure == MEASURE_COUNT) {
         bool open = rule->high >= TOWN_FAR_M && !rule->curve_count;
         rule->targets = kinds_named(resource, rule->name, rule->of);
-        rule->reach_m = rule->measure == MEASURE_COUNT ? town_row_number(row, "within_m")
+        rule->reach_m = rule->measure == MEASURE_COUNT ? tarn_cells_number(row, "within_m")
                                                        : MAX(open ? rule->low : rule->high, 0) + 1;
     }
     for (int i = 0; i < catalogue->kind_count; i++) {
@@ -197,14 +197,14 @@ static bool read_kinds(TarnLoading *loading, TarnResource *resource, GError **er
     const char *preset = tarn_node_text(loading->node, "preset");
     bool any = false;
     for (int i = 0; i < catalogue->kind_count; i++) {
-        TownRow row = town_row(town_kind_columns, catalogue->kind_rows, (size_t)i);
+        TarnCells row = tarn_cells_at(town_kind_columns, catalogue->kind_rows, (size_t)i);
         TownKind *kind = &catalogue->kinds[i];
         *kind = read_kind(row, preset);
         any |= kind->offered;
         if (kind->most && kind->least > kind->most)
             return tarn_fail(error, _("The kind %s has a least count above its greatest."),
                              kind->name);
-        const char *mesh = town_row_text(row, "mesh");
+        const char *mesh = tarn_cells_text(row, "mesh");
         if (*mesh && !load_mesh(loading, resource, kind, mesh, error))
             return false;
     }

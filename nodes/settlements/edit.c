@@ -52,10 +52,10 @@ bool town_find_building(const TarnNode *node, const TarnShapes *buildings, const
     if (!town_is_pinned(node, id))
         return true;
     GVariant *edits = value_of(node, "edits");
-    TownRow row = town_row(town_edit_columns, edits, row_index(edits, id));
-    building->kind = g_intern_string(town_row_text(row, "kind"));
-    building->footprint.along = xy_left(xy_bearing(town_row_number(row, "facing_deg")));
-    return town_row_choice(row, "action") == BUILDING_PLACE;
+    TarnCells row = tarn_cells_at(town_edit_columns, edits, row_index(edits, id));
+    building->kind = g_intern_string(tarn_cells_text(row, "kind"));
+    building->footprint.along = xy_left(xy_bearing(tarn_cells_number(row, "facing_deg")));
+    return tarn_cells_choice(row, "action") == BUILDING_PLACE;
 }
 
 enum { RAY_M = 300 };
@@ -247,13 +247,14 @@ GArray *town_grips(const TarnNode *node)
     for (size_t t = 0; t < G_N_ELEMENTS(tables); t++) {
         GVariant *rows = value_of(node, tables[t]);
         for (size_t i = 0; i < tarn_value_length(rows); i++) {
-            TownRow row = town_row(tarn_type_param(node->type, tables[t])->columns, rows, i);
+            TarnCells row = tarn_cells_at(tarn_type_param(node->type, tables[t])->columns, rows, i);
             bool closed = !g_str_equal(tables[t], "street_edits");
             g_autoptr(GArray) line =
-                town_line_of_value(town_row_value(row, points_column(tables[t])));
+                town_line_of_value(tarn_cells_value(row, points_column(tables[t])));
             for (guint k = 0;
-                 k < line->len && (closed || town_row_choice(row, "action") == STREET_DRAW); k++) {
-                TownGrip grip = {g_intern_string(tables[t]), g_intern_string(town_row_id(row)), k,
+                 k < line->len && (closed || tarn_cells_choice(row, "action") == STREET_DRAW);
+                 k++) {
+                TownGrip grip = {g_intern_string(tables[t]), g_intern_string(tarn_cells_id(row)), k,
                                  town_points(line)[k], closed};
                 g_array_append_val(grips, grip);
             }

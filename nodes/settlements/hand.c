@@ -110,26 +110,26 @@ static void clear_the_way(const Editor *editor, Pinned *building)
     }
 }
 
-static double size_of(TownRow row, const char *key, double usual_m)
+static double size_of(TarnCells row, const char *key, double usual_m)
 {
-    return town_row_number(row, key) > 0 ? MAX(town_row_number(row, key), 0.5) : usual_m;
+    return tarn_cells_number(row, key) > 0 ? MAX(tarn_cells_number(row, key), 0.5) : usual_m;
 }
 
-static void place(const Editor *editor, TownRow row, Xy position)
+static void place(const Editor *editor, TarnCells row, Xy position)
 {
-    const char *name = town_row_text(row, "kind");
+    const char *name = tarn_cells_text(row, "kind");
     int number = town_catalogue_find(editor->catalogue, name);
     if (number < 0) {
         g_ptr_array_add(
             editor->warnings,
             g_strdup_printf(_("The building %s is left out: the catalogue has no kind “%s”."),
-                            town_row_id(row), name));
+                            tarn_cells_id(row), name));
         return;
     }
     const TownKind *kind = &editor->catalogue->kinds[number];
-    Pinned building = {town_row_id(row),
+    Pinned building = {tarn_cells_id(row),
                        number,
-                       {position, xy_left(xy_bearing(town_row_number(row, "facing_deg"))),
+                       {position, xy_left(xy_bearing(tarn_cells_number(row, "facing_deg"))),
                         size_of(row, "width_m", kind->width_m),
                         size_of(row, "depth_m", kind->depth_m)},
                        .height_m = size_of(row, "height_m", kind->height_m)};
@@ -188,11 +188,11 @@ TarnShapes *town_apply_edits(TarnRun *run, const TownPlan *plan, const TownCatal
     g_autofree TownLabel *labels = town_building_labels(run, packed);
     Editor editor = {plan, catalogue, packed, labels, pinned, dropped, found, warnings};
     for (size_t i = 0; i < tarn_value_length(edits); i++) {
-        TownRow row = town_row(town_edit_columns, edits, i);
+        TarnCells row = tarn_cells_at(town_edit_columns, edits, i);
         double at[2] = {0};
-        tarn_value_as_numbers(town_row_value(row, "position"), at, 2);
-        g_hash_table_add(edited, (char *)town_row_id(row));
-        if (town_row_choice(row, "action") == BUILDING_DELETE)
+        tarn_value_as_numbers(tarn_cells_value(row, "position"), at, 2);
+        g_hash_table_add(edited, (char *)tarn_cells_id(row));
+        if (tarn_cells_choice(row, "action") == BUILDING_DELETE)
             delete_at(&editor, (Xy){at[0], at[1]});
         else
             place(&editor, row, (Xy){at[0], at[1]});

@@ -1,4 +1,5 @@
 /* Landmarks, and the least counts of other kinds: each takes the best site that is left in town. */
+#include "nodes/queue.h"
 #include "nodes/settlements/packer.h"
 
 typedef struct {
@@ -65,19 +66,19 @@ static float cost_of(const Hunt *hunt, int number, TownPlaced *building)
 static void place_best(const Hunt *hunt, int wanted)
 {
     TownPacker *packer = hunt->packer;
-    TOWN_QUEUE queue = {0};
+    g_auto(TarnQueue) queue = {0};
     TownPlaced building;
     for (int i = 0; i < (int)hunt->spots->len; i++) {
         float cost = cost_of(hunt, i, &building);
         if (isfinite(cost))
-            town_queue_push(&queue, cost, i);
+            tarn_queue_add(&queue, cost, i);
     }
     while (queue.count && packer->counts[hunt->kind] < wanted) {
         float queued = 0;
-        int next = town_queue_pop(&queue, &queued);
+        int next = tarn_queue_take(&queue, &queued);
         float cost = cost_of(hunt, next, &building); /* those just placed may have changed it */
         if (isfinite(cost) && cost > queued)
-            town_queue_push(&queue, cost, next);
+            tarn_queue_add(&queue, cost, next);
         if (cost > queued || town_fit(packer, &building) != ROOM_FREE ||
             town_judge_for_others(packer, hunt->kind, &building.site) >= 0)
             continue;

@@ -1,5 +1,6 @@
 /* Lesser streets sprout from those that exist, nearest the centre first, and follow the grain until
  * they meet another or crowd one (Jobard and Lefer 1997). So they are connected from the start. */
+#include "nodes/queue.h"
 #include "nodes/settlements/plan.h"
 
 typedef struct {
@@ -350,17 +351,17 @@ static void sprout(Grower *grower, int vertex)
 static void grow_rank(Grower *grower)
 {
     const TownNetwork *network = &grower->plan->network;
-    TOWN_QUEUE queue = {0};
+    g_auto(TarnQueue) queue = {0};
     for (int queued = 0;;) {
         for (; queued < town_vertex_count(network); queued++) {
             const TownVertex *vertex = town_vertex(network, queued);
             int rank = vertex->degree ? (int)town_edge(network, vertex->edges[0])->rank : 0;
-            town_queue_push(&queue, xy_distance(vertex->at, grower->plan->brief.centre) + 90 * rank,
-                            queued);
+            tarn_queue_add(&queue, xy_distance(vertex->at, grower->plan->brief.centre) + 90 * rank,
+                           queued);
         }
         if (!queue.count)
             return;
-        sprout(grower, town_queue_pop(&queue, NULL));
+        sprout(grower, tarn_queue_take(&queue, NULL));
     }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/geometry/shapes.h"
-#include "nodes/routes/heap.h"
 
 typedef TarnCorner Xy;
 
@@ -218,23 +217,3 @@ static inline bool town_walk_on(TownWalk *walk)
 
 #define TOWN_EACH(walk, bins, box)                                                                 \
     for (TownWalk walk = town_bins_walk(bins, box); town_walk_on(&walk);)
-
-/* Queues yield their cheapest number first. */
-static inline void town_queue_clear(TarnHeap *queue)
-{
-    g_free(queue->entries);
-}
-#define TOWN_QUEUE __attribute__((cleanup(town_queue_clear))) TarnHeap
-
-static inline void town_queue_push(TarnHeap *queue, double cost, int item)
-{
-    tarn_heap_push(queue, (TarnQueued){(float)cost, (uint32_t)item});
-}
-
-static inline int town_queue_pop(TarnHeap *queue, float *cost /* or NULL */)
-{
-    TarnQueued cheapest = tarn_heap_pop(queue);
-    if (cost)
-        *cost = cheapest.key;
-    return (int)cheapest.item;
-}

@@ -1,11 +1,12 @@
 /* Applies what an artist drew to a grown plan: districts, keep-out areas and edits of streets. */
 #include "core/geometry/bezier.h"
+#include "nodes/queue.h"
 #include "nodes/settlements/plan.h"
 #include "nodes/settlements/tables.h"
 
-static const TarnFeature *add_outline(TarnShapes *areas, const char *id, TownRow row)
+static const TarnFeature *add_outline(TarnShapes *areas, const char *id, TarnCells row)
 {
-    g_autoptr(GArray) outline = town_line_of_value(town_row_value(row, "outline"));
+    g_autoptr(GArray) outline = town_line_of_value(tarn_cells_value(row, "outline"));
     if (outline->len < 3)
         return NULL;
     const TarnFeature *area = tarn_shapes_add_area(areas, id, NULL);
@@ -25,11 +26,11 @@ static float *weights_of(const TownLand *land, const TarnShapes *areas, const Ta
     return weights;
 }
 
-static void regrow_district(TownPlan *plan, TownRow row, const TarnFeature *area)
+static void regrow_district(TownPlan *plan, TarnCells row, const TarnFeature *area)
 {
-    TownPattern pattern = (TownPattern)town_row_choice(row, "pattern");
-    double density = town_row_number(row, "density");
-    double block_size = town_row_number(row, "block_size");
+    TownPattern pattern = (TownPattern)tarn_cells_choice(row, "pattern");
+    double density = tarn_cells_number(row, "density");
+    double block_size = tarn_cells_number(row, "block_size");
     if (pattern == PATTERN_USUAL && density == 0 && block_size == 1)
         return;
     TownLand *land = &plan->land;
@@ -46,7 +47,7 @@ static void regrow_district(TownPlan *plan, TownRow row, const TarnFeature *area
     Xy middle = {(area->bounds.low[0] + area->bounds.high[0]) / 2,
                  (area->bounds.low[1] + area->bounds.high[1]) / 2};
     if (pattern != PATTERN_USUAL)
-        town_set_grain(plan, pattern, middle, town_row_number(row, "grid_deg"), weights);
+        town_set_grain(plan, pattern, middle, tarn_cells_number(row, "grid_deg"), weights);
     town_regrow_lanes(plan, weights);
 }
 
@@ -101,7 +102,7 @@ static Xy snapped(const TownNetwork *network, Xy place)
                          : town_network_nearest(network, place, 12).at;
 }
 
-static bool draw_street(TownPlan *plan, TownRow row, GArray *line)
+static bool draw_street(TownPlan *plan, TarnCells row, GArray *line)
 {
     for (guint i = 0; i < line->len; i++)
         if (!town_land_holds(&plan->land, town_points(line)[i], 0))
@@ -113,8 +114,8 @@ static bool draw_street(TownPlan *plan, TownRow row, GArray *line)
     town_line_round(line, 12);
     town_line_respace(line, TOWN_STEP_M);
     town_network_lay(&plan->network, line, NULL,
-                     &(TownEdge){g_str_hash(town_row_id(row)),
-                                 (TownRank)town_row_choice(row, "class"), .drawn = true});
+                     &(TownEdge){g_str_hash(tarn_cells_id(row)),
+                                 (TownRank)tarn_cells_choice(row, "class"), .drawn = true});
     return true;
 }
 
@@ -137,18 +138,18 @@ static bool erase_street(TownNetwork *network, Xy place)
 static double *pull_on(const TownNetwork *network, int grabbed, double reach_m)
 {
     double *pull = g_new0(double, network->vertices->len);
-    TOWN_QUEUE queue = {0};
-    town_queue_push(&queue, 0, grabbed);
+    g_auto(TarnQueue) queue = {0};
+    tarn_queue_add(&queue, 0, grabbed);
     while (queue.count) {
         float queued = 0;
-        int next = town_queue_pop(&queue, &queued);
+        int next = tarn_queue_take(&queue, &queued);
         const TownVertex *vertex = town_vertex(network, next);
         if (queued >= reach_m || pull[next] > 0 || vertex->fixed)
             continue;
         pull[next] = MAX(town_ramp(reach_m, 0, queued), 1e-9);
         for (int i = 0; i < vertex->degree; i++) {
             int other = town_across(network, vertex->edges[i], next);
-            town_queue_push(
+            tarn_queue_add(
                 &queue, queued + xy_distance(vertex->at, town_vertex(network, other)->at), other);
         }
     }
@@ -186,10 +187,10 @@ static bool move_street(TownPlan *plan, Xy from, Xy to)
     return true;
 }
 
-static bool edit_street(TownPlan *plan, TownRow row)
+static bool edit_street(TownPlan *plan, TarnCells row)
 {
-    g_autoptr(GArray) line = town_line_of_value(town_row_value(row, "points"));
-    int action = town_row_choice(row, "action");
+    g_autoptr(GArray) line = town_line_of_value(tarn_cells_value(row, "points"));
+    int action = tarn_cells_choice(row, "action");
     if (action == STREET_DRAW)
         return draw_street(plan, row, line);
     if (action == STREET_MOVE)
@@ -230,25 +231,26 @@ TownPlan *town_plan_revise(const TownPlan *grown, const TownRevision *revision, 
     plan->obstacle_bins = town_bins_new(plan->land.bounds, 24);
 
     for (size_t i = 0; i < tarn_value_length(revision->districts); i++) {
-        TownRow row = town_row(town_district_columns, revision->districts, i);
-        const TarnFeature *area = add_outline(plan->districts, town_row_text(row, "name"), row);
+        TarnCells row = tarn_cells_at(town_district_columns, revision->districts, i);
+        const TarnFeature *area = add_outline(plan->districts, tarn_cells_text(row, "name"), row);
         if (area)
             regrow_district(plan, row, area);
     }
     for (size_t i = 0; i < tarn_value_length(revision->keep_out); i++)
-        add_outline(plan->keep_out, "", town_row(town_keep_out_columns, revision->keep_out, i));
+        add_outline(plan->keep_out, "",
+                    tarn_cells_at(town_keep_out_columns, revision->keep_out, i));
     for (guint i = 0; revision->more_keep_out && i < revision->more_keep_out->features->len; i++)
         if (tarn_box_touches(tarn_shapes_feature(revision->more_keep_out, i)->bounds,
                              plan->land.bounds))
             tarn_shapes_copy_feature(plan->keep_out, revision->more_keep_out, i);
     clear_keep_out(plan);
     for (size_t i = 0; i < tarn_value_length(revision->street_edits); i++) {
-        TownRow row = town_row(town_street_edit_columns, revision->street_edits, i);
+        TarnCells row = tarn_cells_at(town_street_edit_columns, revision->street_edits, i);
         if (!edit_street(plan, row))
             g_ptr_array_add(warnings,
                             g_strdup_printf(_("The street edit %s does nothing: it finds no "
                                               "street, or lies too far from the centre."),
-                                            town_row_id(row)));
+                                            tarn_cells_id(row)));
     }
     town_connect(plan, false);
     town_finish_streets(plan);

@@ -1,4 +1,5 @@
 /* Ways over the land for main streets: Dijkstra's search, pulled straight and then smoothed. */
+#include "nodes/queue.h"
 #include "nodes/settlements/plan.h"
 
 enum { MOVES = 24 };
@@ -58,7 +59,7 @@ static void list_moves(const TownLand *land, Move moves[MOVES])
     }
 }
 
-static void spread_from(TownRoutes *routes, const Move *moves, int cell, TarnHeap *queue)
+static void spread_from(TownRoutes *routes, const Move *moves, int cell, TarnQueue *queue)
 {
     const TownLand *land = &routes->plan->land;
     const float *heights = heights_of(routes);
@@ -85,7 +86,7 @@ static void spread_from(TownRoutes *routes, const Move *moves, int cell, TarnHea
         if (cost < routes->cost[next]) {
             routes->cost[next] = cost;
             routes->from[next] = cell;
-            town_queue_push(queue, cost, next);
+            tarn_queue_add(queue, cost, next);
         }
     }
 }
@@ -99,14 +100,14 @@ static void search(TownRoutes *routes, Xy start, const bool *goals)
     }
     Move moves[MOVES];
     list_moves(land, moves);
-    TOWN_QUEUE queue = {0};
+    g_auto(TarnQueue) queue = {0};
     int first = town_land_cell(land, start);
     routes->cost[first] = 0;
     routes->going[first] = 1;
-    town_queue_push(&queue, 0, first);
+    tarn_queue_add(&queue, 0, first);
     while (queue.count && routes->reached < 0) {
         float queued = 0;
-        int next = town_queue_pop(&queue, &queued);
+        int next = tarn_queue_take(&queue, &queued);
         if (goals && goals[next])
             routes->reached = next;
         else if (queued <= routes->cost[next])

@@ -1,4 +1,5 @@
 #include "nodes/node.h"
+#include "nodes/queue.h"
 #include "nodes/settlements/land.h"
 
 #define LIKING(usual) .initial = (usual), .range = {0, 10}, .slider = {0, 3}
@@ -110,10 +111,10 @@ static void run_choice(TarnRun *run)
     g_autoptr(TarnGround) ground = tarn_run_ground(run, 1);
     if (!ground || !ratings)
         return;
-    TOWN_QUEUE queue = {0};
+    g_auto(TarnQueue) queue = {0};
     for (int i = 0; i < (int)tarn_grid_count(ratings->grid); i++)
         if (ratings->samples[i] > 0.01)
-            town_queue_push(&queue, -ratings->samples[i], i);
+            tarn_queue_add(&queue, -ratings->samples[i], i);
     TarnShapes *sites = tarn_shapes_new(TARN_DATA_POINTS);
     guint wanted = (guint)tarn_node_number(run->node, "count");
     double spacing_m = tarn_node_number(run->node, "spacing_m");
@@ -121,7 +122,7 @@ static void run_choice(TarnRun *run)
     for (guint i = 0; i < chosen->len; i++)
         add_site(sites, ground, ratings, town_points(chosen)[i]);
     while (queue.count && sites->instances->len < wanted) {
-        int sample = town_queue_pop(&queue, NULL);
+        int sample = tarn_queue_take(&queue, NULL);
         int row = sample / ratings->grid.width;
         Xy place = {sample % ratings->grid.width * ratings->step_m[0],
                     (ratings->grid.height - 1 - row) * ratings->step_m[1]};

@@ -1,4 +1,5 @@
 /* From a graph of lines to streets: connected, with widths, bridges and heights. */
+#include "nodes/queue.h"
 #include "nodes/settlements/plan.h"
 
 /* The part that holds the square, or else the vertex nearest to it. */
@@ -114,12 +115,12 @@ static void dress(TownPlan *plan, int number)
 /* Lowers the values until none rises above its neighbour's by more than the grade allows. */
 static void cap_rises(const TownNetwork *network, double *values, double grade)
 {
-    TOWN_QUEUE queue = {0};
+    g_auto(TarnQueue) queue = {0};
     for (int vertex = 0; vertex < town_vertex_count(network); vertex++)
         if (isfinite(values[vertex]))
-            town_queue_push(&queue, values[vertex], vertex);
+            tarn_queue_add(&queue, values[vertex], vertex);
     while (queue.count) {
-        int from = town_queue_pop(&queue, NULL);
+        int from = tarn_queue_take(&queue, NULL);
         const TownVertex *vertex = town_vertex(network, from);
         for (int i = 0; i < vertex->degree; i++) {
             int to = town_across(network, vertex->edges[i], from);
@@ -127,7 +128,7 @@ static void cap_rises(const TownNetwork *network, double *values, double grade)
                 values[from] + grade * xy_distance(vertex->at, town_vertex(network, to)->at);
             if (most < values[to]) {
                 values[to] = most;
-                town_queue_push(&queue, most, to);
+                tarn_queue_add(&queue, most, to);
             }
         }
     }

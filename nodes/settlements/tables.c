@@ -158,21 +158,3 @@ const TarnParam town_edit_columns[] = {
     {"height_m", N_("Height"), N_("0 takes the kind's."), OWN_SIZE},
     {0},
 };
-
-static const TarnParam *column_of(TownRow row, const char *key)
-{
-    const TarnParam *column = row.columns;
-    while (!g_str_equal(column->key, key))
-        column++;
-    return column;
-}
-
-GVariant *town_row_value(TownRow row, const char *key)
-{
-    return tarn_table_cell(column_of(row, key), row.cells);
-}
-
-int town_row_choice(TownRow row, const char *key)
-{
-    return tarn_param_choice_index(column_of(row, key), town_row_text(row, key));
-}

@@ -95,15 +95,15 @@ static void draw_pins(const TarnNode *node, const Pane *pane, cairo_t *cr)
 {
     GVariant *edits = tarn_node_value(node, "edits");
     for (size_t i = 0; i < tarn_value_length(edits); i++) {
-        TownRow row = town_row(town_edit_columns, edits, i);
+        TarnCells row = tarn_cells_at(town_edit_columns, edits, i);
         double at[2];
         double pixel[2];
-        if (!tarn_value_as_numbers(town_row_value(row, "position"), at, 2) ||
+        if (!tarn_value_as_numbers(tarn_cells_value(row, "position"), at, 2) ||
             !pane_from_ground(pane, at, pixel))
             continue;
         cairo_rectangle(cr, pixel[0] - 1.5, pixel[1] - 1.5, 3, 3);
-        tarn_stroke_clearly(cr, town_row_choice(row, "action") == BUILDING_DELETE ? TARN_ALARM
-                                                                                  : TARN_INK);
+        tarn_stroke_clearly(cr, tarn_cells_choice(row, "action") == BUILDING_DELETE ? TARN_ALARM
+                                                                                    : TARN_INK);
     }
 }
 
