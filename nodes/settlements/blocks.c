@@ -1,7 +1,6 @@
 #include "nodes/settlements/blocks.h"
 
-/* A half-edge is an edge's number doubled, plus the end that it leaves. Its block is on its left.
- */
+/* A half-edge is 2 * its edge, plus the end that it leaves. Its block is on its left. */
 static int tail_of(const TownNetwork *network, int half)
 {
     return town_edge(network, half / 2)->ends[half % 2];
@@ -150,8 +149,7 @@ static TownBlock walk_block(const TownPlan *plan, int half, bool *walked)
         }
     }
     g_array_sort(block.frontages, compare_frontages);
-    block.middle = xy_mix((Xy){block.box.low[0], block.box.low[1]},
-                          (Xy){block.box.high[0], block.box.high[1]}, 0.5);
+    block.middle = xy_mix(xy_of(block.box.low), xy_of(block.box.high), 0.5);
     block.area_m2 = round(tarn_ring_area_m2(town_points(block.outline), block.outline->len));
     if (block.area_m2 <= 0) {
         block.area_m2 = INFINITY;

@@ -8,7 +8,7 @@ typedef struct {
     Xy at;
     double z, distance_m, half_m;
     TownRank rank;
-    int buildable; /* not a bridge, a tunnel or a pier */
+    int buildable; /* not a bridge, a tunnel or a pier. A bool would leave padding to be hashed. */
 } TownKerb;
 
 /* The left side of a street, from one corner of a block to the next. */

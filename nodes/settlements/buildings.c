@@ -1,5 +1,7 @@
 #include "nodes/settlements/buildings.h"
 
+#include "nodes/settlements/chance.h"
+
 #include <string.h>
 
 void town_add_building(TarnShapes *buildings, const char *id, const TownOblong *footprint,

@@ -10,9 +10,10 @@
 static GVariant *value_of(const TarnNode *node, const char *key)
 {
     GVariant *set = tarn_object_get(node->params, key);
-    return set && (!node->sealed || !node->problem) ? set
-           : node->sealed                           ? tarn_node_value(node, key)
-                          : tarn_param_default(tarn_type_param(node->type, key));
+    if (set && !(node->sealed && node->problem))
+        return set;
+    return node->sealed ? tarn_node_value(node, key)
+                        : tarn_param_default(tarn_type_param(node->type, key));
 }
 
 /* Past the last row, if there is none. */
@@ -23,14 +24,6 @@ static size_t row_index(GVariant *table, const char *row)
            g_strcmp0(tarn_object_text(tarn_list_get(table, i), "id"), row) != 0)
         i++;
     return i;
-}
-
-const TarnFeature *town_find_feature(const TarnShapes *shapes, const char *id)
-{
-    for (guint i = 0; shapes && id && i < shapes->features->len; i++)
-        if (g_strcmp0(tarn_shapes_feature(shapes, i)->id, id) == 0)
-            return tarn_shapes_feature(shapes, i);
-    return NULL;
 }
 
 bool town_is_pinned(const TarnNode *node, const char *building)
@@ -58,67 +51,14 @@ bool town_find_building(const TarnNode *node, const TarnShapes *buildings, const
     return tarn_cells_choice(row, "action") == BUILDING_PLACE;
 }
 
-enum { RAY_M = 300 };
-
-double town_ray_meets_m(const TownBuilding *building, const double ground[3],
-                        const double direction[3])
-{
-    for (int step = 2 * RAY_M; step >= 0; step--) {
-        double back_m = step / 2.0;
-        Xy place = {ground[0] - back_m * direction[0], ground[1] - back_m * direction[1]};
-        if ((step == 0 ||
-             ground[2] - back_m * direction[2] < building->base_m + building->height_m) &&
-            town_oblong_distance_m(&building->footprint, place) == 0)
-            return back_m;
-    }
-    return -1;
-}
-
-const TarnFeature *town_pick_building(const TarnShapes *buildings, const double ground[3],
-                                      const double direction[3])
-{
-    Xy foot = {ground[0], ground[1]};
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
-    tarn_box_index_find(buildings->index,
-                        xy_box(foot, xy_step(foot, (Xy){direction[0], direction[1]}, -RAY_M), 0),
-                        found);
-    const TarnFeature *picked = NULL;
-    double farthest_m = -1;
-    for (guint i = 0; i < found->len; i++) {
-        const TarnFeature *feature = tarn_shapes_feature(buildings, g_array_index(found, guint, i));
-        TownLabel label = town_building_label(feature);
-        TownBuilding building = {.footprint = town_building_footprint(buildings, feature),
-                                 label.base_m,
-                                 0.85 * label.height_m}; /* roofs slope */
-        double back_m = town_ray_meets_m(&building, ground, direction);
-        picked = back_m > farthest_m ? feature : picked;
-        farthest_m = MAX(farthest_m, back_m);
-    }
-    return picked;
-}
-
-const TarnFeature *town_pick_plot(const TarnShapes *plots, Xy place)
-{
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
-    tarn_box_index_find(plots->index, xy_box(place, place, 0), found);
-    const TarnFeature *picked = NULL;
-    for (guint i = 0; i < found->len; i++) {
-        const TarnFeature *plot = tarn_shapes_feature(plots, g_array_index(found, guint, i));
-        if (tarn_area_contains(plots, plot, place.x, place.y) &&
-            (!picked || g_strcmp0(tarn_object_text(plot->attributes, "use"), "empty") == 0))
-            picked = plot;
-    }
-    return picked;
-}
-
 void town_face_street(const TarnShapes *streets, TownOblong *footprint)
 {
     TarnNearest nearest;
     if (!tarn_paths_nearest(streets, footprint->centre.x, footprint->centre.y,
                             footprint->depth_m / 2 + 22, &nearest))
         return;
-    Xy on = {nearest.station.at[0], nearest.station.at[1]};
-    footprint->along = (Xy){nearest.station.tangent[0], nearest.station.tangent[1]};
+    Xy on = xy_of(nearest.station.at);
+    footprint->along = xy_of(nearest.station.tangent);
     double aside_m = xy_cross(footprint->along, xy_sub(footprint->centre, on));
     footprint->along = xy_scale(footprint->along, aside_m < 0 ? -1 : 1);
     double least_m = (nearest.station.width_m + footprint->depth_m) / 2 + 0.4;
@@ -161,8 +101,9 @@ static bool put_row(TarnGraph *graph, const char *id, const char *table, const c
         graph, id, table, tarn_list_with(rows, row_index(rows, row), held ? named : NULL), error);
 }
 
-const char *town_edit_add_row(TarnGraph *graph, const char *id, const char *table, GVariant *cells,
-                              GError **error)
+/* Sinks cells, and returns the new row's id, interned; or NULL. */
+static const char *add_row(TarnGraph *graph, const char *id, const char *table, GVariant *cells,
+                           GError **error)
 {
     g_autofree char *stem = g_strndup(table, strcspn(table, "_"));
     const char *row = tarn_edit_new_id(graph, stem);
@@ -214,7 +155,7 @@ const char *town_edit_street(TarnGraph *graph, const char *id, TownStreetAction 
     tarn_object_add_text(&cells, "action", town_street_edit_columns[0].choices[action].key);
     tarn_object_add_text(&cells, "class", class);
     tarn_object_add(&cells, "points", positions_value(points));
-    return town_edit_add_row(graph, id, "street_edits", g_variant_builder_end(&cells), error);
+    return add_row(graph, id, "street_edits", g_variant_builder_end(&cells), error);
 }
 
 const char *town_edit_area(TarnGraph *graph, const char *id, const char *pattern,
@@ -231,8 +172,8 @@ const char *town_edit_area(TarnGraph *graph, const char *id, const char *pattern
             &cells, "grid_deg",
             round(xy_bearing_deg(xy_toward(town_points(outline)[0], town_points(outline)[1]))));
     tarn_object_add(&cells, "outline", positions_value(outline));
-    return town_edit_add_row(graph, id, pattern ? "districts" : "keep_out",
-                             g_variant_builder_end(&cells), error);
+    return add_row(graph, id, pattern ? "districts" : "keep_out", g_variant_builder_end(&cells),
+                   error);
 }
 
 static const char *points_column(const char *table)

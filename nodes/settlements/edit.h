@@ -4,30 +4,12 @@
 
 #include "core/graph/edit.h"
 #include "nodes/settlements/catalogue.h"
-#include "nodes/settlements/plane.h"
-
-typedef struct {
-    const char *id, *kind; /* interned */
-    TownOblong footprint;
-    double base_m, height_m;
-} TownBuilding;
+#include "nodes/settlements/pick.h"
 
 /* From the node's output `buildings`. An edit that is newer than that output counts. */
 bool town_find_building(const TarnNode *node, const TarnShapes *buildings, const char *id,
                         TownBuilding *building);
 bool town_is_pinned(const TarnNode *node, const char *building);
-
-/* How far before a point of the ground a ray to it enters a building's box; negative if never. */
-double town_ray_meets_m(const TownBuilding *building, const double ground[3],
-                        const double direction[3]);
-
-/* The first building that such a ray meets; or NULL. */
-const TarnFeature *town_pick_building(const TarnShapes *buildings, const double ground[3],
-                                      const double direction[3]);
-
-/* Of the output `plots`: an empty lot before any other. Or NULL. */
-const TarnFeature *town_pick_plot(const TarnShapes *plots, Xy place);
-const TarnFeature *town_find_feature(const TarnShapes *shapes, const char *id); /* takes NULLs */
 
 /* Turns a footprint to the nearest street, if one is near, and pushes it off that street. */
 void town_face_street(const TarnShapes *streets, TownOblong *footprint);
@@ -40,12 +22,10 @@ bool town_edit_place(TarnGraph *graph, const char *id, TownBuilding *building, G
 bool town_edit_delete(TarnGraph *graph, const char *id, const TownBuilding *building,
                       GError **error);
 
-/* Sinks cells, an object, and returns the new row's id, interned; or NULL. */
-const char *town_edit_add_row(TarnGraph *graph, const char *id, const char *table, GVariant *cells,
-                              GError **error);
 bool town_edit_remove_row(TarnGraph *graph, const char *id, const char *table, const char *row,
                           GError **error);
 
+/* These add a row, and return its id, interned; or NULL. */
 const char *town_edit_street(TarnGraph *graph, const char *id, TownStreetAction action,
                              const char *class, const GArray *points, GError **error);
 

@@ -1,8 +1,8 @@
-/* Farmland: the country is parted into furlongs, those into strips, and the town cut out of them.
- */
+/* The country is parted into furlongs, those into strips, and the town is cut out of them. */
+#include "nodes/settlements/fields.h"
+
 #include "core/geometry/bezier.h"
 #include "nodes/outlines/geos.h"
-#include "nodes/settlements/packer.h"
 
 static const double furlong_m = 200;
 static const double least_m2 = 450;
@@ -41,7 +41,7 @@ static void add_cuts(Farmer *farmer, const TarnShapes *shapes)
             g_autoptr(GArray) stations = tarn_path_stations(knots, feature->count, 2 * TOWN_STEP_M);
             for (guint k = 0; k < stations->len; k++) {
                 const double *at = g_array_index(stations, TarnStation, k).at;
-                town_line_add(farmer->points, (Xy){at[0], at[1]});
+                town_line_add(farmer->points, xy_of(at));
             }
             cut.margin_m = knots->width_m / 2 + 2;
         }
@@ -231,7 +231,7 @@ static void divide(Farmer *farmer, const GArray *outline, Xy furrow, double stri
     double cut = town_mix(extent[0], extent[1], 0.36 + 0.28 * town_chance(name, 2));
     for (int side = -1; side <= 1; side += 2) {
         g_autoptr(GArray) half = g_array_copy((GArray *)outline);
-        town_clip(half, xy_scale(normal, side), side * cut - hedge_m);
+        town_line_clip(half, xy_scale(normal, side), side * cut - hedge_m);
         divide(farmer, half, furrow, strip_m, town_hash(name, side > 0));
     }
 }
@@ -261,16 +261,14 @@ static void add_furlong(Farmer *farmer, Xy cell)
     Xy heart = heart_of(farmer->plan, cell);
     if (!is_farmland(land, heart))
         return;
-    g_autoptr(GArray) outline = town_line_new();
-    g_array_set_size(outline, 4);
-    town_oblong_corners(&(TownOblong){heart, {1, 0}, 3 * furlong_m, 3 * furlong_m},
-                        town_points(outline));
+    g_autoptr(GArray) outline =
+        town_oblong_outline(&(TownOblong){heart, {1, 0}, 3 * furlong_m, 3 * furlong_m});
     for (int row = -1; row <= 1; row++)
         for (int column = -1; column <= 1; column++) {
             Xy other = heart_of(farmer->plan, (Xy){cell.x + column, cell.y + row});
             Xy away = xy_toward(heart, other);
             if (row || column)
-                town_clip(outline, away, xy_dot(away, xy_mix(heart, other, 0.5)) - hedge_m);
+                town_line_clip(outline, away, xy_dot(away, xy_mix(heart, other, 0.5)) - hedge_m);
         }
     uint32_t name = town_hash_place(farmer->plan->brief.seed + 7, cell, 1);
     double angle =

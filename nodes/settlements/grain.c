@@ -1,5 +1,5 @@
 /* The directions that streets follow: a blend of tensor fields (Chen et al. 2008). */
-#include "nodes/settlements/plan.h"
+#include "nodes/settlements/steps.h"
 
 /* A direction with its angle doubled and quadrupled. Sums of these blend as street grids do. */
 typedef struct {
@@ -118,7 +118,7 @@ static Grain quarters(const Loom *loom, Xy place, double *order)
 static Grain grain_at(const Loom *loom, Xy place, double *order)
 {
     const TownLand *land = &loom->plan->land;
-    *order = loom->pattern == PATTERN_GRID || loom->pattern == PATTERN_RADIAL;
+    *order = town_is_planned(loom->pattern);
     Grain grain = loom->pattern == PATTERN_GRID ? grain_of(loom->axis)
                   : loom->pattern == PATTERN_RADIAL
                       ? grain_of(xy_left(xy_toward(loom->middle, place)))

@@ -76,8 +76,8 @@ static void spare_streets(const Canvas *canvas, const TarnShapes *streets, float
         const TarnFeature *street = tarn_shapes_feature(streets, g_array_index(found, guint, i));
         for (guint k = 0; k + 1 < street->count && street->footing == TARN_ON_GROUND; k++) {
             const TarnKnot *span = tarn_path_knots(streets, street) + k;
-            Xy from = {span[0].at[0], span[0].at[1]};
-            Xy to = {span[1].at[0], span[1].at[1]};
+            Xy from = xy_of(span[0].at);
+            Xy to = xy_of(span[1].at);
             TarnRect rect = samples_under(canvas, xy_box(from, to, span->width_m / 2 + apron_m));
             for (int row = rect.y; row < rect.y + rect.height; row++)
                 for (int column = rect.x; column < rect.x + rect.width; column++) {

@@ -193,9 +193,9 @@ TarnShapes *town_apply_edits(TarnRun *run, const TownPlan *plan, const TownCatal
         tarn_value_as_numbers(tarn_cells_value(row, "position"), at, 2);
         g_hash_table_add(edited, (char *)tarn_cells_id(row));
         if (tarn_cells_choice(row, "action") == BUILDING_DELETE)
-            delete_at(&editor, (Xy){at[0], at[1]});
+            delete_at(&editor, xy_of(at));
         else
-            place(&editor, row, (Xy){at[0], at[1]});
+            place(&editor, row, xy_of(at));
     }
     for (guint i = 0; i < packed->features->len; i++)
         dropped[i] |= g_hash_table_contains(edited, tarn_shapes_feature(packed, i)->id);

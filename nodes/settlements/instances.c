@@ -1,5 +1,6 @@
 /* Buildings and bridges as points with meshes. */
 #include "nodes/settlements/buildings.h"
+#include "nodes/settlements/chance.h"
 #include "nodes/settlements/houses.h"
 #include "nodes/settlements/results.h"
 
@@ -97,8 +98,8 @@ static void add_buildings(TarnRun *run, const TarnShapes *buildings, TarnShapes 
 
 static void add_span(TarnShapes *points, guint kind, const TarnKnot *span)
 {
-    Xy from = {span[0].at[0], span[0].at[1]};
-    Xy to = {span[1].at[0], span[1].at[1]};
+    Xy from = xy_of(span[0].at);
+    Xy to = xy_of(span[1].at);
     Xy along = xy_toward(from, to);
     double pitch = atan2(span[1].at[2] - span[0].at[2], xy_distance(from, to));
     TarnInstance deck = TARN_PLAIN_INSTANCE;

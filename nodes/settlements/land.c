@@ -26,7 +26,7 @@ Xy town_layer_gradient(const TownLand *land, const float *layer, Xy place)
         rises[axis] = town_layer_at(land, layer, xy_step(place, step, land->cell_m)) -
                       town_layer_at(land, layer, xy_step(place, step, -land->cell_m));
     }
-    return xy_scale((Xy){rises[0], rises[1]}, 0.5 / land->cell_m);
+    return xy_scale(xy_of(rises), 0.5 / land->cell_m);
 }
 
 double town_land_slope(const TownLand *land, Xy place)
@@ -139,8 +139,8 @@ void town_layer_distances_to_level(const TownLand *land, float *layer, double le
 TarnKey town_layer_digest(const TownLand *land, const float *layer, TarnBox box, TarnKey key)
 {
     box = tarn_box_grow(box, 2 * land->cell_m);
-    int first = town_land_cell(land, (Xy){box.low[0], box.low[1]});
-    int last = town_land_cell(land, (Xy){box.high[0], box.high[1]});
+    int first = town_land_cell(land, xy_of(box.low));
+    int last = town_land_cell(land, xy_of(box.high));
     size_t width = (size_t)(last % land->columns - first % land->columns) + 1;
     for (int cell = first; cell <= last; cell += land->columns)
         key = tarn_key_add(key, layer + cell, width * sizeof(float));
@@ -169,7 +169,7 @@ static void add_rivers(TownLand *land, const TarnShapes *rivers)
     float *dryness = land->layers[LAND_SHORE];
     for (guint i = 0; i < stations->len; i++) {
         const TarnStation *station = &g_array_index(stations, TarnStation, i);
-        Xy place = {station->at[0], station->at[1]};
+        Xy place = xy_of(station->at);
         double half_m = MAX(station->width_m / 2 + 1, 0.75 * land->cell_m);
         int first = town_land_cell(land, xy_step(place, (Xy){1, 1}, -half_m - land->cell_m));
         int last = town_land_cell(land, xy_step(place, (Xy){1, 1}, half_m + land->cell_m));
@@ -211,7 +211,7 @@ static void survey(TownLand *land, const TownSurroundings *surroundings)
     g_autoptr(GArray) rails = town_line_new();
     for (guint i = 0; i < stations->len; i++) {
         const double *at = g_array_index(stations, TarnStation, i).at;
-        town_line_add(rails, (Xy){at[0], at[1]});
+        town_line_add(rails, xy_of(at));
     }
     town_layer_distances(land, rails, layers[LAND_RAILWAY]);
 }

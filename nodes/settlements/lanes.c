@@ -1,7 +1,7 @@
 /* Lesser streets sprout from those that exist, nearest the centre first, and follow the grain until
  * they meet another or crowd one (Jobard and Lefer 1997). So they are connected from the start. */
 #include "nodes/queue.h"
-#include "nodes/settlements/plan.h"
+#include "nodes/settlements/steps.h"
 
 typedef struct {
     TownPlan *plan;
@@ -375,21 +375,6 @@ void town_grow_lanes(TownPlan *plan, const float *weights)
     for (grower.rank = plan->brief.preset == TOWN_VILLAGE ? RANK_LANE : RANK_STREET;
          grower.rank <= RANK_TRACK; grower.rank++)
         grow_rank(&grower);
-}
-
-void town_prune_stubs(TownPlan *plan)
-{
-    TownNetwork *network = &plan->network;
-    for (int vertex = 0; vertex < town_vertex_count(network); vertex++) {
-        if (town_vertex(network, vertex)->degree != 1)
-            continue;
-        int first = town_vertex(network, vertex)->edges[0];
-        const TownEdge *edge = town_edge(network, first);
-        g_autoptr(GArray) chain = town_network_chain(network, first, vertex);
-        if (chain->len <= 2 && !edge->drawn && !edge->given && edge->rank != RANK_MAIN)
-            for (guint i = 0; i < chain->len; i++)
-                town_network_remove(network, g_array_index(chain, int, i));
-    }
 }
 
 void town_regrow_lanes(TownPlan *plan, const float *weights)

@@ -1,7 +1,6 @@
-/* The skeleton of a settlement: the roads that arrive, its square, its main streets and its quay.
- */
+/* A settlement's skeleton: the roads that arrive, its square, its main streets and its quay. */
 #include "core/geometry/bezier.h"
-#include "nodes/settlements/plan.h"
+#include "nodes/settlements/steps.h"
 
 static bool is_within(const TownPlan *plan, Xy place, double share)
 {
@@ -39,7 +38,7 @@ static void lay_road(TownPlan *plan, const TarnShapes *roads, guint feature, GAr
                       .given = true};
     for (guint i = 0; i < stations->len; i++) {
         const TarnStation *station = &g_array_index(stations, TarnStation, i);
-        Xy place = {station->at[0], station->at[1]};
+        Xy place = xy_of(station->at);
         bool last = i + 1 == stations->len;
         bool inside = is_within(plan, place, 1);
         if (inside && (last || !line->len ||
@@ -55,7 +54,7 @@ static void lay_road(TownPlan *plan, const TarnShapes *roads, guint feature, GAr
             g_array_set_size(heights, 0);
         }
         const double *back = station[last ? -1 : 1].at;
-        if ((last || i == 0) && arrives_short(plan, place, (Xy){back[0], back[1]}) &&
+        if ((last || i == 0) && arrives_short(plan, place, xy_of(back)) &&
             ends_alone(roads, feature, station->at))
             town_line_add(loose_ends, place);
     }
@@ -115,9 +114,7 @@ void town_lay_square(TownPlan *plan)
         return;
     Xy corners[4];
     town_oblong_corners(&plan->square, corners);
-    TownPattern pattern = plan->character.pattern;
-    double skew_m =
-        pattern == PATTERN_GRID || pattern == PATTERN_RADIAL ? 0 : plan->square.depth_m / 8;
+    double skew_m = town_is_planned(plan->character.pattern) ? 0 : plan->square.depth_m / 8;
     for (uint32_t i = 0; i < 4; i++)
         corners[i] =
             xy_step(corners[i], xy_bearing(360 * town_chance(plan->brief.seed, 2 + i)), skew_m);
@@ -189,8 +186,7 @@ static int find_way_out(const TownPlan *plan, const TownRoutes *routes, Xy direc
 static void lay_spoke(TownPlan *plan, const TownRoutes *routes, uint32_t number, int count)
 {
     const TownBrief *brief = &plan->brief;
-    TownPattern pattern = plan->character.pattern;
-    bool planned = pattern == PATTERN_GRID || pattern == PATTERN_RADIAL;
+    bool planned = town_is_planned(plan->character.pattern);
     double turns = number + (planned ? 0 : 0.5 * town_chance(brief->seed, 20 + number));
     Xy direction = xy_turn(plan->square.along, 2 * G_PI * turns / count);
     int cell = find_way_out(plan, routes, direction, (planned ? 0.1 : 0.7) * G_PI / count);
@@ -208,7 +204,8 @@ static void lay_link(TownPlan *plan, Xy road_end)
 {
     g_autofree bool *goals = g_new0(bool, (size_t)town_land_count(&plan->land));
     goals[town_land_cell(&plan->land, road_end)] = true;
-    g_autoptr(TownRoutes) routes = town_routes_for_mains(plan, plan->brief.centre, goals);
+    g_autoptr(TownRoutes) routes =
+        town_routes_new(plan, plan->brief.centre, goals, plan->brief.steady);
     if (routes->reached < 0)
         return;
     g_autoptr(GArray) line = town_routes_line(routes, routes->reached);

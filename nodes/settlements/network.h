@@ -2,7 +2,7 @@
  * crosses. Numbers of vertices and edges stay valid; their addresses do not. */
 #pragma once
 
-#include "nodes/settlements/plane.h"
+#include "nodes/settlements/bins.h"
 
 typedef enum { RANK_MAIN, RANK_STREET, RANK_LANE, RANK_TRACK, RANK_PIER, RANKS } TownRank;
 extern const TarnChoice town_ranks[];

@@ -21,10 +21,6 @@ typedef struct {
 
 TownPacked town_pack(const TownOrder *order);
 
-/* Adds fields round the town, clear of these paths and areas (up to the first NULL). */
-void town_add_fields(TarnRun *run, const TownPlan *plan, const TarnShapes *const *cuts,
-                     TarnShapes *fields);
-
 /* The rest is for the packer's own files. */
 
 typedef struct {
@@ -95,6 +91,3 @@ void town_add_plot(const TownPacker *packer, int building, const char *id, TarnS
 void town_add_open_space(const TownBlock *block, TarnShapes *plots);
 void town_add_empty_lot(const TownOblong *lot, const char *why, TarnShapes *plots);
 char *town_place_id(char letter, Xy place);
-
-/* Keeps the part of a convex outline where the dot product with normal is at most limit. */
-void town_clip(GArray *outline, Xy normal, double limit);

@@ -3,6 +3,7 @@
  * then a copy of it is revised. */
 #pragma once
 
+#include "nodes/settlements/chance.h"
 #include "nodes/settlements/land.h"
 #include "nodes/settlements/network.h"
 
@@ -40,7 +41,7 @@ typedef struct {
     uint32_t site; /* from 1: the wired one that replaces the centre */
     /* From version 2, streets are planned on the broad lie of the land, and then mended round its
      * small features. So a change to one of those moves few streets far from it. */
-    uint64_t steady;
+    uint64_t steady; /* a flag, as wide as leaves no padding to be hashed */
 } TownBrief;
 
 /* How far beyond its radius a settlement knows the land. Most of that is farmed. */
@@ -99,56 +100,3 @@ TownRoom town_plan_room(const TownPlan *plan, const TownOblong *footprint);
 /* The level of a pad that is reached from a street at this height; false if it is out of reach. */
 bool town_plan_pad(const TownPlan *plan, const TownOblong *footprint, double street_z,
                    double setback_m, double *level_m);
-
-/* The steps, for plan.c and revise.c. */
-
-/* What counts of a broad slope, as a share of the steepest grade. A gentle one counts for nothing,
- * so that no change to it can tip a close choice. */
-static inline double town_heeded(double steepness)
-{
-    return CLAMP(3 * steepness - 2, 0, steepness);
-}
-
-/* The heights on which lesser streets are planned. */
-static inline const float *town_plan_heights(const TownPlan *plan)
-{
-    return plan->land.layers[plan->broad ? LAND_BROAD : LAND_HEIGHT];
-}
-
-/* How much more those rise or fall than a street may; 0 if they do not. */
-double town_excess_rise_m(const TownPlan *plan, Xy from, Xy to);
-
-/* routes.c: the cheapest ways from a place to each cell. */
-typedef struct {
-    const TownPlan *plan;
-    float *cost; /* infinite where it did not get to */
-    int *from;
-    float *going; /* the cost of a level metre in each cell */
-    bool broad;   /* it saw LAND_BROAD */
-    int reached;  /* the goal that ended the search, or -1 */
-} TownRoutes;
-
-/* goals has a flag for each cell, or is NULL. */
-TownRoutes *town_routes_new(const TownPlan *plan, Xy start, const bool *goals);
-TownRoutes *town_routes_for_mains(const TownPlan *plan, Xy start, const bool *goals);
-void town_routes_free(TownRoutes *routes);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TownRoutes, town_routes_free)
-GArray *town_routes_line(const TownRoutes *routes, int cell); /* smooth, back to the start */
-
-void town_lay_roads(TownPlan *plan, const TarnShapes *roads, GArray *loose_ends); /* mains.c */
-void town_lay_square(TownPlan *plan);
-void town_lay_mains(TownPlan *plan, const TownRoutes *routes, const GArray *loose_ends);
-void town_lay_harbour(TownPlan *plan);
-
-/* grain.c: which way the streets run. weights blends it into what was there, or is NULL. */
-void town_set_grain(TownPlan *plan, TownPattern pattern, Xy middle, double grid_deg,
-                    const float *weights);
-
-/* lanes.c: fills the land with lesser streets. Only cells whose weight is over a half sprout. */
-void town_grow_lanes(TownPlan *plan, const float *weights);
-void town_prune_stubs(TownPlan *plan);
-void town_regrow_lanes(TownPlan *plan, const float *weights); /* in place of those there */
-
-/* streets.c. Parts that are cut off go, but with link the large ones are joined up instead. */
-void town_connect(TownPlan *plan, bool link);
-void town_finish_streets(TownPlan *plan); /* widths, bridges and heights */

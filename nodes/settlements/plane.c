@@ -1,7 +1,5 @@
 #include "nodes/settlements/plane.h"
 
-#include <string.h>
-
 double xy_crossing(Xy a, Xy b, Xy c, Xy d)
 {
     Xy first = xy_sub(b, a);
@@ -20,7 +18,7 @@ GArray *town_line_of_value(GVariant *positions)
     double at[2];
     for (size_t i = 0; i < tarn_value_length(positions); i++)
         if (tarn_value_as_numbers(tarn_list_get(positions, i), at, 2))
-            town_line_add(line, (Xy){at[0], at[1]});
+            town_line_add(line, xy_of(at));
     return line;
 }
 
@@ -74,6 +72,26 @@ void town_line_round(GArray *line, double most_m)
     }
 }
 
+void town_line_clip(GArray *outline, Xy normal, double limit)
+{
+    guint count = outline->len;
+    bool cuts = false;
+    for (guint i = 0; i < count; i++)
+        cuts |= xy_dot(normal, town_points(outline)[i]) > limit + 1e-6;
+    if (!cuts)
+        return;
+    for (guint i = 0; i < count; i++) {
+        Xy a = town_points(outline)[i];
+        Xy b = town_points(outline)[(i + 1) % count];
+        double over[] = {xy_dot(normal, a) - limit, xy_dot(normal, b) - limit};
+        if (over[0] < 0)
+            town_line_add(outline, a);
+        if ((over[0] < 0) != (over[1] < 0))
+            town_line_add(outline, xy_mix(a, b, over[0] / (over[0] - over[1])));
+    }
+    g_array_remove_range(outline, 0, count);
+}
+
 void town_oblong_corners(const TownOblong *oblong, Xy corners[4])
 {
     for (int i = 0; i < 4; i++) {
@@ -81,6 +99,13 @@ void town_oblong_corners(const TownOblong *oblong, Xy corners[4])
                           oblong->width_m * (i == 1 || i == 2 ? 0.5 : -0.5));
         corners[i] = xy_step(side, xy_left(oblong->along), oblong->depth_m * (i < 2 ? -0.5 : 0.5));
     }
+}
+
+GArray *town_oblong_outline(const TownOblong *oblong)
+{
+    Xy corners[4];
+    town_oblong_corners(oblong, corners);
+    return g_array_append_vals(town_line_new(), corners, 4);
 }
 
 double town_oblong_facing_deg(const TownOblong *oblong)
@@ -141,68 +166,4 @@ double town_oblong_gap_m(const TownOblong *a, const TownOblong *b, Xy *away)
         widest = MAX(widest, gap);
     }
     return widest;
-}
-
-double town_noise(uint32_t seed, Xy place, double feature_m)
-{
-    Xy at = xy_scale(xy_times(place, (Xy){0.8, 0.6}), 1 / feature_m); /* off the compass's axes */
-    Xy cell = {floor(at.x), floor(at.y)};
-    uint32_t column = (uint32_t)(int64_t)cell.x;
-    uint32_t row = (uint32_t)(int64_t)cell.y;
-    double sides[2];
-    for (uint32_t i = 0; i < 2; i++) {
-        uint32_t line = town_hash(seed, row + i);
-        sides[i] = town_mix(town_chance(line, column), town_chance(line, column + 1),
-                            town_ramp(0, 1, at.x - cell.x));
-    }
-    return 2 * town_mix(sides[0], sides[1], town_ramp(0, 1, at.y - cell.y)) - 1;
-}
-
-TownBins *town_bins_new(TarnBox bounds, double cell_m)
-{
-    TownBins bins = {{bounds.low[0], bounds.low[1]},
-                     cell_m,
-                     (int)((bounds.high[0] - bounds.low[0]) / cell_m) + 1,
-                     (int)((bounds.high[1] - bounds.low[1]) / cell_m) + 1,
-                     .links = g_array_new(FALSE, FALSE, sizeof(int))};
-    size_t bytes = (size_t)bins.columns * (size_t)bins.rows * sizeof(int);
-    bins.heads = memset(g_malloc(bytes), 0xff, bytes);
-    return g_memdup2(&bins, sizeof bins);
-}
-
-void town_bins_free(TownBins *bins)
-{
-    g_free(bins->heads);
-    g_array_unref(bins->links);
-    g_free(bins);
-}
-
-static int bin_of(double offset_m, double cell_m, int count)
-{
-    double bin = offset_m / cell_m;
-    return (int)CLAMP(bin, 0, count - 1);
-}
-
-TownWalk town_bins_walk(const TownBins *bins, TarnBox box)
-{
-    int first = bin_of(box.low[0] - bins->origin.x, bins->cell_m, bins->columns);
-    return (TownWalk){bins,
-                      first,
-                      bin_of(box.high[0] - bins->origin.x, bins->cell_m, bins->columns),
-                      bin_of(box.high[1] - bins->origin.y, bins->cell_m, bins->rows),
-                      first - 1,
-                      bin_of(box.low[1] - bins->origin.y, bins->cell_m, bins->rows),
-                      -1};
-}
-
-void town_bins_add(TownBins *bins, TarnBox box, int item)
-{
-    TownWalk span = town_bins_walk(bins, box);
-    for (int row = span.row; row <= span.last_row; row++)
-        for (int column = span.first_column; column <= span.last_column; column++) {
-            int *head = &bins->heads[row * bins->columns + column];
-            int link[] = {item, *head};
-            *head = (int)bins->links->len / 2;
-            g_array_append_vals(bins->links, link, 2);
-        }
 }

@@ -1,9 +1,14 @@
-/* Geometry on the map, chance, and the two containers that a growing town needs. */
+/* Geometry on the map: places, lines and oblongs. */
 #pragma once
 
 #include "core/geometry/shapes.h"
 
 typedef TarnCorner Xy;
+
+static inline Xy xy_of(const double at[2])
+{
+    return (Xy){at[0], at[1]};
+}
 
 static inline Xy xy_sub(Xy a, Xy b)
 {
@@ -135,6 +140,9 @@ double town_line_length_m(const GArray *line);
 void town_line_respace(GArray *line, double most_m); /* evenly, keeping its ends */
 void town_line_round(GArray *line, double most_m);   /* cuts each corner by up to this */
 
+/* Keeps the part of a convex outline where the dot product with normal is at most limit. */
+void town_line_clip(GArray *outline, Xy normal, double limit);
+
 /* A footprint. Its front is the side on the right of along. */
 typedef struct {
     Xy centre, along;
@@ -142,6 +150,7 @@ typedef struct {
 } TownOblong;
 
 void town_oblong_corners(const TownOblong *oblong, Xy corners[4]); /* anticlockwise, front first */
+GArray *town_oblong_outline(const TownOblong *oblong);             /* a line of those */
 double town_oblong_facing_deg(const TownOblong *oblong);
 TownOblong town_oblong_of(const Xy corners[4]);
 TarnBox town_oblong_box(const TownOblong *oblong, double margin_m);
@@ -152,68 +161,3 @@ double town_oblong_segment_m(const TownOblong *oblong, Xy a, Xy b);
  * NULL, gets the direction across that gap from a to b. */
 double town_oblong_gap_m(const TownOblong *a, const TownOblong *b, Xy *away);
 double town_oblong_reach_m(const TownOblong *oblong, Xy direction); /* from its centre */
-
-/* Chance. Nothing draws from a running sequence, so one choice never shifts another. */
-static inline uint32_t town_hash(uint32_t seed, uint32_t value)
-{
-    uint64_t bits = ((uint64_t)seed << 32 | value) + 0x9e3779b97f4a7c15U; /* SplitMix64 */
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-    return (uint32_t)(bits >> 32);
-}
-
-static inline uint32_t town_hash_place(uint32_t seed, Xy place, double cell_m)
-{
-    return town_hash(town_hash(seed, (uint32_t)llround(place.x / cell_m)),
-                     (uint32_t)llround(place.y / cell_m));
-}
-
-static inline double town_chance(uint32_t seed, uint32_t value) /* from 0 up to 1 */
-{
-    return town_hash(seed, value) / 4294967296.0;
-}
-
-double town_noise(uint32_t seed, Xy place, double feature_m); /* smooth, from -1 to 1 */
-
-/* Numbers filed under boxes. Unlike TarnBoxIndex, it grows while it is searched. */
-typedef struct {
-    Xy origin;
-    double cell_m;
-    int columns, rows;
-    int *heads;
-    GArray *links; /* pairs of int: an item, and the next link */
-} TownBins;
-
-TownBins *town_bins_new(TarnBox bounds, double cell_m); /* what lies outside is filed at the edge */
-void town_bins_free(TownBins *bins);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TownBins, town_bins_free)
-void town_bins_add(TownBins *bins, TarnBox box, int item);
-
-/* Visits at least the items that touch a box; one that was filed under several cells, for each. */
-typedef struct {
-    const TownBins *bins;
-    int first_column, last_column, last_row, column, row, link;
-    int item;
-} TownWalk;
-
-TownWalk town_bins_walk(const TownBins *bins, TarnBox box);
-
-static inline bool town_walk_on(TownWalk *walk)
-{
-    while (walk->link < 0) {
-        if (++walk->column > walk->last_column) {
-            walk->column = walk->first_column;
-            walk->row++;
-        }
-        if (walk->row > walk->last_row)
-            return false;
-        walk->link = walk->bins->heads[walk->row * walk->bins->columns + walk->column];
-    }
-    const int *link = &g_array_index(walk->bins->links, int, 2 * walk->link);
-    walk->item = link[0];
-    walk->link = link[1];
-    return true;
-}
-
-#define TOWN_EACH(walk, bins, box)                                                                 \
-    for (TownWalk walk = town_bins_walk(bins, box); town_walk_on(&walk);)

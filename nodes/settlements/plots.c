@@ -7,26 +7,6 @@ char *town_place_id(char letter, Xy place)
     return g_strdup_printf("%c%ld-%ld", letter, lround(10 * place.x), lround(10 * place.y));
 }
 
-void town_clip(GArray *outline, Xy normal, double limit)
-{
-    guint count = outline->len;
-    bool cuts = false;
-    for (guint i = 0; i < count; i++)
-        cuts |= xy_dot(normal, town_points(outline)[i]) > limit + 1e-6;
-    if (!cuts)
-        return;
-    for (guint i = 0; i < count; i++) {
-        Xy a = town_points(outline)[i];
-        Xy b = town_points(outline)[(i + 1) % count];
-        double over[] = {xy_dot(normal, a) - limit, xy_dot(normal, b) - limit};
-        if (over[0] < 0)
-            town_line_add(outline, a);
-        if ((over[0] < 0) != (over[1] < 0))
-            town_line_add(outline, xy_mix(a, b, over[0] / (over[0] - over[1])));
-    }
-    g_array_remove_range(outline, 0, count);
-}
-
 static GVariant *describe(const char *use, const char *why)
 {
     GVariantBuilder attributes = TARN_OBJECT_BUILDER;
@@ -60,7 +40,7 @@ static void clip_to_obstacle(GArray *outline, const TownOblong *footprint, const
     Xy normal =
         xy_toward(footprint->centre, xy_on_segment(footprint->centre, it->ends[0], it->ends[1]));
     double limit = fmin(xy_dot(normal, it->ends[0]), xy_dot(normal, it->ends[1])) - it->radius_m;
-    town_clip(
+    town_line_clip(
         outline, normal,
         fmax(limit, xy_dot(normal, footprint->centre) + town_oblong_reach_m(footprint, normal)));
 }
@@ -72,9 +52,7 @@ void town_add_plot(const TownPacker *packer, int number, const char *id, TarnSha
     const TownOblong *footprint = &building->site.footprint;
     const TownKind *kind = &packer->catalogue->kinds[building->kind];
     TownOblong claim = claim_of(packer, building);
-    g_autoptr(GArray) outline = town_line_new();
-    g_array_set_size(outline, 4);
-    town_oblong_corners(&claim, town_points(outline));
+    g_autoptr(GArray) outline = town_oblong_outline(&claim);
     TOWN_EACH(walk, packer->plan->obstacle_bins, town_oblong_box(&claim, 0))
     {
         const TownObstacle *it = &g_array_index(packer->plan->obstacles, TownObstacle, walk.item);
@@ -90,9 +68,9 @@ void town_add_plot(const TownPacker *packer, int number, const char *id, TarnSha
             continue;
         Xy away = {0, 0};
         double gap_m = town_oblong_gap_m(footprint, &other->site.footprint, &away);
-        town_clip(outline, away,
-                  xy_dot(away, footprint->centre) + town_oblong_reach_m(footprint, away) +
-                      gap_m / 2);
+        town_line_clip(outline, away,
+                       xy_dot(away, footprint->centre) + town_oblong_reach_m(footprint, away) +
+                           gap_m / 2);
     }
     tarn_shapes_add_area(plots, id, describe(kind->garden ? "garden" : "yard", building->why));
     tarn_shapes_add_ring(plots, town_points(outline), outline->len, false);

@@ -1,7 +1,7 @@
 /* Applies what an artist drew to a grown plan: districts, keep-out areas and edits of streets. */
 #include "core/geometry/bezier.h"
 #include "nodes/queue.h"
-#include "nodes/settlements/plan.h"
+#include "nodes/settlements/steps.h"
 #include "nodes/settlements/tables.h"
 
 static const TarnFeature *add_outline(TarnShapes *areas, const char *id, TarnCells row)
@@ -59,7 +59,7 @@ static void add_obstacle(TownPlan *plan, Xy a, Xy b, double radius_m)
     g_array_append_vals(plan->obstacles, &(TownObstacle){{a, b}, radius_m}, 1);
 }
 
-/* So far, the only obstacles are the borders of the keep-out areas. */
+/* At this step, the only obstacles are the borders of the keep-out areas. */
 static bool trespasses(const TownPlan *plan, int edge)
 {
     Xy a = town_edge_end(&plan->network, edge, 0);
@@ -214,8 +214,7 @@ static void add_obstacles(TownPlan *plan, const TarnShapes *railways)
             tarn_path_stations(tarn_path_knots(railways, path), path->count, TOWN_STEP_M);
         for (guint k = 1; k < stations->len && path->footing != TARN_IN_TUNNEL; k++) {
             const TarnStation *to = &g_array_index(stations, TarnStation, k);
-            add_obstacle(plan, (Xy){to[-1].at[0], to[-1].at[1]}, (Xy){to->at[0], to->at[1]},
-                         to->width_m / 2 + 4);
+            add_obstacle(plan, xy_of(to[-1].at), xy_of(to->at), to->width_m / 2 + 4);
         }
     }
 }

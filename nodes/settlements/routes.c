@@ -1,9 +1,9 @@
 /* Ways over the land for main streets: Dijkstra's search, pulled straight and then smoothed. */
 #include "nodes/queue.h"
-#include "nodes/settlements/plan.h"
+#include "nodes/settlements/steps.h"
 
 enum { MOVES = 24 };
-static const int octant[][2] = {{1, 0}, {3, 1}, {2, 1}, {1, 1}, {1, 2}, {1, 3}};
+static const int quadrant[][2] = {{1, 0}, {3, 1}, {2, 1}, {1, 1}, {1, 2}, {1, 3}};
 
 typedef struct {
     int columns, rows;
@@ -13,7 +13,7 @@ typedef struct {
 
 static bool is_planned(const TownPlan *plan)
 {
-    return plan->character.pattern == PATTERN_GRID || plan->character.pattern == PATTERN_RADIAL;
+    return town_is_planned(plan->character.pattern);
 }
 
 static float going_at(const TownPlan *plan, int cell)
@@ -51,7 +51,7 @@ static double cost_of(const TownRoutes *routes, double going, double length_m, d
 static void list_moves(const TownLand *land, Move moves[MOVES])
 {
     for (int i = 0; i < MOVES; i++) {
-        Xy offset = {octant[i % 6][0], octant[i % 6][1]};
+        Xy offset = {quadrant[i % 6][0], quadrant[i % 6][1]};
         for (int turn = 0; turn < i / 6; turn++)
             offset = xy_left(offset);
         moves[i] =
@@ -135,17 +135,10 @@ static float *survey_going(const TownPlan *plan, bool beyond_radius)
     return going;
 }
 
-TownRoutes *town_routes_new(const TownPlan *plan, Xy start, const bool *goals)
+TownRoutes *town_routes_new(const TownPlan *plan, Xy start, const bool *goals, bool broad)
 {
-    TownRoutes *routes = new_routes(plan, survey_going(plan, goals));
-    search(routes, start, goals);
-    return routes;
-}
-
-TownRoutes *town_routes_for_mains(const TownPlan *plan, Xy start, const bool *goals)
-{
-    TownRoutes *routes = new_routes(plan, survey_going(plan, goals));
-    routes->broad = plan->brief.steady;
+    TownRoutes *routes = new_routes(plan, survey_going(plan, goals != NULL));
+    routes->broad = broad;
     search(routes, start, goals);
     return routes;
 }

@@ -2,6 +2,7 @@
  * parameters, so a change repeats only the steps after it. */
 #include "nodes/settlements/settlement.h"
 
+#include "nodes/settlements/fields.h"
 #include "nodes/settlements/hand.h"
 #include "nodes/settlements/results.h"
 
@@ -82,7 +83,7 @@ static void run_grow(TarnRun *run)
     }
     if (brief.site) {
         const double *at = tarn_shapes_instance(sites, brief.site - 1)->at;
-        brief.centre = (Xy){at[0], at[1]};
+        brief.centre = xy_of(at);
     }
     g_autoptr(TarnGround) depth = run->inputs[WATER].image ? tarn_run_ground(run, WATER) : NULL;
     TarnGround *ground = tarn_run_ground(run, GROUND);

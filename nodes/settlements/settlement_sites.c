@@ -128,8 +128,7 @@ static void run_choice(TarnRun *run)
                     (ratings->grid.height - 1 - row) * ratings->step_m[1]};
         bool apart = true;
         for (guint i = 0; apart && i < sites->instances->len; i++)
-            apart = xy_distance(place, (Xy){tarn_shapes_instance(sites, i)->at[0],
-                                            tarn_shapes_instance(sites, i)->at[1]}) >= spacing_m;
+            apart = xy_distance(place, xy_of(tarn_shapes_instance(sites, i)->at)) >= spacing_m;
         if (apart)
             add_site(sites, ground, ratings, place);
     }
