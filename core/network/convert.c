@@ -1,6 +1,20 @@
-/* Turning a node that finds or imports paths into one that holds them as a network. */
+/* Putting a network in a graph: into its node, or in place of one that finds or imports paths. */
 #include "core/graph/edit.h"
 #include "core/network/edit.h"
+
+bool tarn_edit_set_network(TarnGraph *graph, const char *id, const TarnNetwork *network,
+                           GError **error)
+{
+    static const char *const keys[] = {"points", "segments"};
+    for (TarnNetworkTable table = TARN_POINTS; table <= TARN_SEGMENTS; table++) {
+        const TarnNode *node = tarn_graph_require(graph, id, error);
+        GVariant *rows = tarn_network_count(network, table) ? network->tables[table] : NULL;
+        if (!node || (tarn_object_get(node->params, keys[table]) != rows &&
+                      !tarn_edit_set_param(graph, id, keys[table], rows, error)))
+            return false;
+    }
+    return true;
+}
 
 const char *tarn_node_editable_port(const TarnNode *node)
 {

@@ -81,11 +81,6 @@ static GVariant *cells_of(Draft *draft, TarnNetworkTable table, guint row)
     return cells;
 }
 
-const char *draft_id(Draft *draft, TarnNetworkTable table, guint row)
-{
-    return tarn_object_text(cells_of(draft, table, row), "id");
-}
-
 void draft_set(Draft *draft, TarnNetworkTable table, guint row, const char *key, GVariant *value)
 {
     g_autoptr(GVariant) held = value ? g_variant_ref_sink(value) : NULL;
@@ -134,7 +129,7 @@ void draft_set_height(Draft *draft, guint point, bool own, double z_m)
 void draft_attach(Draft *draft, guint end, guint point)
 {
     draft_set_text(draft, TARN_SEGMENTS, end / 2, end % 2 ? "to" : "from",
-                   draft_id(draft, TARN_POINTS, point));
+                   tarn_object_text(cells_of(draft, TARN_POINTS, point), "id"));
 }
 
 void draft_set_length(Draft *draft, guint end, double length_m)

@@ -19,7 +19,6 @@ void draft_finish(Draft *draft);
 /* Adds a copy of a row's cells, or an empty row if those are NULL, under a new id. */
 guint draft_add(Draft *draft, TarnNetworkTable table, GVariant *cells);
 void draft_remove(Draft *draft, TarnNetworkTable table, guint row);
-const char *draft_id(Draft *draft, TarnNetworkTable table, guint row); /* until it is changed */
 
 /* A cell that is NULL or has its default is left out. Numbers are rounded to a thousandth, and kept
  * within their column's range. */

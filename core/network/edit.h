@@ -84,10 +84,6 @@ void tarn_network_delete(TarnNetwork **network, const TarnSelection *selection);
 /* Removes the segments that have lost a point, as they can in a merge. */
 void tarn_network_delete_loose(TarnNetwork **network);
 
-/* Sets a node's two tables. */
-bool tarn_edit_set_network(TarnGraph *graph, const char *id, const TarnNetwork *network,
-                           GError **error);
-
 /* fit.c */
 
 typedef struct {
@@ -99,6 +95,10 @@ typedef struct {
 TarnNetwork *tarn_network_from_paths(const TarnShapes *paths, const TarnFitLimits *limits);
 
 /* convert.c */
+
+/* Sets a node's two tables. */
+bool tarn_edit_set_network(TarnGraph *graph, const char *id, const TarnNetwork *network,
+                           GError **error);
 
 /* The output whose paths a network could stand in for, or NULL. */
 const char *tarn_node_editable_port(const TarnNode *node);

@@ -1,5 +1,4 @@
 /* Edits that change a network's shape, but not how it is joined. */
-#include "core/graph/edit.h"
 #include "core/network/draft.h"
 #include "core/network/drape.h"
 
@@ -234,18 +233,4 @@ void tarn_network_reverse(TarnNetwork **network, const TarnSelection *selection)
             draft_set_number(&draft, TARN_POINTS, point, "bank_deg", -old->points[point].bank_deg);
     }
     draft_finish(&draft);
-}
-
-bool tarn_edit_set_network(TarnGraph *graph, const char *id, const TarnNetwork *network,
-                           GError **error)
-{
-    static const char *const keys[] = {"points", "segments"};
-    for (TarnNetworkTable table = TARN_POINTS; table <= TARN_SEGMENTS; table++) {
-        const TarnNode *node = tarn_graph_require(graph, id, error);
-        GVariant *rows = tarn_network_count(network, table) ? network->tables[table] : NULL;
-        if (!node || (tarn_object_get(node->params, keys[table]) != rows &&
-                      !tarn_edit_set_param(graph, id, keys[table], rows, error)))
-            return false;
-    }
-    return true;
 }

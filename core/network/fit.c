@@ -255,8 +255,7 @@ static bool keeps_limits(const TarnKnot *span, const TarnFitLimits *limits)
     return true;
 }
 
-/* Halves a stretch, unless a neighbour is far longer: that one then sets the grade at their point.
- */
+/* Halves a stretch; or a far longer neighbour, since that sets the grade at their point. */
 static bool halve_near(const Line *line, guint from, guint to)
 {
     guint before = from;

@@ -1,7 +1,5 @@
 #include "core/network/meeting.h"
 
-static const double headroom_m = 2;
-
 typedef struct Level {
     gint64 place;
     struct Level *next; /* at the same place */
@@ -22,7 +20,7 @@ guint *tarn_paths_meetings(const TarnShapes *paths)
             Level *first = g_hash_table_lookup(places, &levels[i]);
             Level *met = first;
             while (met && !met->draped && !path->draped &&
-                   fabs(knots[met - levels].at[2] - knots[i].at[2]) >= headroom_m)
+                   fabs(knots[met - levels].at[2] - knots[i].at[2]) >= TARN_MEETING_HEADROOM_M)
                 met = met->next;
             if (met) {
                 meetings[i] = meetings[met - levels] = (guint)(met - levels);

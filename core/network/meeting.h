@@ -3,6 +3,8 @@
 
 #include "core/geometry/bezier.h"
 
+#define TARN_MEETING_HEADROOM_M 2.0 /* paths this far above each other do not meet */
+
 /* The same for places that round to one centimetre on the map. */
 static inline gint64 tarn_place_key(const double at[2])
 {
@@ -16,6 +18,5 @@ static inline guint tarn_place_hash(const void *key)
 }
 
 /* By knot: a number that it shares with those that it meets, which is the first one's; or G_MAXUINT
- * if it meets none and is no path's end. Knots that lie 2 m or more above each other do not meet.
- */
+ * if it meets none and is no path's end. */
 guint *tarn_paths_meetings(const TarnShapes *paths);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { POSITION, Z, HEIGHT, WIDTH, BANK, FALLOFF, HANDLES, DIRECTION, POINT_COLUMNS };
+enum { POSITION, Z, HEIGHT, WIDTH, BANK, FALLOFF, HANDLES, DIRECTION };
 enum {
     FROM,
     TO,
@@ -17,7 +17,7 @@ enum {
     TO_HANDLE,
     FROM_TURN,
     TO_TURN,
-    SEGMENT_COLUMNS
+    MOST_COLUMNS /* a point has fewer */
 };
 
 static const TarnChoice heights[] = {
@@ -100,7 +100,7 @@ bool tarn_node_holds_network(const TarnNode *node)
 typedef struct {
     TarnNetworkTable table;
     const TarnParam *columns;
-    GVariant *defaults[SEGMENT_COLUMNS];
+    GVariant *defaults[MOST_COLUMNS];
 } Reader;
 
 static TarnNetworkRow read_cells(const Reader *reader, GVariant *boxed, GVariant **cells)
@@ -137,7 +137,7 @@ static int choice_of(const Reader *reader, GVariant **cells, int column)
 
 static TarnPoint read_point(const Reader *reader, GVariant *boxed)
 {
-    GVariant *cells[SEGMENT_COLUMNS];
+    GVariant *cells[MOST_COLUMNS];
     TarnPoint point = {read_cells(reader, boxed, cells)};
     tarn_value_as_numbers(cells[POSITION], point.at, 2);
     point.z_m = tarn_value_as_number(cells[Z]);
@@ -152,7 +152,7 @@ static TarnPoint read_point(const Reader *reader, GVariant *boxed)
 
 static TarnSegment read_segment(const Reader *reader, GVariant *boxed)
 {
-    GVariant *cells[SEGMENT_COLUMNS];
+    GVariant *cells[MOST_COLUMNS];
     TarnNetworkRow row = read_cells(reader, boxed, cells);
     return (TarnSegment){row,
                          {text_of(cells[FROM]), text_of(cells[TO])},

@@ -4,7 +4,6 @@
 #include "core/network/meeting.h"
 
 static const double stray_m = 0.5; /* of an edge from the curve */
-static const double headroom_m = 2;
 
 typedef struct {
     double at[3];
@@ -63,7 +62,7 @@ static void find_landing(Graph *graph, guint feature, guint knot, GArray *found)
                 tarn_span_at(&knots[span], tarn_span_nearest(&knots[span], at[0], at[1]));
             double away_m = hypot(near.at[0] - at[0], near.at[1] - at[1]);
             if (away_m >= least_m || away_m > MAX(near.width_m / 2, stray_m) ||
-                fabs(near.at[2] - at[2]) >= headroom_m)
+                fabs(near.at[2] - at[2]) >= TARN_MEETING_HEADROOM_M)
                 continue;
             least_m = away_m;
             best.feature = g_array_index(found, guint, i);

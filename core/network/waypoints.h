@@ -1,5 +1,4 @@
-/* Paths as a graph of straight edges, for games' characters and maps. docs/paths.md has the form.
- */
+/* Paths as a graph of straight edges, for games' characters and maps. See docs/paths.md. */
 #pragma once
 
 #include "core/geometry/shapes.h"

@@ -3,8 +3,7 @@
 static const TarnParam params[] = {
     {"profile", N_("Profile"),
      N_("The cross-section, from outside on the left to inside on the right, with the outline in "
-        "the "
-        "middle. Its left end is the ground as it was."),
+        "the middle. Its left end is the ground as it was."),
      TARN_PARAM_CURVE, .initial_json = "[[0, 0], [0.12, 0.02], [0.88, 0.98], [1, 1]]"},
     {"height_m", N_("Height"), N_("What the curve's full height stands for. Below 0 it digs."),
      .unit = "m", .initial = 40, .range = {-1e5, 1e5}, .slider = {-100, 100}},

@@ -47,8 +47,7 @@ static const GEOSGeometry *linework(TarnGeos *geos, const TarnShapes *paths, boo
         g_ptr_array_add(
             lines, (void *)tarn_geos_line(geos, (TarnCorner *)(void *)corners->data, corners->len));
     }
-    const GEOSGeometry *all =
-        tarn_geos_union(geos, (const GEOSGeometry *const *)lines->pdata, lines->len);
+    const GEOSGeometry *all = tarn_geos_union(geos, lines);
     return lines->len == 1 ? tarn_geos_keep(geos, GEOSUnaryUnion_r(geos->handle, all)) : all;
 }
 

@@ -82,13 +82,14 @@ const GEOSGeometry *tarn_geos_polygon(TarnGeos *geos, const TarnCorner *corners,
     return valid_polygon(geos, new_ring(geos, corners, count), NULL, 0);
 }
 
-const GEOSGeometry *tarn_geos_union(TarnGeos *geos, const GEOSGeometry *const *parts, guint count)
+const GEOSGeometry *tarn_geos_union(TarnGeos *geos, const GPtrArray *parts)
 {
+    guint count = parts->len;
     if (count < 2)
-        return count ? parts[0] : tarn_geos_keep(geos, NULL);
+        return count ? parts->pdata[0] : tarn_geos_keep(geos, NULL);
     g_autoptr(GPtrArray) copies = g_ptr_array_sized_new(count);
     for (guint i = 0; i < count; i++)
-        g_ptr_array_add(copies, GEOSGeom_clone_r(geos->handle, parts[i]));
+        g_ptr_array_add(copies, GEOSGeom_clone_r(geos->handle, parts->pdata[i]));
     const GEOSGeometry *all =
         tarn_geos_keep(geos, GEOSGeom_createCollection_r(geos->handle, GEOS_GEOMETRYCOLLECTION,
                                                          (GEOSGeometry **)copies->pdata, count));
@@ -112,7 +113,7 @@ const GEOSGeometry *tarn_geos_area(TarnGeos *geos, const TarnShapes *areas, cons
         g_ptr_array_add(
             parts, (void *)valid_polygon(geos, outline, (GEOSGeometry **)holes->pdata, holes->len));
     }
-    return tarn_geos_union(geos, (const GEOSGeometry *const *)parts->pdata, parts->len);
+    return tarn_geos_union(geos, parts);
 }
 
 GArray *tarn_geos_corners(TarnGeos *geos, const GEOSGeometry *line)

@@ -29,8 +29,8 @@ const GEOSGeometry *tarn_geos_area(TarnGeos *geos, const TarnShapes *areas,
 
 const GEOSGeometry *tarn_geos_line(TarnGeos *geos, const TarnCorner *corners, guint count);
 
-/* The ground that any of them covers. */
-const GEOSGeometry *tarn_geos_union(TarnGeos *geos, const GEOSGeometry *const *parts, guint count);
+/* The ground that any of these geometries covers. */
+const GEOSGeometry *tarn_geos_union(TarnGeos *geos, const GPtrArray *parts);
 
 /* Adds a geometry's polygons as one area. Returns NULL, and adds nothing, if it has none. */
 TarnFeature *tarn_geos_add_area(TarnGeos *geos, TarnShapes *areas, const char *id,

@@ -42,7 +42,7 @@ static const GEOSGeometry *grow_edges(TarnGeos *geos, const GArray *edges, doubl
         g_ptr_array_add(parts, (void *)grow(geos, stretch, radius_m + by_m,
                                             at_an_end || end > first + 1 ? corners : 0));
     }
-    return tarn_geos_union(geos, (const GEOSGeometry *const *)parts->pdata, parts->len);
+    return tarn_geos_union(geos, parts);
 }
 
 static const GEOSGeometry *grow_shape(TarnGeos *geos, const TarnShapes *shapes, guint index,
@@ -100,8 +100,7 @@ static void add_dissolved(TarnRun *run, TarnGeos *geos, TarnShapes *areas)
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (guint i = 0; i < tarn_shapes_size(shapes) && tarn_run_goes_on(run); i++)
         g_ptr_array_add(parts, (void *)grow_shape(geos, shapes, i, MAX(by_m, 0), corners));
-    const GEOSGeometry *all =
-        tarn_geos_union(geos, (const GEOSGeometry *const *)parts->pdata, parts->len);
+    const GEOSGeometry *all = tarn_geos_union(geos, parts);
     all = by_m < 0 ? grow(geos, all, by_m, corners) : all;
     tarn_geos_add_area(geos, areas, "all", NULL,
                        round_off(geos, all, tarn_node_number(run->node, "rounding_m")));

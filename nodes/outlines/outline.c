@@ -265,9 +265,8 @@ static void dissolve(TarnRun *run)
                 parts,
                 (void *)tarn_geos_area(
                     geos, areas, tarn_shapes_feature(areas, g_array_index(cluster, guint, k))));
-        tarn_geos_add_area(
-            geos, whole, tarn_shapes_feature(areas, i)->id, NULL,
-            tarn_geos_union(geos, (const GEOSGeometry *const *)parts->pdata, parts->len));
+        tarn_geos_add_area(geos, whole, tarn_shapes_feature(areas, i)->id, NULL,
+                           tarn_geos_union(geos, parts));
         tarn_geos_forget(geos);
     }
     if (geos->fault)

@@ -12,13 +12,13 @@ typedef bool (*TarnCoatFill)(TarnRun *run, TarnRect rect, float *planes);
 void tarn_coat_run(TarnRun *run, TarnCoatFill fill);
 
 /* Sets the outputs `out` and `coverage`. A part of the product reaches reach_m beyond its bounds.
- * Without a plane for what lies beneath, it reads `in`.
- */
+ * Without a plane for what lies beneath, it reads `in`. */
 void tarn_expand_coat(TarnExpansion *expansion, const char *name, void (*run)(TarnRun *),
                       TarnPlane product, double reach_m, TarnPlane beneath);
 
-/* The expand function of a layer with tiles of paint. */
-void tarn_expand_paint(TarnExpansion *expansion);
+/* Only the coverage of a coat of one value. It sets no output. */
+TarnPlane tarn_expand_coat_coverage(TarnExpansion *expansion, const char *name,
+                                    void (*run)(TarnRun *), TarnPlane product);
 
 /* clang-format off */
 #define COVERAGE_OUTPUT(help) {"coverage", N_("Coverage"), help, .meaning = TARN_MEANS_MASK}

@@ -1,5 +1,5 @@
 #include "core/paint/paint.h"
-#include "nodes/paint/coat.h"
+#include "nodes/paint/tiles.h"
 
 static const TarnParam params[] = {
     TARN_PAINT_SPAN_PARAM,
@@ -17,8 +17,8 @@ const TarnNodeType tarn_paint_type = {
     .family = N_("Paint"),
     .keywords = "sculpt brush raise lower smooth flatten ramp erase hand touch up edit height mask",
     .help = N_("Heights or a mask that you sculpt and paint with brushes in the viewport. What you "
-               "raise or "
-               "lower follows later changes beneath; what you flatten or paint stays as it is."),
+               "raise or lower follows later changes beneath; what you flatten or paint stays as "
+               "it is."),
     .initial_blend = "normal",
     .outputs = PORTS(FIELD_OUTPUT, COVERAGE_OUTPUT(N_("Where the paint hides what lies beneath."))),
     .params = params,

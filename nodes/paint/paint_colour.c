@@ -1,5 +1,5 @@
 #include "core/paint/paint.h"
-#include "nodes/paint/coat.h"
+#include "nodes/paint/tiles.h"
 
 const TarnNodeType tarn_paint_colour_type = {
     "paint_colour",

@@ -1,3 +1,4 @@
+/* The stages of terraform.h. terraform.c is the node of that name. */
 #include "nodes/paths/terraform.h"
 
 #include "nodes/paths/pieces.h"

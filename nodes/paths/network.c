@@ -9,8 +9,13 @@ static const TarnParam params[] = {TARN_NETWORK_PARAMS,
                                    STRUCTURES_PARAM_AT(TARN_BUILD_STRUCTURES),
                                    {0}};
 
-static const TarnPreset presets[] = {{"road", N_("Paved road"), JSON({"meshes": "all"})},
-                                      SECTION_PRESETS, {0}};
+/* clang-format off */
+static const TarnPreset presets[] = {
+    {"road", N_("Paved road"), JSON({"meshes": "all"})},
+    SECTION_PRESETS,
+    {0},
+};
+/* clang-format on */
 
 /* The node's last result, from which the next takes all that an edit has not reached. Any earlier
  * one would serve, and no other stage sees it, so each run replaces it in place. */

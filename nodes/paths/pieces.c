@@ -188,7 +188,6 @@ static void finish_path(const Cutter *cutter, guint first, const End *ends, guin
     for (TarnPiece *piece = pieces; piece < pieces + count; piece++) {
         /* The bed goes on a little, so that any grid that resolves it has samples past its end. */
         double apron_m = MIN(piece->widest_m, most_apron_m);
-        piece->on_ground = !ends[end].structure;
         piece->room_m[0] = portals[0] ? (float)(apron_m + piece->repeats[0]) : endless_m;
         piece->room_m[1] = portals[1] ? (float)(apron_m + length_m - piece->repeats[1]) : endless_m;
         for (int i = 0; i < 2; i++)

@@ -9,14 +9,14 @@
 
 /* As in shaders/paths/pieces.glsl. Pairs hold the values at its start and its end. */
 typedef struct {
-    int32_t sample[2];  /* near its start. Places are relative to it, so they stay precise. */
-    float start[2];     /* from that sample */
-    float chord[2];     /* from its start to its end */
-    float bulge_m;      /* the most that it strays from the chord */
-    float widest_m;     /* half of its width */
-    float heights[2];   /* the lowest and the highest of its edges, with their banking */
-    float farthest_m;   /* its larger falloff */
-    float on_ground;    /* 0 on a bridge */
+    int32_t sample[2]; /* near its start. Places are relative to it, so they stay precise. */
+    float start[2];    /* from that sample */
+    float chord[2];    /* from its start to its end */
+    float bulge_m;     /* the most that it strays from the chord */
+    float widest_m;    /* half of its width */
+    float heights[2];  /* the lowest and the highest of its edges, with their banking */
+    float farthest_m;  /* its larger falloff */
+    float unused;
     float power[2][2];  /* the factors of t and t² on the map */
     float z[4];         /* the factors of 1, t, t² and t³ */
     float half_m[2];    /* of its width */

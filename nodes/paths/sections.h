@@ -7,7 +7,7 @@
 /* clang-format off */
 #define ANY_SECTION_PARAMS \
     CARVE_PARAM(TARN_CARVE_REPLACE), PATH_AT_PARAM(0), RAISE_PARAM, BED_PARAMS(0.12, 0, 0.5), \
-    RUT_PARAMS(0), \
+    RUT_PARAMS, \
     {"wet", N_("Holds water"), N_("Fills the bed to its edges, and adds outputs for that water."), \
      TARN_PARAM_TOGGLE, .group = N_("Bed")}, \
     SIDE_PARAMS(1, 5, 50, 36), DISTANCE_PARAM, PATTERN_PARAMS

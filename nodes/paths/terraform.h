@@ -80,9 +80,9 @@ TarnPlane tarn_expand_drape(TarnExpansion *expansion, TarnPlane paths, TarnPlane
      .initial = (blend), .range = {0.01, 1e3}, .slider = {0.1, 30}, .logarithmic = true, \
      .group = N_("Bed")}
 
-#define RUT_PARAMS(depth) \
+#define RUT_PARAMS \
     {"rut_m", N_("Rut depth"), N_("Of the wheel ruts, which show on grids finer than 0.5 m."), \
-     .unit = "m", .initial = (depth), .range = {0, 5}, .slider = {0, 0.3}, .group = N_("Bed")}, \
+     .unit = "m", .range = {0, 5}, .slider = {0, 0.3}, .group = N_("Bed")}, \
     {"rut_gauge_m", N_("Rut gauge"), \
      N_("From one rut to the other. A path with room for two lanes has two pairs."), .unit = "m", \
      .initial = 1.6, .range = {0.1, 50}, .slider = {0.5, 4}, .group = N_("Bed")}
@@ -132,13 +132,9 @@ TarnPlane tarn_expand_drape(TarnExpansion *expansion, TarnPlane paths, TarnPlane
      N_("Turns every other copy round, so that any heightmap repeats without a seam."), \
      TARN_PARAM_TOGGLE, .initial = 1, .group = N_("Pattern")}
 
-/* The section of a road, a railway or a street, and that of a river. */
-#define ROAD_SECTION_PARAMS(rut) \
-    CARVE_PARAM(TARN_CARVE_REPLACE), BED_PARAMS(0.12, 0, 0.5), RUT_PARAMS(rut), \
+#define ROAD_SECTION_PARAMS \
+    CARVE_PARAM(TARN_CARVE_REPLACE), BED_PARAMS(0.12, 0, 0.5), RUT_PARAMS, \
     SIDE_PARAMS(1, 5, 50, 36), DISTANCE_PARAM
-#define RIVER_SECTION_PARAMS \
-    CARVE_PARAM(TARN_CARVE_MIN), PATH_AT_PARAM(1), BED_PARAMS(0.5, 0.06, 3), \
-    SIDE_PARAMS(0, 12, 35, 30), DISTANCE_PARAM
 
 #define PATHS_OUTPUT {"paths", N_("Paths"), N_("The centre lines."), TARN_DATA_PATHS}
 #define TERRAFORM_OUTPUTS \

@@ -126,8 +126,7 @@ static void add_land(Step *step, guint i, const TarnTraffic *own)
     }
     double push = (rates[1] - rates[0]) / (2 * off_m);
     double tilt = (spots[1].ground - spots[0].ground) / (2 * off_m);
-    /* A move that is large beside a bend's radius is not the straight line that this takes it for.
-     */
+    /* A move that is large beside a bend's radius is not straight, as this takes it to be. */
     double stiffness = tarn_land_turn_rate(land, joint->curvature) * pow(joint->curvature, 2) +
                        0.1 * land->rules.earthworks_cost * tilt * tilt +
                        (fabs(push) + 0.02) / step->stride_m;

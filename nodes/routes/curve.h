@@ -14,6 +14,3 @@ typedef struct {
 bool tarn_add_curve(TarnShapes *paths, const TarnLand *land, const GArray *line, guint first,
                     guint last, const TarnFooting *footings, const TarnCurveStyle *style,
                     GError **error);
-
-/* What each of a line's points stands on. flyovers (TarnFlyover) are where it crosses itself. */
-TarnFooting *tarn_choose_footings(const TarnLand *land, const GArray *line, const GArray *flyovers);

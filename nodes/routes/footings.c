@@ -1,4 +1,4 @@
-#include "nodes/routes/curve.h"
+#include "nodes/routes/footings.h"
 
 #include "nodes/routes/crossings.h"
 

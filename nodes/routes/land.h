@@ -36,7 +36,7 @@ typedef struct {
     double apart_m;   /* from how far another line counts as beside it */
 } TarnLand;
 
-#define TARN_TURN_RATE 1.2
+#define TARN_TURN_RATE 1.2   /* see tarn_land_turn_rate */
 #define TARN_HEADROOM_M 7.0  /* of one line over another */
 #define TARN_FREEBOARD_M 2.5 /* of a bridge over water */
 #define TARN_COVER_M 8.0     /* the least over a tunnel */

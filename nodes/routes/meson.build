@@ -1,6 +1,7 @@
 node_types += {'routes': ['road', 'road_network', 'rail']}
 node_sources += files(
   'align.c',
+  'bends.c',
   'crossings.c',
   'curve.c',
   'footings.c',

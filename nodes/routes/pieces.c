@@ -49,6 +49,13 @@ GArray *tarn_route_recall(const TarnRoute *route, TarnKey digest)
                 : NULL;
 }
 
+bool tarn_route_fail(const TarnRoute *route, guint leg, const char *reason, GError **error)
+{
+    const TarnRouteOrder *order = route->order;
+    return tarn_fail(error, order->fault_format, order->numbers[leg], order->numbers[leg + 1],
+                     reason);
+}
+
 TarnResource *tarn_route_usable_paths(const TarnRouter *router, const TarnShapes *existing)
 {
     TarnShapes *usable = tarn_shapes_new(TARN_DATA_PATHS);

@@ -1,4 +1,4 @@
-/* What route.c and pieces.c share: the stretches of a route that must be built. */
+/* What route.c, pieces.c and bends.c share: the stretches of a route that must be built. */
 #pragma once
 
 #include "nodes/routes/route.h"
@@ -25,6 +25,14 @@ static inline TarnRoutePiece *tarn_route_piece(const TarnRoute *route, guint ind
     return &g_array_index(route->pieces, TarnRoutePiece, index);
 }
 
+static inline bool tarn_piece_leads_to(const TarnRoutePiece *piece, const TarnRoutePiece *next)
+{
+    return !piece->junction[1] && !next->junction[0] && tarn_apart_m(&piece->to, &next->from) == 0;
+}
+
+/* Sets the error that names the leg, and returns false. */
+bool tarn_route_fail(const TarnRoute *route, guint leg, const char *reason, GError **error);
+
 /* A key for work of some kind on the land in a box. */
 TarnKey tarn_route_digest(const TarnRoute *route, const char *kind, TarnBox box);
 
@@ -43,3 +51,6 @@ bool tarn_route_search(TarnRoute *route, guint piece, GError **error);
 
 /* Divides a piece where it first crosses a road on the level, to meet that at a junction. */
 void tarn_route_find_crossroads(TarnRoute *route, guint piece);
+
+/* bends.c: makes one curve wherever two pieces meet, or a railway meets another. */
+bool tarn_route_join_pieces(const TarnRoute *route, GError **error);

@@ -13,13 +13,15 @@ static const TarnParam params[] = {
     {0},
 };
 
+/* clang-format off */
 static const TarnPreset presets[] = {
     {"narrow_gauge", N_("Mountain narrow gauge"),
-     JSON({"max_grade" : 0.06, "min_radius_m" : 60, "width_m" : 3.5, "curviness" : 0.75})},
-     {"branch", N_("Branch line"), JSON({"max_grade" : 0.025, "min_radius_m" : 250})},
-      {"main", N_("Main line"), JSON({"max_grade" : 0.015, "min_radius_m" : 600, "width_m" : 10})},
-       {0},
+     JSON({"max_grade": 0.06, "min_radius_m": 60, "width_m": 3.5, "curviness": 0.75})},
+    {"branch", N_("Branch line"), JSON({"max_grade": 0.025, "min_radius_m": 250})},
+    {"main", N_("Main line"), JSON({"max_grade": 0.015, "min_radius_m": 600, "width_m": 10})},
+    {0},
 };
+/* clang-format on */
 
 const TarnNodeType tarn_rail_type = {
     "rail",

@@ -1,8 +1,8 @@
 #include "nodes/routes/pathfinder.h"
 
 static const TarnParam params[] = {
-    WAYPOINT_PARAMS,        ROAD_TYPE_PARAM,  LIMIT_PARAMS(0.1, 15, 7, 3.5), COST_PARAMS,
-    ROAD_SECTION_PARAMS(0), STRUCTURES_PARAM, SEARCH_PARAMS(5000, 40000),    {0},
+    WAYPOINT_PARAMS,     ROAD_TYPE_PARAM,  LIMIT_PARAMS(0.1, 15, 7, 3.5), COST_PARAMS,
+    ROAD_SECTION_PARAMS, STRUCTURES_PARAM, SEARCH_PARAMS(5000, 40000),    {0},
 };
 
 extern const TarnNodeType tarn_road_type;

@@ -13,7 +13,7 @@ static const TarnParam params[] = {
     ROAD_TYPE_PARAM,
     LIMIT_PARAMS(0.1, 15, 7, 3.5),
     COST_PARAMS,
-    ROAD_SECTION_PARAMS(0),
+    ROAD_SECTION_PARAMS,
     STRUCTURES_PARAM,
     SEARCH_PARAMS(5000, 40000),
     {0},

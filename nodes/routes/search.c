@@ -17,7 +17,7 @@ enum {
     QUOTA = 14,
     SWEEPS = 2,
     SLOTS = 1 << 15,
-    GRADES = 4096, /* of the guide's cost, for finding levels */
+    COST_STEPS = 4096, /* of the guide's cost, for finding levels */
     NONE = -1,
 };
 
@@ -43,7 +43,7 @@ typedef struct {
     int levels, level;
     double top_cost;
     double mean_rate; /* the guide's cost of a metre, over its whole way */
-    int level_of[GRADES];
+    int level_of[COST_STEPS];
     TarnQueue *queues; /* BINS for each level */
     Slot *slots;       /* the best that each cell has seen, as far as there is room */
     GArray *states;
@@ -93,17 +93,17 @@ static void make_levels(Search *search, const GArray *way, double least_m)
     search->top_cost = steps[0].cost + 1;
     search->mean_rate = search->top_cost / MAX(MAX(steps[0].length_m, least_m), 1);
     guint k = way->len - 1;
-    for (int i = 0; i < GRADES; i++) {
-        double cost = search->top_cost * i / GRADES;
+    for (int i = 0; i < COST_STEPS; i++) {
+        double cost = search->top_cost * i / COST_STEPS;
         while (k > 1 && steps[k - 1].cost < cost)
             k--;
         const TarnGuideStep *far = &steps[k ? k - 1 : 0];
         double share = (cost - steps[k].cost) / MAX(far->cost - steps[k].cost, 1e-6);
         double length_m =
             steps[k].length_m + (far->length_m - steps[k].length_m) * CLAMP(share, 0, 1);
-        search->level_of[i] = (int)(MAX(length_m, least_m * i / GRADES) / search->step_m);
+        search->level_of[i] = (int)(MAX(length_m, least_m * i / COST_STEPS) / search->step_m);
     }
-    search->levels = search->level_of[GRADES - 1] + 1;
+    search->levels = search->level_of[COST_STEPS - 1] + 1;
     search->queues = g_new0(TarnQueue, (size_t)search->levels * BINS);
 }
 
@@ -152,7 +152,8 @@ static void enqueue(Search *search, const TarnTravel *travel, const TarnSpot *sp
     if (slot->cell == entry.cell && slot->key <= entry.key)
         return;
     *slot = (Slot){entry.cell, entry.key};
-    int level = search->level_of[(int)MIN(progress / search->top_cost * GRADES, GRADES - 1)];
+    int level =
+        search->level_of[(int)MIN(progress / search->top_cost * COST_STEPS, COST_STEPS - 1)];
     level = MIN(level, search->level);
     search->passed_on += level < search->level && level >= search->level - 6;
     tarn_queue_push(&search->queues[level * BINS + sector(travel->pose.heading, BINS)], entry);

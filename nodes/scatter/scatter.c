@@ -7,6 +7,7 @@ enum { LARGER_THINGS = SOWING_FIELDS, FIRST_AVOIDED, FINEST_OWN_GRID = 2049 };
 
 static const char *const field_ports[SOWING_FIELDS] = {"terrain", "density", "water", "biome"};
 
+/* clang-format off */
 static const TarnParam params[] = {
     SEED_PARAM,
     {"spacing_m", N_("Spacing"), N_("The least distance between two points."), .unit = "m",
@@ -14,29 +15,30 @@ static const TarnParam params[] = {
     {"amount", N_("Amount"), N_("Multiplies the density."), .initial = 1, .range = {0, 1}},
     {"species", N_("Species"), N_("What grows, and how it varies."), TARN_PARAM_TABLE,
      .initial_json = JSON([{"id": "conifer"}]), .named_rows = true, .columns = species_columns},
-     {"clumping", N_("Clumping"), N_("Opens clearings, until at 1 only clumps are left."),
-      .range = {0, 1}},
-     {"stands", N_("Pure stands"),
-      N_("How far each species keeps to patches of its own. Ratios hold exactly only at 0."),
-      .range = {0, 1}},
-     {"clump_m", N_("Clump size"), N_("How large clumps, clearings and stands are."), LENGTH(120)},
-     {"least_slope_deg", N_("Least slope"), N_("Nothing grows on flatter ground."), .unit = "°",
-      .range = {0, 90}, .group = N_("Ground")},
-     {"most_slope_deg", N_("Most slope"), N_("Nothing grows on steeper ground."), .unit = "°",
-      .initial = 90, .range = {0, 90}, .group = N_("Ground")},
-     {"softness_deg", N_("Softness"), N_("How far within those limits it begins to thin out."),
-      .unit = "°", .initial = 6, .range = {0, 45}, .group = N_("Ground")},
-     {"clearance_m", N_("Clearance"), N_("How far it keeps from what it avoids."), .unit = "m",
-      .initial = 2, .range = {0, 1e4}, .slider = {0, 30}, .group = N_("Ground")},
-     {"deepest_m", N_("Deepest water"), N_("The deepest of the input Water that it stands in."),
-      .unit = "m", .initial = 0.02, .range = {0, 1e4}, .slider = {0, 2}, .group = N_("Ground")},
-     {"under_sea", N_("Under the sea"), N_("Also grows below the sea level."), TARN_PARAM_TOGGLE,
-      .group = N_("Ground")},
-     {"grid", N_("Grid"),
-      N_("The size at which it reads its inputs. 0 takes the world's, up to 2049."),
-      TARN_PARAM_INTEGER, .range = {0, 8193}, .slider = {0, 4097}, .group = N_("Quality")},
-     {0},
+    {"clumping", N_("Clumping"), N_("Opens clearings, until at 1 only clumps are left."),
+     .range = {0, 1}},
+    {"stands", N_("Pure stands"),
+     N_("How far each species keeps to patches of its own. Ratios hold exactly only at 0."),
+     .range = {0, 1}},
+    {"clump_m", N_("Clump size"), N_("How large clumps, clearings and stands are."), LENGTH(120)},
+    {"least_slope_deg", N_("Least slope"), N_("Nothing grows on flatter ground."), .unit = "°",
+     .range = {0, 90}, .group = N_("Ground")},
+    {"most_slope_deg", N_("Most slope"), N_("Nothing grows on steeper ground."), .unit = "°",
+     .initial = 90, .range = {0, 90}, .group = N_("Ground")},
+    {"softness_deg", N_("Softness"), N_("How far within those limits it begins to thin out."),
+     .unit = "°", .initial = 6, .range = {0, 45}, .group = N_("Ground")},
+    {"clearance_m", N_("Clearance"), N_("How far it keeps from what it avoids."), .unit = "m",
+     .initial = 2, .range = {0, 1e4}, .slider = {0, 30}, .group = N_("Ground")},
+    {"deepest_m", N_("Deepest water"), N_("The deepest of the input Water that it stands in."),
+     .unit = "m", .initial = 0.02, .range = {0, 1e4}, .slider = {0, 2}, .group = N_("Ground")},
+    {"under_sea", N_("Under the sea"), N_("Also grows below the sea level."), TARN_PARAM_TOGGLE,
+     .group = N_("Ground")},
+    {"grid", N_("Grid"),
+     N_("The size at which it reads its inputs. 0 takes the world's, up to 2049."),
+     TARN_PARAM_INTEGER, .range = {0, 8193}, .slider = {0, 4097}, .group = N_("Quality")},
+    {0},
 };
+/* clang-format on */
 
 /* args has a bit for each field that is wired. */
 static void run_scatter(TarnRun *run)

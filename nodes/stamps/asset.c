@@ -1,5 +1,6 @@
 #include "nodes/stamps/stamps.h"
 
+/* clang-format off */
 static const TarnParam params[] = {
     {"objects", N_("Parts"), N_("The objects that it holds, which may be other assets."),
      TARN_PARAM_TABLE, .columns = tarn_part_columns, .own_editor = true},
@@ -10,15 +11,16 @@ static const TarnParam params[] = {
      TARN_PARAM_TABLE, .columns = tarn_behaviour_columns,
      .initial_json = JSON([{"id": "height", "name": "height"},
                            {"id": "footprint", "name": "footprint", "writes": "value"}])},
-     {"kinds", N_("Stands for"),
-      N_("The kinds of point from scatter, settlements and paths that have its behaviours, besides "
-         "those with its name. Commas part them, and * matches anything."),
-      TARN_PARAM_TEXT},
-     {"center", N_("Shown at"), N_("Where it stands while its parts are edited."),
-      TARN_PARAM_POSITION, .unit = "m"},
-     {"level_m", N_("Shown up"), N_("The height at which it stands there."), .unit = "m",
-      .range = {-1e10, 1e10}, .slider = {0, 2000}},
-     {0}};
+    {"kinds", N_("Stands for"),
+     N_("The kinds of point from scatter, settlements and paths that have its behaviours, besides "
+        "those with its name. Commas part them, and * matches anything."),
+     TARN_PARAM_TEXT},
+    {"center", N_("Shown at"), N_("Where it stands while its parts are edited."),
+     TARN_PARAM_POSITION, .unit = "m"},
+    {"level_m", N_("Shown up"), N_("The height at which it stands there."), .unit = "m",
+     .range = {-1e10, 1e10}, .slider = {0, 2000}},
+    {0}};
+/* clang-format on */
 
 static void expand(TarnExpansion *expansion)
 {

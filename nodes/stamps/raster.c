@@ -69,7 +69,9 @@ static TarnBuffer *upload_bins(Batch *batch)
     for (guint i = 0; i < batch->brushes->len; i++) {
         TarnRect rect = bins_of(batch, &g_array_index(batch->brushes, Brush, i));
         EACH_BIN(batch, rect, bin)
-        lists[batch->counts[bin]++] = i;
+        {
+            lists[batch->counts[bin]++] = i;
+        }
     }
     return tarn_run_upload(batch->run, lists, (bins + 1 + batch->entries) * sizeof *lists);
 }
@@ -133,8 +135,10 @@ static Brush describe(const TarnRun *run, const StampBrush *from, const StampMar
 static bool has_room(const Batch *batch, TarnRect bins, guint rounds, size_t new_words)
 {
     EACH_BIN(batch, bins, bin)
-    if (batch->rounds[bin] + rounds > MOST_ROUNDS)
-        return false;
+    {
+        if (batch->rounds[bin] + rounds > MOST_ROUNDS)
+            return false;
+    }
     return batch->words->len + new_words <= MOST_SOURCE_WORDS &&
            batch->entries + (batch->brushes->len + 1) * sizeof(Brush) / 4 <= MOST_ENTRIES;
 }

@@ -21,6 +21,14 @@ static const TarnParam params[] = {
      .initial = 1},
     {0}};
 
+/* clang-format off */
+static const TarnPreset presets[] = {
+    {"blockout", N_("Soft blockout"), JSON({"combine": "smooth_max", "falloff_m": 30})},
+    {"mask", N_("Footprints"), JSON({"behaviour": "footprint"})},
+    {0},
+};
+/* clang-format on */
+
 /* The points from other nodes come first, so that what is placed by hand has the last word. */
 static TarnPlane expand_brushes(TarnExpansion *expansion, TarnPlane own)
 {
@@ -92,8 +100,7 @@ const TarnNodeType tarn_stamp_type = {
                       .meaning = TARN_MEANS_MASK},
                      {"points", N_("Points"), N_("Its own objects."), TARN_DATA_POINTS}),
     .params = params,
-    .presets = (const TarnPreset[]){
-        {"blockout", N_("Soft blockout"), JSON({"combine": "smooth_max", "falloff_m": 30})},
-         {"mask", N_("Footprints"), JSON({"behaviour": "footprint"})}, {0}}, .expand = expand,
-         .load = tarn_assets_load,
+    .presets = presets,
+    .expand = expand,
+    .load = tarn_assets_load,
 };

@@ -45,8 +45,7 @@ typedef struct {
     guint count;
 } Stamps;
 
-/* A layer's instances lie far apart in memory, so a walk asks for them well before it needs them.
- */
+/* A layer's instances lie far apart in memory, so a walk asks for them well in advance. */
 static inline StampMember stamp_member_in_turn(const Stamps *stamps, guint index)
 {
     __builtin_prefetch(stamps->members[MIN(index + 16, stamps->count - 1)].instance);
@@ -63,8 +62,8 @@ typedef struct {
     TarnBox box; /* all that it can change */
 } StampMark;
 
-bool stamp_mark(const StampBrush *brush, const Affine *object,
-                StampMark *mark); /* false if absurd */
+/* False if it lies or reaches too far to be drawn. */
+bool stamp_mark(const StampBrush *brush, const Affine *object, StampMark *mark);
 
 /* raster.c: its inputs are the Stamps, what lies beneath, and the terrain. */
 typedef enum {

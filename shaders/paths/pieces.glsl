@@ -5,7 +5,7 @@ struct Piece {
     ivec2 origin;
     vec2 start;
     vec4 chord;   // xy; its bulge; its widest half
-    vec4 extent;  // its lowest and highest edge; its farthest falloff; 1 if on the ground
+    vec4 extent;  // its lowest and highest edge; its farthest falloff
     vec4 power;   // the factors of t and t²
     vec4 z;
     vec4 section; // half widths; tilts

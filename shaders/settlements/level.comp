@@ -1,6 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Sets the buildings' pads into ground that has its streets. 
+// Sets the buildings' pads into ground that has its streets.
 #include "common/kernel.glsl"
 
 INPUT(0, ground)
