@@ -17,4 +17,6 @@ node_sources += files(
   'search.c',
   'traffic.c',
   'travel.c',
+  'types.c',
+  'waypoints.c',
 )

@@ -4,6 +4,7 @@
 #include "nodes/objects/structures.h"
 #include "nodes/paths/terraform.h"
 #include "nodes/routes/route.h"
+#include "nodes/routes/types.h"
 
 /* clang-format off */
 #define WAYPOINT_PARAMS \
@@ -89,14 +90,6 @@
            TARN_DATA_PATHS}, \
           TERRAFORM_OUTPUTS, STRUCTURES_OUTPUT)
 /* clang-format on */
-
-enum { TARN_ROAD_TYPES = 4 };
-extern const TarnPreset tarn_road_presets[TARN_ROAD_TYPES + 1];
-
-/* For `derive`: the node type whose defaults are the preset of the `type` in values. made keeps
- * them. */
-const TarnNodeType *tarn_derive_road_type(const TarnNodeType *descriptor, GVariant *values,
-                                          const TarnNodeType *made[TARN_ROAD_TYPES]);
 
 /* What a pathfinder's stage has to work with, and what it has found so far. */
 typedef struct {
