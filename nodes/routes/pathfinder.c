@@ -37,15 +37,13 @@ void tarn_expand_pathfinder(TarnExpansion *expansion, void (*run)(TarnRun *))
     TarnPlane points =
         tarn_type_input(type, "points") ? tarn_expand_input(expansion, "points", grid) : existing;
     int32_t inputs[MASKS] = {0}; /* which of the stage's inputs each mask is, if it is wired */
-    TarnStageSpec spec = {
-        "routes/find",
-        run,
-        .inputs = {{heights}, {existing}, {points}},
-        .outputs = 2,
-        .args = TARN_ARGS(inputs),
-        .products = true,
-        .params = "-carve -bed_m -bed_per_width -bed_blend_m -shoulder_m -falloff_m -profile "
-                  "-profile_curve -cut_deg -fill_deg -reach_m -distance_m -meshes"};
+    TarnStageSpec spec = {"routes/find",
+                          run,
+                          .inputs = {{heights}, {existing}, {points}},
+                          .outputs = 2,
+                          .args = TARN_ARGS(inputs),
+                          .products = true,
+                          .params = WITHOUT_TERRAFORM_PARAMS " -meshes"};
     for (int i = 0, count = FIRST_MASK; i < MASKS; i++)
         if (tarn_expand_is_wired(expansion, mask_ports[i]))
             spec.inputs[inputs[i] = count++].plane =

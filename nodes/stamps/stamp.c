@@ -1,3 +1,4 @@
+#include "nodes/products.h"
 #include "nodes/stamps/stamps.h"
 
 static const TarnParam params[] = {
@@ -37,11 +38,15 @@ static TarnPlane expand_brushes(TarnExpansion *expansion, TarnPlane own)
     const TarnPort *port = tarn_type_input(expansion->node->type, "points");
     g_autoptr(GPtrArray) keys = tarn_node_input_keys(expansion->node);
     int count = 0;
-    for (guint i = 0; i < keys->len && count < TARN_MAX_STAGE_INPUTS - 1; i++)
-        if (tarn_port_instance_number(port, keys->pdata[i]) &&
-            tarn_expand_is_wired(expansion, keys->pdata[i]))
-            spec.inputs[count++].plane =
-                tarn_expand_input(expansion, keys->pdata[i], expansion->grid);
+    for (guint i = 0; i < keys->len; i++) {
+        if (!tarn_port_instance_number(port, keys->pdata[i]) ||
+            !tarn_expand_is_wired(expansion, keys->pdata[i]))
+            continue;
+        TarnPlane points = tarn_expand_input(expansion, keys->pdata[i], expansion->grid);
+        if (count == TARN_MAX_STAGE_INPUTS - 1) /* the rest share the last input that is left */
+            points = tarn_expand_appended(expansion, spec.inputs[--count].plane, points);
+        spec.inputs[count++].plane = points;
+    }
     spec.inputs[count].plane = own;
     return tarn_expand_stage(expansion, &spec);
 }

@@ -261,6 +261,18 @@ static void moving_a_waypoint_searches_only_its_legs(void **state)
                         fresh->points->len * sizeof(TarnLinePoint));
 }
 
+static void a_change_of_section_keeps_the_paths(void **state)
+{
+    static const char *const changes[] = {"rut_m=0.2", "rut_gauge_m=2", "bed_m=1", "meshes=none"};
+    g_autoptr(TarnGraph) graph = route_graph(plain, NULL, NULL, "road", ACROSS);
+    g_autoptr(TarnResource) before = test_fetch(graph, "it.paths");
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+        test_set(&graph, "it.%s", changes[i]);
+        g_autoptr(TarnResource) after = test_fetch(graph, "it.paths");
+        assert_ptr_equal(after, before);
+    }
+}
+
 static void a_route_made_editable_keeps_its_limits(void **state)
 {
     static const struct {
@@ -437,6 +449,7 @@ int main(void)
         cmocka_unit_test(a_railway_sweeps_over_and_through),
         cmocka_unit_test(a_fault_names_the_leg_and_the_limit),
         cmocka_unit_test(moving_a_waypoint_searches_only_its_legs),
+        cmocka_unit_test(a_change_of_section_keeps_the_paths),
         cmocka_unit_test(a_route_made_editable_keeps_its_limits),
         cmocka_unit_test(the_carved_ground_meets_a_road_that_comes_back),
         cmocka_unit_test(a_road_crosses_itself_with_headroom_or_on_the_level),

@@ -55,6 +55,30 @@ static void points_from_elsewhere_are_objects(void **state)
     assert_near(value_at(graph, "fed", 50, 200), 30, 0);
 }
 
+/* More wires than a stage has inputs. Each box covers the west half of the one before. */
+static void every_wire_of_points_is_drawn_in_order(void **state)
+{
+    enum { WIRES = 14 };
+    g_autoptr(GString) more = g_string_new(NULL);
+    g_autoptr(GString) wires = g_string_new("\"points\": \"s1.points\"");
+    for (int i = 1; i <= WIRES; i++) {
+        g_string_append_printf(more,
+                               ", {\"id\": \"s%d\", \"type\": \"stamp\", \"params\": {\"objects\": "
+                               "[{\"id\": \"a\", \"position\": [%d, 50, %d], \"scale\": 20}]}}",
+                               i, 200 - 10 * i, 100 - i);
+        if (i > 1)
+            g_string_append_printf(wires, ", \"points_%d\": \"s%d.points\"", i, i);
+    }
+    g_string_append_printf(more,
+                           ", {\"id\": \"fed\", \"type\": \"stamp\", \"inputs\": {%s}, "
+                           "\"params\": {\"combine\": \"replace\"}}",
+                           wires->str);
+    g_autoptr(TarnGraph) graph = stamped("", more->str);
+    g_autoptr(TestField) drawn = field_of(graph, "fed");
+    for (int i = 1; i <= WIRES; i++)
+        assert_near(test_at_m(drawn, 205 - 10 * i, 50), 120 - i, 1e-4);
+}
+
 static const char nest[] =
     JSON(,
     {"id": "post", "type": "asset", "params": {"objects": [{"id": "p", "asset": "cube.obj", "scale": 2}]}},
@@ -257,6 +281,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_rock_writes_into_three_layers),
         cmocka_unit_test(points_from_elsewhere_are_objects),
+        cmocka_unit_test(every_wire_of_points_is_drawn_in_order),
         cmocka_unit_test(a_change_deep_in_a_prefab_reaches_its_instances),
         cmocka_unit_test(lost_assets_mark_their_objects_and_keep_them),
         cmocka_unit_test(a_lost_file_is_named_once),
