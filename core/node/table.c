@@ -152,7 +152,9 @@ bool tarn_table_check(const TarnParam *table, GVariant *value, TarnKey *digest, 
         survey = known->table == table && known->value == value ? known : NULL;
         like = !like && known->table == table && shares_an_end(known, value) ? known : like;
     }
-    if (!g_queue_remove(&latest, survey) && !(survey = survey_table(table, value, like, error)))
+    if (survey)
+        g_queue_remove(&latest, survey);
+    else if (!(survey = survey_table(table, value, like, error)))
         return false;
     g_queue_push_head(&latest, survey);
     if (latest.length > REMEMBERED)

@@ -64,7 +64,7 @@ static GVariant *grown(Mutation *self, GVariant *value, GVariant *donor)
                               member(value, below(self, member_count(value)), &key));
     donor = tarn_value_is_object(donor) && member_count(donor) ? donor : value;
     GVariant *gift = member(donor, below(self, member_count(donor)), &key);
-    g_autoptr(GVariant) other_key = g_variant_ref_sink(other_text(key));
+    g_autoptr(GVariant) other_key = g_variant_ref_sink(other_text(key ? key : ""));
     return tarn_object_with(value, donor == value ? g_variant_get_string(other_key, NULL) : key,
                             gift);
 }
