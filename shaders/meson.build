@@ -1,6 +1,8 @@
 kernel_names = []
 foreach family : ['core', 'view'] + families
-  subdir(family)
+  if import('fs').is_file(family / 'meson.build')
+    subdir(family)
+  endif
 endforeach
 
 glslang = find_program('glslangValidator', 'glslang')

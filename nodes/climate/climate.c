@@ -60,15 +60,18 @@ static const TarnParam params[] = {
     {0},
 };
 
+/* clang-format off */
 static const TarnPreset presets[] = {
     {"temperate", N_("Temperate"), JSON({"latitude_deg": 48, "rain_mm": 900})},
-     {"alpine", N_("Alpine"), JSON({"rain_mm": 1100, "lapse_c": 11, "shadow_m": 900})},
-      {"rain_shadow", N_("Wet side, dry side"),
-       JSON({"latitude_deg": 33, "rain_mm": 800, "shadow_m": 250, "lift": 5})},
-       {"tropical", N_("Tropical"), JSON({"latitude_deg": 12, "rain_mm": 2000, "wind_deg": 70})},
-        {"desert", N_("Desert"), JSON({"latitude_deg": 27, "rain_mm": 160, "flow_mm": 1500})},
-         {"polar", N_("Polar"), JSON({"latitude_deg": 64, "rain_mm": 450})}, {0},
+    {"alpine", N_("Alpine"), JSON({"rain_mm": 1100, "lapse_c": 11, "shadow_m": 900})},
+    {"rain_shadow", N_("Wet side, dry side"),
+     JSON({"latitude_deg": 33, "rain_mm": 800, "shadow_m": 250, "lift": 5})},
+    {"tropical", N_("Tropical"), JSON({"latitude_deg": 12, "rain_mm": 2000, "wind_deg": 70})},
+    {"desert", N_("Desert"), JSON({"latitude_deg": 27, "rain_mm": 160, "flow_mm": 1500})},
+    {"polar", N_("Polar"), JSON({"latitude_deg": 64, "rain_mm": 450})},
+    {0},
 };
+/* clang-format on */
 
 static float number(const TarnExpansion *expansion, const char *key)
 {

@@ -48,7 +48,7 @@ static TarnFlowTree *route(const float *heights, int side, GRand *random)
     for (int y = 0, i = 0; y < side; y++) {
         for (int x = 0; x < side; x++, i++) {
             bool edge = x == 0 || y == 0 || x == side - 1 || y == side - 1;
-            directions[i] = edge ? TARN_OUTLET : TARN_NO_DIRECTION;
+            directions[i] = edge ? TARN_OUTLET : TARN_PIT;
             uint32_t draws = g_rand_int(random);
             float steepest = 0;
             for (int way = 0; way < 8 && !edge; way++, draws >>= 4) {
@@ -137,25 +137,32 @@ static void stretch(float *samples, size_t count)
         samples[i] = most > least ? (samples[i] - least) / (most - least) : 0;
 }
 
-static void level(float *heights, int side)
+/* Takes away the plane that fits them best. */
+static void remove_tilt(float *heights, int side)
 {
     double middle = (side - 1) / 2.0;
-    double sums[4] = {0}; /* of h, h x, h y and x² */
+    double along_x = 0;
+    double along_y = 0;
+    double squares = 0;
     for (int y = 0, i = 0; y < side; y++) {
         for (int x = 0; x < side; x++, i++) {
-            sums[1] += heights[i] * (x - middle);
-            sums[2] += heights[i] * (y - middle);
-            sums[3] += (x - middle) * (x - middle);
+            along_x += heights[i] * (x - middle);
+            along_y += heights[i] * (y - middle);
+            squares += (x - middle) * (x - middle);
         }
     }
     for (int y = 0, i = 0; y < side; y++)
         for (int x = 0; x < side; x++, i++)
-            heights[i] -= (float)((sums[1] * (x - middle) + sums[2] * (y - middle)) / sums[3]);
-    stretch(heights, square(side));
-    for (size_t i = 0; i < square(side); i++)
-        sums[0] += heights[i];
-    for (size_t i = 0; i < square(side); i++)
-        heights[i] -= (float)(sums[0] / (double)square(side));
+            heights[i] -= (float)((along_x * (x - middle) + along_y * (y - middle)) / squares);
+}
+
+static void remove_mean(float *samples, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += samples[i];
+    for (size_t i = 0; i < count; i++)
+        samples[i] -= (float)(sum / (double)count);
 }
 
 /* Takes the heights. Valleys are damp, and cold air pools in them. */
@@ -173,7 +180,9 @@ static Patch *complete(float *heights, int side)
     for (size_t i = 0; i < square(side); i++)
         flow[i] = (float)MIN(log1p(counts[i] / (double)square(side) / first_share) / 6, 1);
     creep(flow, side, 0.12f);
-    level(heights, side);
+    remove_tilt(heights, side);
+    stretch(heights, square(side));
+    remove_mean(heights, square(side));
     for (size_t i = 0; i < square(side); i++) {
         patch->planes[PATCH_TEMPERATURE][i] = -flow[i];
         patch->planes[PATCH_HUMIDITY][i] = 0.1f * (flow[i] - heights[i]);

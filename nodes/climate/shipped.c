@@ -2,6 +2,8 @@
  * after Whittaker's diagram of the world's biomes. */
 #include "nodes/climate/table.h"
 
+#include "core/base/maths.h"
+
 #include <math.h>
 
 const TarnChoice biome_materials[] = {{"grass", N_("Grass")},
@@ -139,8 +141,7 @@ static BiomeCell cell_of(const Zone *zone, BiomeVariant variant)
 
 static double beyond(double value, double edge, double blend)
 {
-    double t = CLAMP(0.5 + (value - edge) / (2 * blend), 0, 1);
-    return t * t * (3 - 2 * t);
+    return tarn_ease(0.5 + (value - edge) / (2 * blend));
 }
 
 static double share_of_belt(const Belt *belts, int index, double temperature_c)

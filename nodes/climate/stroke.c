@@ -1,5 +1,7 @@
 #include "nodes/climate/stroke.h"
 
+#include "core/base/maths.h"
+
 #include <math.h>
 
 enum { SURVEY_SIZE = 513 };
@@ -78,8 +80,7 @@ int biome_survey_cell_at(const BiomeSurvey *survey, const double place_m[2], Bio
 
 static double profile(double share_of_radius)
 {
-    double t = CLAMP(2 - 2 * share_of_radius, 0, 1);
-    return t * t * (3 - 2 * t);
+    return tarn_ease(2 - 2 * share_of_radius);
 }
 
 static void touch_disc(float *weights, double column, double row, double radius, double weight)

@@ -52,17 +52,16 @@ static Fields fields_of(const TarnField *fields)
 static void weather(TarnRun *run, const Level *level, TarnRect rect, TarnField cut, Fields before,
                     Fields after)
 {
-    tarn_run_pass(
-        run, &(TarnPass){"erosion/weather",
-                         rect,
-                         {cut, before.height, before.sediment, after.flow, run->inputs[HARDNESS],
-                          run->inputs[RELIEF], after.height, after.sediment},
-                         .args = {level, sizeof *level},
-                         .cost = 5});
+    tarn_run_pass(run, &(TarnPass){"erosion/weather",
+                                   rect,
+                                   {cut, before.height, before.sediment, run->inputs[HARDNESS],
+                                    run->inputs[RELIEF], after.height, after.sediment},
+                                   .args = {level, sizeof *level},
+                                   .cost = 5});
 }
 
 /* Gives back what the land has lost at large, which acts as uplift under the rivers. */
-static void restore(TarnRun *run, const Level *level, TarnField height, const TarnField *spare,
+static void restore(TarnRun *run, const Level *level, TarnField height, TarnField spare,
                     TarnField result)
 {
     for (int32_t axis = 0; axis < 2; axis++) {
@@ -70,11 +69,56 @@ static void restore(TarnRun *run, const Level *level, TarnField height, const Ta
         args.step = axis;
         tarn_run_pass(run, &(TarnPass){"erosion/restore",
                                        run->rect,
-                                       {height, run->inputs[TARGET], axis ? spare[0] : height,
-                                        axis ? result : spare[0]},
+                                       {height, run->inputs[TARGET], axis ? spare : height,
+                                        axis ? result : spare},
                                        .args = TARN_ARGS(args),
                                        .cost = 8});
     }
+}
+
+/* What the implicit steps work in. */
+typedef struct {
+    TarnDrainage *drainage;
+    TarnField rain, totals;
+    TarnField factor, constant, limit; /* the solver's terms */
+    TarnField cut, restored;
+} Solver;
+
+/* Routes the water, and returns the heights that the rivers leave. It overwrites next. */
+static TarnField run_rivers(TarnRun *run, const Level *level, const Solver *solver, Fields now,
+                            Fields next)
+{
+    TarnDrainage *drainage = solver->drainage;
+    TarnField directions = tarn_drainage_directions(drainage);
+    TarnField breached = solver->cut;
+    TarnField settled = solver->factor;
+    TarnBytes args = {level, sizeof *level};
+    tarn_drainage_route(
+        drainage, now.height,
+        (TarnRouting){true, routing_randomness, level->seed + (uint32_t)level->step});
+    tarn_drainage_accumulate(drainage, solver->rain, solver->totals);
+    tarn_drainage_breach(drainage, now.height, breached);
+    tarn_run_pass(run, &(TarnPass){"erosion/stream_power",
+                                   run->rect,
+                                   {now.height, breached, now.flow, directions, solver->totals,
+                                    run->inputs[HARDNESS], run->inputs[RELIEF], solver->factor,
+                                    solver->constant, solver->limit, next.flow},
+                                   .args = args,
+                                   .cost = 3});
+    tarn_drainage_solve(drainage, solver->factor, solver->constant, solver->limit, solver->cut);
+    tarn_run_pass(run, &(TarnPass){"erosion/aggrade",
+                                   run->rect,
+                                   {solver->cut, next.flow, directions, run->inputs[RELIEF],
+                                    solver->factor, solver->constant, solver->limit},
+                                   .args = args,
+                                   .cost = 3});
+    tarn_drainage_solve(drainage, solver->factor, solver->constant, solver->limit, next.height);
+    tarn_run_pass(run, &(TarnPass){"erosion/settle",
+                                   run->rect,
+                                   {now.height, solver->cut, next.height, settled},
+                                   .args = args,
+                                   .cost = 2});
+    return settled;
 }
 
 static void run_global_level(TarnRun *run)
@@ -82,52 +126,28 @@ static void run_global_level(TarnRun *run)
     Level level = *(const Level *)run->args;
     TarnRect rect = run->rect;
     g_autoptr(TarnDrainage) drainage = tarn_drainage_new(run);
-    TarnField rain = tarn_run_scratch(run, rect, TARN_IMAGE_INT);
-    TarnField totals = tarn_run_scratch(run, rect, TARN_IMAGE_INT);
-    TarnField terms[5];
-    for (size_t i = 0; i < G_N_ELEMENTS(terms); i++)
-        terms[i] = tarn_run_scratch(run, rect, TARN_IMAGE_FLOAT);
+    Solver solver = {drainage,
+                     .rain = tarn_run_scratch(run, rect, TARN_IMAGE_INT),
+                     .totals = tarn_run_scratch(run, rect, TARN_IMAGE_INT),
+                     .factor = tarn_run_scratch(run, rect, TARN_IMAGE_FLOAT),
+                     .constant = tarn_run_scratch(run, rect, TARN_IMAGE_FLOAT),
+                     .limit = tarn_run_scratch(run, rect, TARN_IMAGE_FLOAT),
+                     .cut = tarn_run_scratch(run, rect, TARN_IMAGE_FLOAT),
+                     .restored = tarn_run_scratch(run, rect, TARN_IMAGE_FLOAT)};
     Fields sets[] = {fields_of(run->outputs), scratch_fields(run, rect)};
     Fields now = fields_of(run->inputs);
-    TarnField directions = tarn_drainage_directions(drainage);
-    TarnBytes args = TARN_ARGS(level);
 
     tarn_run_pass(run, &(TarnPass){"water/rain",
                                    rect,
-                                   {run->inputs[RAIN], rain},
+                                   {run->inputs[RAIN], solver.rain},
                                    .args = TARN_ARGS(level.rain_unit)});
     for (level.step = 0; level.step < level.steps && tarn_run_goes_on(run); level.step++) {
         Fields next = sets[(level.steps - 1 - level.step) % 2];
         if (level.restoring > 0 && level.step > 0) {
-            restore(run, &level, now.height, terms, terms[4]);
-            now.height = terms[4];
+            restore(run, &level, now.height, solver.factor, solver.restored);
+            now.height = solver.restored;
         }
-        tarn_drainage_route(
-            drainage, now.height,
-            (TarnRouting){true, routing_randomness, level.seed + (uint32_t)level.step});
-        tarn_drainage_accumulate(drainage, rain, totals);
-        tarn_drainage_breach(drainage, now.height, terms[2]);
-        tarn_run_pass(run, &(TarnPass){"erosion/stream_power",
-                                       rect,
-                                       {now.height, terms[2], now.flow, directions, totals,
-                                        run->inputs[HARDNESS], run->inputs[RELIEF], terms[0],
-                                        terms[1], terms[3], next.flow},
-                                       .args = args,
-                                       .cost = 3});
-        tarn_drainage_solve(drainage, terms[0], terms[1], terms[3], terms[2]);
-        tarn_run_pass(run, &(TarnPass){"erosion/aggrade",
-                                       rect,
-                                       {terms[2], next.flow, directions, run->inputs[RELIEF],
-                                        terms[0], terms[1], terms[3]},
-                                       .args = args,
-                                       .cost = 3});
-        tarn_drainage_solve(drainage, terms[0], terms[1], terms[3], next.height);
-        tarn_run_pass(run, &(TarnPass){"erosion/settle",
-                                       rect,
-                                       {now.height, terms[2], next.height, terms[0]},
-                                       .args = args,
-                                       .cost = 2});
-        weather(run, &level, rect, terms[0], now, next);
+        weather(run, &level, rect, run_rivers(run, &level, &solver, now, next), now, next);
         now = next;
     }
 }

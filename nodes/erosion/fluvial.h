@@ -2,6 +2,7 @@
 #pragma once
 
 #include "nodes/erosion/pyramid.h"
+#include "nodes/water/catchment.h"
 
 /* The land on one level. */
 typedef struct {
@@ -40,14 +41,12 @@ void tarn_fluvial_outputs(TarnExpansion *expansion, TarnLand land);
 TarnPlane tarn_fluvial_steps(TarnExpansion *expansion, const TarnFluvial *settings, TarnPlane input,
                              int steps);
 
-#define FLUVIAL_INPUTS                                                                             \
-    {"hardness", N_("Hardness"), N_("From 0 to 1. Hard rock resists, and stands steeper."),        \
-     .optional = true},                                                                            \
-    {                                                                                              \
-        "rain", N_("Rain"), N_("From 0 to 4, where 1 is usual."), .optional = true, .unwired = 1   \
-    }
-
 /* clang-format off */
+#define FLUVIAL_INPUTS \
+    {"hardness", N_("Hardness"), N_("From 0 to 1. Hard rock resists, and stands steeper."), \
+     .optional = true}, \
+    RAIN_INPUT
+
 #define FLUVIAL_OUTPUTS \
     {"flow", N_("Flow"), \
      N_("The area that drains through each sample, weighted by rain. It falls as the size grows, " \

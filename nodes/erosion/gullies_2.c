@@ -1,8 +1,8 @@
 /* Each octave scatters sites, joins each to its lowest neighbour on the ground that the octaves
  * before it left, and cuts a V along those lines (after Gaillard et al. 2019). So small gullies run
  * down the walls of large ones, and all of it is local. */
+#include "nodes/erosion/extremes.h"
 #include "nodes/erosion/gullies.h"
-#include "nodes/erosion/pyramid.h"
 
 enum { MOST_OCTAVES = 10, GATHERINGS = 4 };
 

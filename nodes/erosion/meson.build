@@ -10,4 +10,4 @@ node_types += {
     'dunes',
   ],
 }
-node_sources += files('fluvial.c', 'heap.c', 'pyramid.c', 'slide.c', 'slump.c')
+node_sources += files('extremes.c', 'fluvial.c', 'heap.c', 'pyramid.c', 'slide.c', 'slump.c')

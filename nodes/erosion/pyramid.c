@@ -45,12 +45,3 @@ TarnPlane tarn_add_change(TarnExpansion *expansion, TarnPlane change)
         expansion, tarn_expand_input(expansion, "in", expansion->grid), 1,
         tarn_expand_resample(expansion, change, expansion->grid, TARN_RESAMPLE_CUBIC), 1, 0);
 }
-
-TarnPlane tarn_extremes(TarnExpansion *expansion, TarnPlane plane, int32_t radius)
-{
-    return tarn_expand_stage(
-        expansion, &(TarnStageSpec){"erosion/extremes", .grid = tarn_plane_grid(expansion, plane),
-                                    .inputs = {{plane, tarn_footprint_local(radius, radius)}},
-                                    .outputs = 2, .args = TARN_ARGS(radius),
-                                    .cost = (float)(2 * radius * radius), .generic = true});
-}

@@ -21,9 +21,6 @@ TarnFootprint tarn_pyramid_footprint(int level, int halo);
 /* The input `in` on the requested grid, plus a change that was found on another. */
 TarnPlane tarn_add_change(TarnExpansion *expansion, TarnPlane change);
 
-/* The least value within a few samples. The second output is the greatest. */
-TarnPlane tarn_extremes(TarnExpansion *expansion, TarnPlane plane, int32_t radius);
-
 static inline void tarn_swap_fields(TarnField *a, TarnField *b)
 {
     TarnField held = *a;

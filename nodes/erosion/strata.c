@@ -1,4 +1,4 @@
-#include "nodes/erosion/pyramid.h"
+#include "nodes/erosion/extremes.h"
 
 static const TarnParam params[] = {
     {"thickness_m", N_("Thickness"), N_("The usual height from one bench to the next."),

@@ -1,5 +1,7 @@
 #include "nodes/files/raster_stages.h"
 
+#include "core/base/maths.h"
+
 enum { LEVELS_AUTO, LEVELS_STORED, LEVELS_STRETCHED };
 
 /* clang-format off */
@@ -39,11 +41,6 @@ static bool stretches(const TarnNode *node, const TarnPlacedRaster *placed)
     return levels == LEVELS_STRETCHED || (levels == LEVELS_AUTO && !picture);
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 /* One range serves all three colours, so that hues stay. Clouds and deep shadows do not count. */
 static void find_range(const TarnSamples *samples, double range[2])
 {
@@ -57,7 +54,7 @@ static void find_range(const TarnSamples *samples, double range[2])
         g_autofree float *plane = tarn_sheet_get(*level, whole);
         g_array_append_vals(values, plane, (guint)tarn_rect_count(whole));
     }
-    g_array_sort(values, by_value);
+    g_array_sort(values, tarn_compare_floats);
     range[0] = g_array_index(values, float, values->len / OUTLIERS_ONE_IN);
     range[1] = g_array_index(values, float, values->len - 1 - values->len / OUTLIERS_ONE_IN);
 }

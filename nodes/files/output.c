@@ -61,8 +61,7 @@ const TarnNodeType tarn_output_type = {
     .family = N_("Files"),
     .keywords = "export raster height material mask colour holes shapes splat",
     .help = N_("A raster or shapes that a build writes, to files with this node's name. It heads a "
-               "stack in "
-               "the layer view."),
+               "stack in the layer view."),
     .role = TARN_ROLE_RASTER,
     .inputs = PORTS({"in", N_("In"), N_("What is exported."), TARN_DATA_ANY}),
     .outputs = PORTS(SAME_OUTPUT),

@@ -21,5 +21,4 @@ node_types += {
     'distance',
   ],
 }
-node_sources += files('affine.c')
-node_sources += files('contour_distance.c')
+node_sources += files('affine.c', 'contour_distance.c')

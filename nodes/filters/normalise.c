@@ -1,5 +1,7 @@
 #include "nodes/node.h"
 
+#include "core/base/maths.h"
+
 #include <stdlib.h>
 
 static const TarnGrid quantile_grid = {129, 2};
@@ -25,11 +27,6 @@ static const TarnPreset presets[] = {
 };
 /* clang-format on */
 
-static int compare_floats(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 static void find_quantiles(TarnRun *run)
 {
     TarnRect whole = tarn_grid_rect(*(const TarnGrid *)run->args);
@@ -38,7 +35,7 @@ static void find_quantiles(TarnRun *run)
         return;
     size_t count = tarn_rect_count(whole);
     size_t columns = (size_t)quantile_grid.width;
-    qsort(values, count, sizeof *values, compare_floats);
+    qsort(values, count, sizeof *values, tarn_compare_floats);
     g_autofree float *table = g_new(float, tarn_grid_count(quantile_grid));
     for (size_t i = 0; i < tarn_grid_count(quantile_grid); i++)
         table[i] = values[i % columns * (count - 1) / (columns - 1)];

@@ -1,5 +1,6 @@
 #include "nodes/water/catchment.h"
 
+#include "nodes/erosion/pyramid.h"
 #include "nodes/water/drainage.h"
 
 enum { ROUTINGS = 8, LOCAL_PASSES = 20 };

@@ -1,15 +1,15 @@
 /* How much land drains through each sample of an analyser's `terrain`. */
 #pragma once
 
-#include "nodes/erosion/pyramid.h"
+#include "nodes/node.h"
 
 #define CATCHMENT_GRID_PARAM                                                                       \
     GRID_PARAM(513, N_("The samples on which water is routed over the whole world."))
 
-#define RAIN_INPUT                                                                                 \
-    {                                                                                              \
-        "rain", N_("Rain"), N_("From 0 to 4, where 1 is usual."), .optional = true, .unwired = 1   \
-    }
+/* clang-format off */
+#define RAIN_INPUT \
+    {"rain", N_("Rain"), N_("From 0 to 4, where 1 is usual."), .optional = true, .unwired = 1}
+/* clang-format on */
 
 typedef struct {
     TarnPlane area_m2;     /* weighted by the node's `rain` */

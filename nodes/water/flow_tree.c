@@ -22,7 +22,7 @@ typedef struct {
 static void find_receivers(TarnFlowTree *tree, const int *offsets)
 {
     for (int32_t i = 0; i < (int32_t)tarn_grid_count(tree->grid); i++)
-        tree->receivers[i] = tree->directions[i] < 8 ? i + offsets[tree->directions[i]] : i;
+        tree->receivers[i] = tree->directions[i] < TARN_PIT ? i + offsets[tree->directions[i]] : i;
 }
 
 static void sort_upstream_first(TarnFlowTree *tree)
@@ -142,7 +142,7 @@ static void carve(const Merging *merging, int32_t exit)
     for (int32_t direction = exit % 8;;) {
         int32_t old = directions[sample];
         directions[sample] = direction;
-        if (old >= 8)
+        if (old >= TARN_PIT)
             return;
         sample += merging->offsets[old];
         direction = old ^ 4;

@@ -4,8 +4,7 @@
 
 #include "core/base/grid.h"
 
-enum { TARN_NO_DIRECTION = 8 }; /* a pit; an outlet is 9 */
-enum { TARN_OUTLET = 9 };
+enum { TARN_PIT = 8, TARN_OUTLET = 9 }; /* in place of a direction, which is from 0 to 7 */
 
 /* As in shaders/water/drainage.glsl: opposite directions differ by 4. */
 static inline int32_t tarn_neighbour_offset(TarnGrid grid, int direction)

@@ -2,6 +2,8 @@
  * into loops until their necks are cut (Howard and Knutson 1984). Valley sides stop them. */
 #include "nodes/water/course.h"
 
+#include "core/base/maths.h"
+
 enum { SMOOTHINGS = 5, MOST_STEPS = 200, MOST_ROUNDINGS = 60 };
 
 /* The fastest bends are about this many points long, with the lag below. */
@@ -11,12 +13,6 @@ static const double pace = 0.33, neck_points = 2.2;
 static double distance_m(const TarnRiverPoint *a, const TarnRiverPoint *b)
 {
     return sqrt((a->x - b->x) * (a->x - b->x) + (a->y - b->y) * (a->y - b->y));
-}
-
-static double ease(double x)
-{
-    x = CLAMP(x, 0, 1);
-    return x * x * (3 - 2 * x);
 }
 
 double tarn_course_spacing_m(const TarnRiverPlan *plan, double area_m2)
@@ -74,7 +70,7 @@ static void smooth(const TarnRiverPlan *plan, TarnCourse *course, int passes, bo
             double bank_m = bank_height_m(distance_m(&before, &middle));
             double rise_m = wary ? tarn_ground_at(ground, middle.x, middle.y) - middle.floor_m : 0;
             before = points[i];
-            points[i] = between(&before, &middle, 0.5 * ease(1.5 - rise_m / bank_m));
+            points[i] = between(&before, &middle, 0.5 * tarn_ease(1.5 - rise_m / bank_m));
             points[i].area_m2 = (before.area_m2 + middle.area_m2) / 2;
         }
     }
@@ -98,8 +94,9 @@ static bool find_flats(const TarnRiverPlan *plan, TarnCourse *course)
         double grade = (points[above].floor_m - points[below].floor_m) /
                        ((below - above) * tarn_course_spacing_m(plan, points[i].area_m2));
         bool drowned = isfinite(tarn_runoff_lake_level_m(runoff, points[i].x, points[i].y));
-        points[i].freedom =
-            drowned ? 0 : ease(2 - 2 * grade / plan->flat_grade) * ease(MIN(i, last - i) / 6.0);
+        points[i].freedom = drowned ? 0
+                                    : tarn_ease(2 - 2 * grade / plan->flat_grade) *
+                                          tarn_ease(MIN(i, last - i) / 6.0);
         any |= points[i].freedom > 0;
     }
     return any;
@@ -118,7 +115,8 @@ static double openness(const TarnRiverPlan *plan, const TarnRiverPoint *point, d
     bool returning = off_m <= fabs(tarn_ground_at(ground, point->x, point->y) - point->floor_m);
     if (there_m < plan->runoff->sea_level_m)
         return 0;
-    return ease(inside_m / spacing_m - 1) * (returning ? 1 : ease(2 - 2 * off_m / bank_m));
+    return tarn_ease(inside_m / spacing_m - 1) *
+           (returning ? 1 : tarn_ease(2 - 2 * off_m / bank_m));
 }
 
 static void migrate(const TarnRiverPlan *plan, TarnCourse *course, GRand *random, double jostle)

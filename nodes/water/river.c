@@ -221,7 +221,6 @@ static void expand(TarnExpansion *expansion)
     tarn_expand_output(expansion, "paths", paths);
 
     TarnTerraform section = tarn_terraform_settings(expansion->node);
-
     TarnTerraformed carved = tarn_expand_terraform(
         expansion, tarn_expand_input(expansion, "in", expansion->grid), paths, &section);
     tarn_expand_terraformed(expansion, &carved);

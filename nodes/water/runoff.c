@@ -8,7 +8,7 @@
 static int32_t draw_descent(const TarnGround *ground, int32_t i, double draw)
 {
     const float *here = ground->samples + i;
-    int32_t chosen = TARN_NO_DIRECTION;
+    int32_t chosen = TARN_PIT;
     double steepest = 0;
     for (int facet = 0; facet < 8; facet++) {
         int straight = (facet + 1) / 2 * 2 % 8;
@@ -65,8 +65,7 @@ static bool find_lakes(TarnRunoff *self, const TarnFlowTree *overflowing, int32_
         TarnHollow hollow = g_array_index(self->hollows, TarnHollow, self->lakes[i]);
         if (hollow.brim_m - hollow.floor_m < self->settings.lake_depth_m)
             self->lakes[i] = -1;
-        if (directions[i] == TARN_NO_DIRECTION &&
-            brims[i] - heights[i] >= self->settings.lake_depth_m) {
+        if (directions[i] == TARN_PIT && brims[i] - heights[i] >= self->settings.lake_depth_m) {
             directions[i] = TARN_OUTLET;
             any = true;
         }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "nodes/erosion/pyramid.h"
+#include "nodes/node.h"
 
 /* The outputs of tarn_shallow_water. The last two are the volume that has passed a metre of width.
  */

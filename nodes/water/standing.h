@@ -2,17 +2,15 @@
  */
 #pragma once
 
-#include "nodes/erosion/pyramid.h"
+#include "nodes/node.h"
 
 #define TARN_NO_LEVEL (-1e30f) /* a plane of levels holds this on dry ground */
 
-#define WATER_DEPTH_OUTPUT                                                                         \
-    {                                                                                              \
-        "water_depth", N_("Water depth"), N_("How far the water stands above the ground."),        \
-            .meaning = TARN_MEANS_MEASURE, .unit = "m"                                             \
-    }
-
 /* clang-format off */
+#define WATER_DEPTH_OUTPUT \
+    {"water_depth", N_("Water depth"), N_("How far the water stands above the ground."), \
+     .meaning = TARN_MEANS_MEASURE, .unit = "m"}
+
 #define VELOCITY_OUTPUTS \
     {"velocity_east", N_("Velocity east"), N_("How fast the water moves east."), \
      .meaning = TARN_MEANS_MEASURE, .unit = "m/s"}, \

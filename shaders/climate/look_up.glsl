@@ -36,7 +36,8 @@ void take_around(vec2 place, float steep, float share)
     for (int i = 0; i < 8; i++) {
         ivec3 corner = ivec3(i, i >> 1, i >> 2) & 1;
         vec3 weights = mix(1 - t, t, bvec3(corner));
-        take(low + corner.xy + ivec2(0, SIDE * corner.z), share * weights.x * weights.y * weights.z);
+        take(low + corner.xy + ivec2(0, SIDE * corner.z),
+             share * weights.x * weights.y * weights.z);
     }
 }
 

@@ -58,7 +58,8 @@ float packed_spread(Moments moments)
 void gather(ivec2 at, vec2 origin, vec2 across, out Moments first, out Moments second)
 {
     vec2 size = vec2(args.fine_steps) / vec2(pass.grid - 1);
-    vec2 low = max((vec2(at) - 0.5) * size, 0), high = min((vec2(at) + 0.5) * size, args.fine_steps);
+    vec2 low = max((vec2(at) - 0.5) * size, 0);
+    vec2 high = min((vec2(at) + 0.5) * size, args.fine_steps);
     ivec2 from = ivec2(low + 0.5), to = ivec2(high + 0.5), stride = (to - from) / MOST_TAPS + 1;
     first = second = NONE;
     for (int y = from.y; y <= to.y; y += stride.y) {

@@ -22,7 +22,8 @@ void compute(ivec2 at)
         share = result.a > 0 ? amount / result.a : 1;
     }
     for (int c = 0; c < 3; c++) {
-        float blended = lerp(value[c], blend(args.mode, below[c], value[c], args.softness), below.a);
+        float blended =
+            lerp(value[c], blend(args.mode, below[c], value[c], args.softness), below.a);
         result[c] = lerp(below[c], blended, share);
     }
     put_result(at, result);

@@ -19,6 +19,7 @@ void compute(ivec2 at)
 {
     int way = direction(at);
     put_factor(at, way < PIT ? 1 : 0);
-    put_constant(at, way < PIT ? -distance_m(way) * graded_slope(flow(at), relief(at)) : -height(at));
+    put_constant(at,
+                 way < PIT ? -distance_m(way) * graded_slope(flow(at), relief(at)) : -height(at));
     put_limit(at, -height(at));
 }

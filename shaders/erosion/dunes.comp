@@ -26,18 +26,20 @@ Dune dune(vec2 point_m, float spacing_m, float wind_deg, uint seed)
 {
     vec2 downwind = -bearing(wind_deg), aside = vec2(-downwind.y, downwind.x);
     vec2 point = vec2(dot(point_m, downwind), dot(point_m, aside)) / spacing_m;
-    // The same sand passes over every crest, so a dune's speed is inverse to its size (Bagnold 1941).
+    // The same sand passes over every crest, so speed is inverse to size (Bagnold 1941).
     float advance = params.migration_m * params.feature_m / (spacing_m * spacing_m);
     point.x -= advance;
     // Low parts of a ridge travel faster, and run ahead as horns. They pass from ridge to ridge.
-    float bulk = gradient_noise((point - vec2(0.15 * advance, 0)) * vec2(0.7, 1.15), vec2(0), seed + 1u).x;
+    float bulk =
+        gradient_noise((point - vec2(0.15 * advance, 0)) * vec2(0.7, 1.15), vec2(0), seed + 1u).x;
     float sway = gradient_noise(NEXT_OCTAVE * point / 3.3, vec2(0), seed + 2u).x;
     point.x += params.sinuosity * (0.42 * bulk + 0.6 * sway) + 0.15 * sway;
     vec2 wave = phasor(point / 1.3, vec2(1.3, 0), seed);
     float height = smoothstep(0, 0.6, length(wave)) * max(1 + params.sinuosity * bulk, 0.1);
 
     float t = 0.5 + atan_exact(wave.y / max(length(wave) + wave.x, 1e-9)) / PI;
-    float face = max(params.strength * HEIGHT_PER_SPACING * height / REPOSE, max(pass.step_m.x, pass.step_m.y) / spacing_m);
+    float face = max(params.strength * HEIGHT_PER_SPACING * height / REPOSE,
+                     max(pass.step_m.x, pass.step_m.y) / spacing_m);
     face = clamp(face, 0.03, 0.5);
     float climb = t / (1 - face);
     float profile = climb < 1 ? climb * climb * (2.1 - 1.1 * climb) : (1 - t) / face;
@@ -58,7 +60,8 @@ void compute(ivec2 at)
     // With too little sand for whole dunes, only as much of their tops shows as has its volume.
     float supply = clamp(bed_m / max(MEAN_RISE * height_m, 1e-9), 1e-9, 1);
     float sunk = MOST_RISE * (1 - pow(supply, 0.3));
-    float heaped_m = max(bed_m - MEAN_RISE * height_m, 0) + height_m * mix(-0.1, rise - sunk, smoothstep(0, 0.02, supply));
+    float heaped_m = max(bed_m - MEAN_RISE * height_m, 0) +
+                     height_m * mix(-0.1, rise - sunk, smoothstep(0, 0.02, supply));
     // Deep sand hides the small forms of the ground, and rocks stand out of thin sand.
     float burying = smoothstep(0, 0.3 * usual_m, heaped_m) * min(params.strength, 1);
     put_shape(at, heaped_m + burying * (smoothed(at) - ground(at)));

@@ -14,7 +14,8 @@ void compute(ivec2 at)
     float low = height(at), high = low;
     for (int y = -args.radius; y <= args.radius; y++) {
         for (int x = -args.radius; x <= args.radius; x++) {
-            float there = height(x * x + y * y <= args.radius * (args.radius + 1) ? at + ivec2(x, y) : at);
+            float there =
+                height(x * x + y * y <= args.radius * (args.radius + 1) ? at + ivec2(x, y) : at);
             low = min(low, there);
             high = max(high, there);
         }

@@ -28,11 +28,15 @@ void compute(ivec2 at)
 {
     vec2 point_m = position_m(at), slope = smoothed_gradient(at);
     float onset = tan(radians(params.onset_deg));
-    // 1 on the input's ridges and -1 in its valleys, where no way is downhill and gullies must merge.
-    float crest = (smoothed(at) - broad(at)) / (0.1 * params.feature_m * onset), steep = length(slope) / onset;
-    float presence = smoothstep(0, 1, length(vec2(steep, max(crest, 0)))) * saturate((height(at) - pass.sea_level_m) / (0.05 * params.feature_m));
-    float wavelength_m = params.feature_m, depth_m = 0.09 * params.strength * wavelength_m * presence;
-    float change = params.smoothing * min(params.strength, 1) * presence * (smoothed(at) - height(at));
+    // 1 on the input's ridges and -1 in its valleys, where no way is downhill and gullies merge.
+    float crest = (smoothed(at) - broad(at)) / (0.1 * params.feature_m * onset);
+    float steep = length(slope) / onset;
+    float presence = smoothstep(0, 1, length(vec2(steep, max(crest, 0)))) *
+                     saturate((height(at) - pass.sea_level_m) / (0.05 * params.feature_m));
+    float wavelength_m = params.feature_m;
+    float depth_m = 0.09 * params.strength * wavelength_m * presence;
+    float change =
+        params.smoothing * min(params.strength, 1) * presence * (smoothed(at) - height(at));
     float creased = 0, share = 1;
     // Near a crest or a crease, finer octaves carry it on instead of crossing it.
     float open = ease_out(steep), held = crest * inversesqrt(1 + crest * crest);
@@ -40,7 +44,8 @@ void compute(ivec2 at)
     for (int i = 0; i < params.octaves && octave_fade(wavelength_m) > 0; i++) {
         seed = scramble(seed + 1u);
         vec2 across = vec2(-slope.y, slope.x) / max(length(slope), 1e-9);
-        vec2 wave = phasor(point_m * (STRIPES_PER_CELL / wavelength_m) + 0.37 * i, STRIPES_PER_CELL * across, seed);
+        vec2 wave = phasor(point_m * (STRIPES_PER_CELL / wavelength_m) + 0.37 * i,
+                           STRIPES_PER_CELL * across, seed);
         wave /= max(length(wave), 0.5);
         float level = ROUNDING * wave.x, side = inversesqrt(1 - level * level);
         float triangle = atan_exact(level * side) / (PI / 2);

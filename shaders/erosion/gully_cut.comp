@@ -23,9 +23,12 @@ void compute(ivec2 at)
     uint seed = args.octave.seed;
     uvec2 steps = uvec2(pass.grid - 1), scaled = uvec2(at) * uvec2(lattice - 1);
     ivec2 base = ivec2(scaled / steps);
-    vec2 place = (vec2(scaled % steps) + (args.at_sites ? site_offset(at, args.site_seed) * vec2(lattice - 1) : vec2(0))) / vec2(steps);
+    vec2 place = (vec2(scaled % steps) +
+                  (args.at_sites ? site_offset(at, args.site_seed) * vec2(lattice - 1) : vec2(0))) /
+                 vec2(steps);
     vec2 winding = NEXT_OCTAVE * (vec2(base) + place) * 1.2;
-    place += 0.2 * vec2(value_noise(winding, vec2(0), seed + 1u).x, value_noise(winding + 0.5, vec2(0), seed + 2u).x);
+    place += 0.2 * vec2(value_noise(winding, vec2(0), seed + 1u).x,
+                        value_noise(winding + 0.5, vec2(0), seed + 2u).x);
     base += ivec2(floor(place));
     place = fract(place);
 
@@ -37,7 +40,8 @@ void compute(ivec2 at)
         ivec2 onward = gully_way(gully) < PIT ? toward(gully_way(gully)) : ivec2(0);
         vec3 shares = gully_shares(gully);
         vec2 offset = site_offset(site, seed);
-        vec2 from = place - vec2(cell), run = vec2(onward) + site_offset(site + onward, seed) - offset;
+        vec2 from = place - vec2(cell);
+        vec2 run = vec2(onward) + site_offset(site + onward, seed) - offset;
         float nearness = max(1 - dot(from, from) / 4, 0);
         usual += nearness * nearness * vec2(shares.z, 1);
         from -= offset;

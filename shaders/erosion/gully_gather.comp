@@ -12,7 +12,8 @@ OUTPUT(2, count)
 void compute(ivec2 at)
 {
     float total = 1;
-#define GATHER(d, offset) total += way(at + offset) == (d ^ 4) && is_in_grid(at + offset) ? before(at + offset) : 0;
+#define GATHER(d, offset) \
+    total += way(at + offset) == (d ^ 4) && is_in_grid(at + offset) ? before(at + offset) : 0;
     EACH_NEIGHBOUR(GATHER)
     put_count(at, total);
 }

@@ -2,7 +2,6 @@
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
 #include "common/noise.glsl"
-#include "water/drainage.glsl"
 #include "erosion/gully.glsl"
 #include "params/gullies_2.glsl"
 
@@ -23,6 +22,7 @@ void compute(ivec2 at)
         here = height_between(at, site_offset(at, args.seed));
         plain = smoothed_between(at, site_offset(at, args.seed));
     }
-    float worn = presence(length(smoothed_gradient(at)), here - pass.sea_level_m, params.onset_deg, params.feature_m);
+    float worn = presence(length(smoothed_gradient(at)), here - pass.sea_level_m, params.onset_deg,
+                          params.feature_m);
     put_result(at, here + params.smoothing * min(params.strength, 1) * worn * (plain - here));
 }

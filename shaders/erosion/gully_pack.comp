@@ -21,5 +21,6 @@ void compute(ivec2 at)
     ivec2 next = chosen < PIT ? at + toward(chosen) : at;
     // A small gully hangs above the large one that it joins.
     float joining = share_of(min(count(next), count(at) + 2));
-    put_gully(at, packed_gully(chosen, vec3(vigour(at) * share_of(count(at)), vigour(next) * joining, vigour(at))));
+    put_gully(at, packed_gully(chosen, vec3(vigour(at) * share_of(count(at)),
+                                            vigour(next) * joining, vigour(at))));
 }

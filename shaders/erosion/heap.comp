@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
-#include "erosion/slide.glsl"
+#include "erosion/volume.glsl"
 
 // One step: sand leaves a sample for those that lack more of what they want, while it has any. Both
 // samples beside a face work out the same integer, so volume is kept exactly.
@@ -19,9 +19,11 @@ int inflow(ivec2 from, int mine, int surplus, float rate)
 void compute(ivec2 at)
 {
     const ivec2 X = ivec2(1, 0), Y = ivec2(0, 1);
-    vec2 shortness = min(pass.step_m.x, pass.step_m.y) / pass.step_m, rate = 0.2 * shortness * shortness;
+    vec2 shortness = min(pass.step_m.x, pass.step_m.y) / pass.step_m;
+    vec2 rate = 0.2 * shortness * shortness;
     int mine = held(at), surplus = mine - wanted(at);
-    ivec2 gain = ivec2(inflow(at + X, mine, surplus, rate.x) + inflow(at - X, mine, surplus, rate.x),
-                       inflow(at + Y, mine, surplus, rate.y) + inflow(at - Y, mine, surplus, rate.y));
+    ivec2 gain =
+        ivec2(inflow(at + X, mine, surplus, rate.x) + inflow(at - X, mine, surplus, rate.x),
+              inflow(at + Y, mine, surplus, rate.y) + inflow(at - Y, mine, surplus, rate.y));
     put_result(at, mine + total_gain(at, gain));
 }

@@ -3,7 +3,8 @@
 struct Level {
     uint seed;
     int step, steps, rain_unit;
-    float cut, exponent, saturation, talus, failing, creep, settling, grade, fan_m2, restoring, breaching, warp, roughness;
+    float cut, exponent, saturation, talus, failing, creep, settling, grade, fan_m2, restoring,
+        breaching, warp, roughness;
 };
 
 #ifndef MORE_ARGS

@@ -18,7 +18,6 @@ kernel_names += [
   'erosion/lift',
   'erosion/refine',
   'erosion/restore',
-  
   'erosion/sand_cover',
   'erosion/settle',
   'erosion/shelter',

@@ -20,7 +20,8 @@ BILINEAR(coarse_flow)
 
 vec4 catmull_rom(float t)
 {
-    return 0.5 * vec4(t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2, t * (t * (4 - 3 * t) + 1), t * t * (t - 1));
+    return 0.5 * vec4(t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2, t * (t * (4 - 3 * t) + 1),
+                      t * t * (t - 1));
 }
 
 // The coarse land and input, at an offset from a coarse sample; then the land's slope and its
@@ -53,7 +54,8 @@ void compute(ivec2 at)
     // The input's detail lasts where the land is untouched, fades where it was cut, and lies buried
     // under sediment.
     float bare = 1 / (1 + loose * loose / (0.0025 * cell_m2()));
-    float kept = bare * (1 - 1.8 * level.creep) * mix(0.4, 1, 1 / (1 + abs(coarse.x - coarse.y) / (0.2 * cell_m)));
+    float kept = bare * (1 - 1.8 * level.creep) *
+                 mix(0.4, 1, 1 / (1 + abs(coarse.x - coarse.y) / (0.2 * cell_m)));
     float grain = gradient_noise(NEXT_OCTAVE * vec2(at) / 2.9, vec2(0), level.seed + 7u).x;
     float rough = level.roughness * (bare * min(coarse.z, 1) + 0.06 * relief(at)) * cell_m * grain;
     float start = lerp(coarse.x + fine_input(at) - coarse.y, coarse.x, 1 - kept);

@@ -15,7 +15,7 @@ float settled(ivec2 at)
 
 void compute(ivec2 at)
 {
-    // The edge follows the land inside it, as if that went on beyond; held still, it would be a rim.
+    // The edge follows the land inside it, as if that went on; held still, it would be a rim.
     ivec2 inside = clamp(at, ivec2(1), max(pass.grid - 2, 1));
     float here = settled(at);
     if (at != inside) {

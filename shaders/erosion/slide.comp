@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
-#include "erosion/slide.glsl"
+#include "erosion/volume.glsl"
 
 // One step. Both samples beside a face work out the same flux from the same numbers, so volume is
 // kept exactly. The test is on the gradient's length, which favours no direction of the grid.
@@ -49,13 +49,18 @@ int spare(ivec2 at, Height here)
 void compute(ivec2 at)
 {
     const ivec2 X = ivec2(1, 0), Y = ivec2(0, 1);
-    Height here = height(at), e = height(at + X), w = height(at - X), s = height(at + Y), n = height(at - Y);
-    Height se = height(at + X + Y), sw = height(at - X + Y), ne = height(at + X - Y), nw = height(at - X - Y);
+    Height here = height(at), e = height(at + X), w = height(at - X), s = height(at + Y);
+    Height n = height(at - Y);
+    Height se = height(at + X + Y), sw = height(at - X + Y), ne = height(at + X - Y);
+    Height nw = height(at - X - Y);
     float limit = tangent(at), down = above(s, n), right = above(e, w);
     int mine = spare(at, here);
 #define FACE(other, offset, sideways, steps) \
-    inflow(above(other, here), sideways, steps, (limit + tangent(at + offset)) / 2, mine, spare(at + offset, other))
-    ivec2 gain = ivec2(FACE(e, X, down + above(se, ne), pass.step_m) + FACE(w, -X, down + above(sw, nw), pass.step_m),
-                       FACE(s, Y, right + above(se, sw), pass.step_m.yx) + FACE(n, -Y, right + above(ne, nw), pass.step_m.yx));
+    inflow(above(other, here), sideways, steps, (limit + tangent(at + offset)) / 2, mine, \
+           spare(at + offset, other))
+    ivec2 gain = ivec2(FACE(e, X, down + above(se, ne), pass.step_m) +
+                           FACE(w, -X, down + above(sw, nw), pass.step_m),
+                       FACE(s, Y, right + above(se, sw), pass.step_m.yx) +
+                           FACE(n, -Y, right + above(ne, nw), pass.step_m.yx));
     put_result(at, here.moved + total_gain(at, gain));
 }

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
-#include "erosion/slide.glsl"
+#include "erosion/volume.glsl"
 
 INPUT(0, layer)
 INT_INPUT(1, moved)

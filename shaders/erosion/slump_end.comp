@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
-#include "erosion/slide.glsl"
+#include "erosion/volume.glsl"
 
 // What has crossed each face, for the next level, and the change that it makes. That is counted in
 // integers, so the two samples beside a face gain and lose exactly the same.
@@ -40,6 +40,6 @@ void compute(ivec2 at)
 
     ivec2 inside = ivec2(greaterThan(at, ivec2(0)));
     ivec2 gain = inside * crossed(at - ivec2(1, 0), at - ivec2(0, 1)) - crossed(at, at);
-    
+
     put_change(at, ldexp(float(total_gain(at, gain)), -args.fraction_bits));
 }

@@ -17,8 +17,10 @@ OUTPUT(9, ahead_south)
 void compute(ivec2 at)
 {
     // Nothing crosses the world's edge.
-    vec2 behind = vec2(coarse_east(at - ivec2(1, 0)), coarse_south(at - ivec2(0, 1))) * vec2(greaterThan(at, ivec2(0)));
-    vec2 start = mix(vec2(coarse_east(at), coarse_south(at)), behind, args.lag) / pass.step_m * vec2(lessThan(at, pass.grid - 1));
+    vec2 behind = vec2(coarse_east(at - ivec2(1, 0)), coarse_south(at - ivec2(0, 1))) *
+                  vec2(greaterThan(at, ivec2(0)));
+    vec2 start = mix(vec2(coarse_east(at), coarse_south(at)), behind, args.lag) / pass.step_m *
+                 vec2(lessThan(at, pass.grid - 1));
     put_tangent(at, tan(radians(talus_deg(at))));
     put_start_east(at, start.x);
     put_start_south(at, start.y);

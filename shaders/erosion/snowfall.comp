@@ -10,7 +10,8 @@ OUTPUT(1, result)
 void compute(ivec2 at)
 {
     float here = ground(at);
-    float around = (ground(at + ivec2(2, 0)) + ground(at - ivec2(2, 0)) + ground(at + ivec2(0, 2)) + ground(at - ivec2(0, 2))) / 4;
+    float around = (ground(at + ivec2(2, 0)) + ground(at - ivec2(2, 0)) +
+                    ground(at + ivec2(0, 2)) + ground(at - ivec2(0, 2))) / 4;
     float hollow = (around - here) / length(pass.step_m);
     float lee = dot(ground_gradient(at), bearing(params.wind_deg));
     float drifted = 1 + params.drift * clamp(1.4 * lee + 2.5 * hollow, -1, 1);

@@ -14,7 +14,8 @@ void compute(ivec2 at)
 {
     vec2 gradient = ground_gradient(at);
     // 1 on a slope of 30° that faces the sun.
-    float sunny = -2 * dot(gradient, bearing(params.sun_deg)) * inversesqrt(1 + dot(gradient, gradient));
+    float sunny =
+        -2 * dot(gradient, bearing(params.sun_deg)) * inversesqrt(1 + dot(gradient, gradient));
     float line_m = params.snowline_m + params.sun_m * clamp(sunny, -1, 1);
     float warmth = max(1 + (line_m - ground(at)) / params.thaw_m, 0);
     // Melting speeds up below the line, so even an avalanche's deep snow ends somewhere.

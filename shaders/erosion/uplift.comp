@@ -11,7 +11,8 @@ OUTPUT(1, result)
 float belt(vec2 point_m)
 {
     float half_m = args.width * min(pass.world_m.x, pass.world_m.y) / 2;
-    vec2 bent = point_m - pass.world_m / 2 + 0.3 * half_m * fractal_pair(point_m, 1.8 * half_m, 2, args.seed);
+    vec2 bent = point_m - pass.world_m / 2 +
+                0.3 * half_m * fractal_pair(point_m, 1.8 * half_m, 2, args.seed);
     float aside = dot(bent, bearing(args.angle_deg + 90)) / half_m;
     float massifs = 0.9 + 0.3 * fractal(point_m, 0.9 * half_m, 2, args.seed + 11u);
     return massifs * (0.9 * exp(-3.2 * aside * aside) + 0.1 / (1 + aside * aside));

@@ -10,11 +10,10 @@
 INPUT(0, height)
 INPUT(1, height_before)
 INPUT(2, sediment_before)
-INPUT(3, flow)
-INPUT(4, hardness)
-INPUT(5, relief)
-OUTPUT(6, result)
-OUTPUT(7, sediment)
+INPUT(3, hardness)
+INPUT(4, relief)
+OUTPUT(5, result)
+OUTPUT(6, sediment)
 RING(height)
 
 void compute(ivec2 at)
@@ -27,10 +26,12 @@ void compute(ivec2 at)
     float talus = level.talus * (1 + 3 * hard * hard) * (1 + 0.5 * outcrop);
     // The foot of a slope at the world's edge stays put, or the whole slope would sink for ever.
     float inward = height(clamp(at, ivec2(1), max(pass.grid - 2, 1))) - here;
-    float change = inward > 0 ? 0 : -level.failing * cell_m * max(slope - talus, 0) * (1 - 0.9 * hard);
+    float change =
+        inward > 0 ? 0 : -level.failing * cell_m * max(slope - talus, 0) * (1 - 0.9 * hard);
     change += level.creep * hollow * (1 - hard);
     // Hollows fill anywhere that is calm, but only sediment is levelled from above.
-    float pace = slope / ((0.02 + 2.7 * level.grade) * max(relief(at), 0.01)), calm = 1 / (1 + pace * pace * pace);
+    float pace = slope / ((0.02 + 2.7 * level.grade) * max(relief(at), 0.01));
+    float calm = 1 / (1 + pace * pace * pace);
     float loose = saturate(sediment_before(at) / (0.02 * cell_m));
     calm = max(calm, saturate(sediment_before(at) / cell_m - 0.3) * saturate(1.5 - 3 * slope));
     change += hollow * saturate(1.8 * level.settling) * (1 - level.creep) *

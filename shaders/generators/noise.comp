@@ -2,6 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
 #include "common/noise.glsl"
+#include "common/place.glsl"
 #include "generators/noise_height.glsl"
 
 OUTPUT(0, result)
@@ -28,7 +29,8 @@ vec2 warp_m(vec2 point_m)
     if (!params.seamless)
         return fractal_pair(point_m, params.feature_m, 3, seed);
     vec2 period = cells_across(vec2(params.feature_m)), point = point_m / pass.world_m * period;
-    return vec2(gradient_noise(point + 0.3, period, seed).x, gradient_noise(point + 0.7, period, ~seed).x);
+    return vec2(gradient_noise(point + 0.3, period, seed).x,
+                gradient_noise(point + 0.7, period, ~seed).x);
 }
 
 // What an octave adds. The coarser octaves leave their mark in weight and slope.
@@ -63,7 +65,8 @@ float any_octaves(vec2 point_m, vec2 point, vec2 feature_m)
         slope = NEXT_OCTAVE * slope;
         vec2 period = params.seamless ? cells_across(feature_m) : vec2(0);
         vec2 lattice = params.seamless ? point_m / pass.world_m * period : point;
-        sum += amplitude * fade * shape(basis(lattice + unit_pair(seed), period, seed), weight, slope);
+        sum +=
+            amplitude * fade * shape(basis(lattice + unit_pair(seed), period, seed), weight, slope);
         point *= params.lacunarity;
         feature_m /= params.lacunarity;
         amplitude *= params.roughness;
@@ -95,8 +98,7 @@ void compute(ivec2 at)
     if (params.warp > 0)
         point_m += 0.5 * params.warp * params.feature_m * warp_m(point_m);
     vec2 feature_m = params.feature_m * vec2(1, params.stretch);
-    vec2 north = bearing(params.angle_deg);
-    vec2 point = vec2(dot(point_m, vec2(north.y, -north.x)), dot(point_m, north)) / feature_m;
+    vec2 point = turned(point_m, params.angle_deg) / feature_m;
 
     bool plain = params.basis == BASIS_GRADIENT && params.form == FORM_FRACTAL && !params.seamless;
     float sum = plain ? plain_octaves(point, feature_m.x) : any_octaves(point_m, point, feature_m);

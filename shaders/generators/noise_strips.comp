@@ -5,6 +5,7 @@
 #extension GL_EXT_control_flow_attributes : require
 #include "common/kernel.glsl"
 #include "common/noise.glsl"
+#include "common/place.glsl"
 #include "generators/noise_height.glsl"
 
 ARGS { int first_row, end_row; } args;
@@ -51,9 +52,7 @@ void add_fine_octave(vec2 middle, vec2 stride, float weight, uint seed)
 
 vec2 on_lattice(vec2 point_m)
 {
-    vec2 north = bearing(params.angle_deg);
-    return vec2(dot(point_m, vec2(north.y, -north.x)), dot(point_m, north)) /
-           (params.feature_m * vec2(1, params.stretch));
+    return turned(point_m, params.angle_deg) / (params.feature_m * vec2(1, params.stretch));
 }
 
 void compute(ivec2 strip)
@@ -66,7 +65,7 @@ void compute(ivec2 strip)
 
     uint seed = params.seed;
     float amplitude = 1, finer = 1 / params.lacunarity;
-    float resolved = params.feature_m / max(pass.step_m.x, pass.step_m.y) / 1.5; // as in octave_fade
+    float resolved = params.feature_m / max(pass.step_m.x, pass.step_m.y) / 1.5; // see octave_fade
     for (int i = 0; i < params.octaves && (i == 0 || resolved > 1); i++) {
         seed = scramble(seed + 0x9e3779b9u);
         middle = NEXT_OCTAVE * middle;

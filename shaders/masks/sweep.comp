@@ -25,8 +25,7 @@ void compute(ivec2 at)
     course = Course(args.axis[at.y], args.backward[at.y] != 0, args.shear[at.y], at.y);
     int line = wrap_line(args.first_line[at.y] + at.x), before = max(args.first_step - 1, 0);
     float fraction;
-    int last_row = wrap_line(line + drift(before, fraction)) - 1;
-    int last_drift = drift(before, fraction);
+    int last_drift = drift(before, fraction), last_row = wrap_line(line + last_drift) - 1;
     // The hull's top two points stay in registers; most steps need no more.
     int top = NO_HORIZON, next = NO_HORIZON;
     float top_m = 0, next_m = 0;

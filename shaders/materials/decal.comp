@@ -42,7 +42,8 @@ void compute(ivec2 at)
     }
     vec2 inside = half_m - abs(offset);
     float edge_m = min(inside.x, inside.y), feather_m = params.feather * min(half_m.x, half_m.y);
-    float cover = reached * saturate(edge_m / pass.step_m.x + 0.5) * (feather_m > 0 ? ease(0, feather_m, edge_m) : 1);
+    float cover = reached * saturate(edge_m / pass.step_m.x + 0.5) *
+                  (feather_m > 0 ? ease(0, feather_m, edge_m) : 1);
     if (!(cover > 0)) {
         put_result(at, z);
         put_colour(at, vec4(0));
@@ -51,6 +52,7 @@ void compute(ivec2 at)
     vec2 place = 0.5 + 0.5 * clamp(offset / half_m, -1, 1);
     vec4 texel = look_up(0, place), height = look_up(1, place);
     cover *= saturate(texel.a);
-    put_result(at, z + params.height_m * cover * dot(height.rgb, vec3(1.0 / 3)) / max(height.a, 1e-6));
+    put_result(at,
+               z + params.height_m * cover * dot(height.rgb, vec3(1.0 / 3)) / max(height.a, 1e-6));
     put_colour(at, vec4(clamp(texel.rgb / max(texel.a, 1e-6), 0, 1), cover));
 }

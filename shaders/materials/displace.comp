@@ -36,8 +36,9 @@ void compute(ivec2 at)
 {
     vec2 place = position_m(at) / args.tile_m, shift = vec2(0.381, 0.617);
     float patchy = 9 * tiled(0.0437 * place, true), whole = floor(patchy);
-    float height = mix(tiled(place + whole * shift, false), tiled(place + (whole + 1) * shift, false),
-                       smoothstep(0.35, 0.65, patchy - whole));
+    float height =
+        mix(tiled(place + whole * shift, false), tiled(place + (whole + 1) * shift, false),
+            smoothstep(0.35, 0.65, patchy - whole));
     put_result(at, ground(at) + args.relief_m * height);
     put_hollows(at, saturate(0.5 - 2 * height));
 }

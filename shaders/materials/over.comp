@@ -10,5 +10,7 @@ void compute(ivec2 at)
 {
     vec4 lower = below(at), upper = above(at);
     float alpha = upper.a + lower.a * (1 - upper.a);
-    put_result(at, upper.a > 0 ? vec4(mix(lower.rgb, upper.rgb, upper.a / max(alpha, upper.a)), alpha) : lower);
+    put_result(at, upper.a > 0
+                       ? vec4(mix(lower.rgb, upper.rgb, upper.a / max(alpha, upper.a)), alpha)
+                       : lower);
 }

@@ -4,7 +4,7 @@
 #include "stamps/brush.glsl"
 #include "stamps/mesh.glsl"
 #include "stamps/relief.glsl"
-#include "water/in_place.glsl"
+#include "common/in_place.glsl"
 
 const int OVER_BENEATH = 0, APART = 1, COVERAGE = 2;
 const float BURIED_M = 0.25; // the depth at which nothing is left of what must be exposed

@@ -17,7 +17,8 @@ void compute(ivec2 at)
         float steepest = 0;
         vec2 offset = first;
         for (int i = 0; i < 6; i++, offset = turn * offset)
-            steepest = max(steepest, (terrain(at + ivec2(round(offset))) - here) / length(round(offset) * pass.step_m));
+            steepest = max(steepest, (terrain(at + ivec2(round(offset))) - here) /
+                                         length(round(offset) * pass.step_m));
         open += 1 - steepest * inversesqrt(1 + steepest * steepest);
         first = mat2(0.70711, 0.70711, -0.70711, 0.70711) * first;
     }

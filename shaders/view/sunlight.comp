@@ -16,7 +16,8 @@ void compute(ivec2 at)
     float cell_m = max(pass.step_m.x, pass.step_m.y);
     vec2 way = in_samples(bearing(params.azimuth_deg) * cell_m);
     float eye = max(terrain(at), pass.sea_level_m) + 0.15 * cell_m, steepest = -10;
-    float reach = NEAR_STEPS + 1, growth = pow(max(length(pass.world_m) / cell_m / reach, 1), 1.0 / (STEPS - NEAR_STEPS));
+    float reach = NEAR_STEPS + 1;
+    float growth = pow(max(length(pass.world_m) / cell_m / reach, 1), 1.0 / (STEPS - NEAR_STEPS));
     for (int i = 1; i <= NEAR_STEPS; i++)
         if (is_in_grid(at + ivec2(way * i)))
             steepest = max(steepest, (terrain_between(at, way * (i + 0.3)) - eye) / (i + 0.3));

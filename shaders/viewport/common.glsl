@@ -23,7 +23,8 @@ float between_samples(sampler2D field, vec2 place)
     vec2 whole = min(floor(at), last - 1.0), t = at - whole;
     ivec2 i = ivec2(whole);
     return mix(mix(texelFetch(field, i, 0).x, texelFetch(field, i + ivec2(1, 0), 0).x, t.x),
-               mix(texelFetch(field, i + ivec2(0, 1), 0).x, texelFetch(field, i + 1, 0).x, t.x), t.y);
+               mix(texelFetch(field, i + ivec2(0, 1), 0).x, texelFetch(field, i + 1, 0).x, t.x),
+               t.y);
 }
 
 vec2 fine_place(vec2 place)
@@ -41,7 +42,8 @@ float fineness(vec2 place)
 float ground_m(vec2 place)
 {
 #ifdef FINE
-    return mix(between_samples(heights, place), between_samples(fine_heights, fine_place(place)), fineness(place));
+    return mix(between_samples(heights, place), between_samples(fine_heights, fine_place(place)),
+               fineness(place));
 #else
     return between_samples(heights, place);
 #endif
@@ -92,10 +94,11 @@ vec3 sky_colour(vec3 direction)
 vec3 clearness(vec3 point)
 {
     vec3 offset = point - eye;
-    float away = length(offset), outside = max(length(eye - vec3(world_m / 2.0, floor_m())) - span_m(), 0.0);
+    float away = length(offset);
+    float outside = max(length(eye - vec3(world_m / 2.0, floor_m())) - span_m(), 0.0);
     float thickness = 0.4 + 0.6 * exp(-max(point.z - floor_m(), 0.0) / (0.12 * span_m()));
     return exp(-vec3(0.05, 0.066, 0.098) * thickness * max(away - 0.8 * outside, 0.0) / span_m());
-    }
+}
 
 vec3 through_air(vec3 colour, vec3 point)
 {
@@ -107,7 +110,8 @@ vec3 through_air(vec3 colour, vec3 point)
 vec2 ripples(vec2 point_m, vec2 velocity)
 {
     vec2 at = point_m / 700.0;
-    float phase = fract(time_s / 3.0 + 3.0 * texture(grain, at / 9.0).z), other = fract(phase + 0.5);
+    float phase = fract(time_s / 3.0 + 3.0 * texture(grain, at / 9.0).z);
+    float other = fract(phase + 0.5);
     float share = abs(2.0 * phase - 1.0);
     vec2 first = texture(grain, at - velocity * (phase - 0.5) * 0.009).xy - 0.5;
     vec2 second = texture(grain, at - velocity * (other - 0.5) * 0.009 + 0.37).xy - 0.5;
@@ -125,7 +129,8 @@ vec3 under_water(vec3 bed, float depth_m, vec3 point, vec2 velocity, float sunli
     float glancing = 1.0 - max(dot(-view, normal), 0.0);
     float glint = pow(max(dot(mirrored, sun), 0.0), 90.0) * sunlit;
     float wet = min(depth_m * 6.0, 1.0);
-    return mix(colour, sky_colour(mirrored), wet * (0.04 + 0.7 * pow(glancing, 5.0))) + wet * 0.16 * glint * sunlight();
+    return mix(colour, sky_colour(mirrored), wet * (0.04 + 0.7 * pow(glancing, 5.0))) +
+           wet * 0.16 * glint * sunlight();
 }
 
 vec4 on_screen(vec3 light)

@@ -8,8 +8,10 @@ struct Job { uint first, count, batch, levels; float least_pixels, spread, shrin
 layout(binding = 0, std430) readonly buffer Rows { Row rows[]; };
 layout(binding = 1, std430) readonly buffer Spheres { vec4 spheres[]; };
 layout(binding = 2, std430) readonly buffer Jobs { Job jobs[]; };
-layout(binding = 3, std430) readonly buffer Batches { uvec4 batches[]; }; // first row, first command, commands
-layout(binding = 4, std430) buffer Commands { uint commands[]; }; // five words each; the second counts instances
+// A batch is its first row, its first command and how many commands it has. A command is five
+// words, of which the second counts instances.
+layout(binding = 3, std430) readonly buffer Batches { uvec4 batches[]; };
+layout(binding = 4, std430) buffer Commands { uint commands[]; };
 layout(binding = 5, std430) writeonly buffer Kept { Row kept[]; };
 
 uniform vec4 planes[6];
@@ -33,7 +35,8 @@ bool is_behind_hill(vec4 sphere)
         vec2 place = point.xy / world_m;
         float margin = along * (sphere.w + 0.01 * length(top)) + 1.5 * world_m.x / last.x;
         if (place == clamp(place, 0.0, 1.0) &&
-            texelFetch(heights, ivec2(vec2(place.x, 1.0 - place.y) * last + 0.5), 0).x > point.z + margin)
+            texelFetch(heights, ivec2(vec2(place.x, 1.0 - place.y) * last + 0.5), 0).x >
+                point.z + margin)
             return true;
     }
     return false;
@@ -49,7 +52,8 @@ void main()
     for (int i = 0; i < 6; i++)
         if (dot(planes[i].xyz, sphere.xyz) + planes[i].w < -sphere.w)
             return;
-    float pixels = sphere.w * lens.x / (lens.y > 0.0 ? 1.0 : max(length(sphere.xyz) - sphere.w, 0.01));
+    float pixels =
+        sphere.w * lens.x / (lens.y > 0.0 ? 1.0 : max(length(sphere.xyz) - sphere.w, 0.01));
     float above = pixels / (job.least_pixels * (1.0 + job.spread * rows[index].tint.w)) - 1.0;
     if (above < 0.0 || is_behind_hill(sphere))
         return;
@@ -59,7 +63,8 @@ void main()
     if (job.spread > 0.0)
         row.scale.xyz *= min(0.3 + 6.0 * above, 1.0);
     float level = floor(log2(FIRST_LEVEL_PIXELS * job.shrink / pixels)) + 1.0;
-    uvec4 batch = batches[job.batch + uint(clamp(level, float(job.levels & 255u), float(job.levels >> 8)))];
+    uvec4 batch =
+        batches[job.batch + uint(clamp(level, float(job.levels & 255u), float(job.levels >> 8)))];
     kept[batch.x + atomicAdd(commands[5u * batch.y + 1u], 1u)] = row;
     for (uint part = 1u; part < batch.z; part++)
         atomicAdd(commands[5u * (batch.y + part) + 1u], 1u);

@@ -25,12 +25,16 @@ void main()
     // A wall sees half the sky, and less at its foot. The ground lights the rest.
     float foot = 1.0 - 0.4 * exp(-abs(above_m) / 1.5) * (1.0 - max(normal.z, 0.0));
     lit.y *= 0.66 + 0.34 * normal.z;
-    vec3 ground = vec3(0.10, 0.095, 0.07) * (1.0 - normal.z) * (sunlight() * max(sun.z, 0.0) + skylight());
+    vec3 ground =
+        vec3(0.10, 0.095, 0.07) * (1.0 - normal.z) * (sunlight() * max(sun.z, 0.0) + skylight());
     vec3 albedo = look == NATURAL ? linear(colour) : vec3(0.46, 0.43, 0.40);
 #ifndef TEXTURED
-    albedo *= 0.86 + 0.28 * texture(grain, (point.xy + vec2(0.9, -0.6) * point.z) / 190.0).x; // weathering
+    float weathering = texture(grain, (point.xy + vec2(0.9, -0.6) * point.z) / 190.0).x;
+    albedo *= 0.86 + 0.28 * weathering;
 #endif
-    result = look == COLOUR ? vec4(colour, 1.0) : on_screen(through_air(albedo * foot * (daylight(normal, lit) + ground), point));
+    result = look == COLOUR
+                 ? vec4(colour, 1.0)
+                 : on_screen(through_air(albedo * foot * (daylight(normal, lit) + ground), point));
 #else
     result = vec4(1.0); // only the depth counts
 #endif

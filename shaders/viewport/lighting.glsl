@@ -39,7 +39,8 @@ vec3 linear(vec3 srgb)
 vec3 daylight(vec3 normal, vec2 lit)
 {
     vec3 bounce = 0.10 * sunlight() * max(sun.z, 0.0) * (1.15 - lit.y);
-    return sunlight() * max(dot(normal, sun), 0.0) * lit.x + skylight() * lit.y * (0.55 + 0.45 * lit.y) + bounce;
+    return sunlight() * max(dot(normal, sun), 0.0) * lit.x +
+           skylight() * lit.y * (0.55 + 0.45 * lit.y) + bounce;
 }
 
 #ifdef SHADOWED
@@ -57,7 +58,8 @@ float past_instances(vec3 point, float beyond)
     float open = textureLod(shadows, at, 0.0);
 #else
     vec3 a = vec3(0.9, 0.35, 0.0) * shadow_texel.y, b = vec3(-a.y, a.x, 0.0);
-    float open = (texture(shadows, at + a) + texture(shadows, at - a) + texture(shadows, at + b) + texture(shadows, at - b)) / 4.0;
+    float open = (texture(shadows, at + a) + texture(shadows, at - a) +
+                  texture(shadows, at + b) + texture(shadows, at - b)) / 4.0;
 #endif
     return mix(beyond, open, inside);
 }
@@ -65,6 +67,8 @@ float past_instances(vec3 point, float beyond)
 vec4 lit_plant(vec3 srgb, vec3 point, vec3 sunlit, vec3 skylit, vec3 haze, float unmapped)
 {
     float open = past_instances(point + sun * (2.5 * shadow_texel.x + 0.05), unmapped);
-    return look == COLOUR ? vec4(srgb, 1.0) : on_screen(linear(srgb) * (sunlit * mix(0.12, 1.0, open) + skylit) + haze);
+    return look == COLOUR
+               ? vec4(srgb, 1.0)
+               : on_screen(linear(srgb) * (sunlit * mix(0.12, 1.0, open) + skylit) + haze);
 }
 #endif

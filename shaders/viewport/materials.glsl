@@ -12,7 +12,7 @@ uniform highp sampler2DArray tones;   // half the ratio to the mean colour; and 
 uniform highp sampler2DArray reliefs; // the slope east and north; the height; and slow noise
 uniform int weight_layers;            // 0 if the project has no materials, so that they are guessed
 uniform vec4 material_looks[32];      // linear colour, and roughness
-uniform vec4 material_tiles[32];      // layer, or -1 for none; size; relief; 1 if it has large forms
+uniform vec4 material_tiles[32];      // layer, or -1 for none; size; relief; 1 for large forms
 
 uniform float detail_m;               // the largest pixel that gets any
 
@@ -24,9 +24,11 @@ struct Detail {
 
 // Two copies, shifted by amounts that change from patch to patch, so that no tile repeats its
 // neighbour (Quilez, "Texture repetition"). displace.comp bakes the same.
-void add_copies(float layer, vec2 at, vec2 dx, vec2 dy, float share, inout vec4 tone, out vec2 slope)
+void add_copies(float layer, vec2 at, vec2 dx, vec2 dy, float share, inout vec4 tone,
+                out vec2 slope)
 {
-    float patchy = 9.0 * textureLod(reliefs, vec3(0.0437 * at, layer), 0.0).w, whole = floor(patchy);
+    float patchy = 9.0 * textureLod(reliefs, vec3(0.0437 * at, layer), 0.0).w;
+    float whole = floor(patchy);
     float second = smoothstep(0.35, 0.65, patchy - whole);
     slope = vec2(0.0);
     for (int k = second < 1.0 ? 0 : 1; k < (second > 0.0 ? 2 : 1); k++) {
@@ -55,13 +57,16 @@ Detail detail_of(int material, vec3 point, vec3 dx, vec3 dy, vec3 facing)
             vec3 axis = left.z > 0.0 ? vec3(0, 0, 1) : left.x > 0.0 ? vec3(1, 0, 0) : vec3(0, 1, 0);
             mat2x3 plane = mat2x3(vec3(1.0 - axis.x, axis.x, 0.0), vec3(0.0, axis.z, 1.0 - axis.z));
             vec2 slope, across = blurred ? vec2(1.0 / 60.0, 0.0) : dx * plane / size_m;
-            add_copies(tile.x, point * plane / size_m, across, blurred ? across.yx : dy * plane / size_m,
-                       shown * dot(left, axis), tone, slope);
+            add_copies(tile.x, point * plane / size_m, across,
+                       blurred ? across.yx : dy * plane / size_m, shown * dot(left, axis), tone,
+                       slope);
             detail.slope += plane * slope * (large == 0 ? 1.0 : 0.3 + 0.6 * tile.w);
             left *= 1.0 - axis;
         }
         detail.tone *= 1.0 + tone.rgb * (large == 0 ? 2.0 : 1.3);
-        detail.rank = large == 0 ? 0.5 + tone.a : mix(0.5 + tone.a, detail.rank, 0.7 * smoothstep(0.1, 0.02, pixel_m / tile.y));
+        detail.rank = large == 0 ? 0.5 + tone.a
+                                 : mix(0.5 + tone.a, detail.rank,
+                                       0.7 * smoothstep(0.1, 0.02, pixel_m / tile.y));
     }
     detail.slope *= 128.0 * tile.z / tile.y; // TARN_DETAIL_SLOPES
     return detail;
@@ -91,16 +96,19 @@ void find_strongest(vec2 place, vec3 colour, vec3 normal, out vec4 best, out ive
     vec2 size = vec2(textureSize(weights, 0).xy), at = (place * (size - 1.0) + 0.5) / size;
     // In the order of TarnDetailKind: rock, grass, sand and soil; and then snow.
     float rock = smoothstep(0.82, 0.66, normal.z), snow = smoothstep(0.35, 0.6, colour.b);
-    float grass = smoothstep(0.9, 1.1, colour.g / max(colour.r, 1e-4)) * smoothstep(0.85, 0.6, colour.b / max(colour.g, 1e-4));
+    float grass = smoothstep(0.9, 1.1, colour.g / max(colour.r, 1e-4)) *
+                  smoothstep(0.85, 0.6, colour.b / max(colour.g, 1e-4));
     float sand = smoothstep(0.2, 0.34, colour.r);
-    vec4 guess = vec4(rock, (1.0 - rock) * vec3(grass, (1.0 - grass) * vec2(sand, 1.0 - sand))) * (1.0 - snow);
+    vec4 guess = vec4(rock, (1.0 - rock) * vec3(grass, (1.0 - grass) * vec2(sand, 1.0 - sand))) *
+                 (1.0 - snow);
     for (int layer = 0; layer < max(weight_layers, 1); layer++) {
         vec4 four = weight_layers > 0 ? textureLod(weights, vec3(at, float(layer)), 0.0) : guess;
         for (int c = 0; c < 4; c++)
             keep(four[c], 4 * layer + c, best, which);
     }
     keep(weight_layers > 0 ? 0.0 : snow, 4, best, which);
-    best = max(best - best[MOST_MET], 0.0) + vec4(1e-4, 0.0, 0.0, 0.0); // so that none ends at an edge
+    // Less the strongest that is left out, so that none ends at an edge.
+    best = max(best - best[MOST_MET], 0.0) + vec4(1e-4, 0.0, 0.0, 0.0);
 }
 
 // Each material's weight is scaled by a Gumbel variate made of its height's rank. The highest then
@@ -110,7 +118,8 @@ Detail blend_materials(vec3 point, vec3 normal, vec3 colour, vec3 dx, vec3 dy)
     vec4 best;
     ivec4 which;
     find_strongest(place_of(point.xy), colour, normal, best, which);
-    vec3 facing = max(abs(normal) - 0.72 * max(abs(normal.z), max(abs(normal.x), abs(normal.y))), 0.0);
+    vec3 facing =
+        max(abs(normal) - 0.72 * max(abs(normal.z), max(abs(normal.x), abs(normal.y))), 0.0);
     facing /= facing.x + facing.y + facing.z;
     int met = 1;
     float relief = 0.0, total = 0.0;
@@ -133,7 +142,8 @@ Detail blend_materials(vec3 point, vec3 normal, vec3 colour, vec3 dx, vec3 dy)
         mixed.slope += share * one.slope;
         mixed.roughness += share * one.roughness;
     }
-    return Detail(mixed.tone * total / (sum * plain), mixed.slope / sum, 0.5, mixed.roughness / sum);
+    return Detail(mixed.tone * total / (sum * plain), mixed.slope / sum, 0.5,
+                  mixed.roughness / sum);
 }
 
 // GGX, with the reflectance of stone and water.
@@ -142,6 +152,7 @@ float gloss(vec3 normal, vec3 to_eye, float roughness)
     vec3 between = normalize(to_eye + sun);
     float a = max(roughness * roughness, 0.02), along = max(dot(normal, between), 0.0);
     float spread = along * along * (a * a - 1.0) + 1.0, glancing = max(dot(sun, between), 0.3);
-    return 0.04 * a * a / (4.0 * spread * spread * glancing * glancing) * max(dot(normal, sun), 0.0) * (1.0 - a);
+    return 0.04 * a * a / (4.0 * spread * spread * glancing * glancing) *
+           max(dot(normal, sun), 0.0) * (1.0 - a);
 }
 #endif

@@ -19,8 +19,10 @@ void main()
     float z = ground_m(place);
     if (has.z > 0.0)
         z += between_samples(water, place);
-    bool outer = (corner.x < 0.0 && across.x <= 0.0) || (corner.x > CELLS && across.x >= world_m.x * 0.99999) ||
-                 (corner.y < 0.0 && across.y <= 0.0) || (corner.y > CELLS && across.y >= world_m.y * 0.99999);
+    bool outer = (corner.x < 0.0 && across.x <= 0.0) ||
+                 (corner.x > CELLS && across.x >= world_m.x * 0.99999) ||
+                 (corner.y < 0.0 && across.y <= 0.0) ||
+                 (corner.y > CELLS && across.y >= world_m.y * 0.99999);
     wall = outer ? 1.0 : 0.0;
     point = vec3(across, outer ? floor_m() : max(z, has_sea() ? sea_level_m : z));
     gl_Position = to_clip * vec4(point - eye, 1.0);

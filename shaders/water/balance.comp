@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/kernel.glsl"
-#include "water/in_place.glsl"
+#include "common/in_place.glsl"
 #include "water/shallow.glsl"
 
 PIPES

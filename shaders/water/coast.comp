@@ -30,12 +30,15 @@ void compute(ivec2 at)
 
     // Smoothing the distance lowers it on a headland and raises it in a bay.
     float jutting = (inland_smooth(at) - inland_broad(at)) / params.feature_m;
-    float exposed = smoothstep(-1, 1, 12 * jutting + 1.5 * fractal(point_m, 1.8 * params.feature_m, 2, params.seed));
+    float exposed = smoothstep(
+        -1, 1, 12 * jutting + 1.5 * fractal(point_m, 1.8 * params.feature_m, 2, params.seed));
     float crags = fractal(point_m, 0.2 * params.feature_m, 5, params.seed + 1u);
     float sand_m = params.beach_m * (1 - exposed);
-    float advance_m = 0.7 * sand_m + exposed * (inland(at) - inland_smooth(at) - params.retreat_m * (1 + 0.3 * crags));
+    float advance_m = 0.7 * sand_m + exposed * (inland(at) - inland_smooth(at) -
+                                                params.retreat_m * (1 + 0.3 * crags));
     // Out at sea, the bed forgets which kind of shore it lies off.
-    float inshore = smoothstep(-1, 0, inland_smooth(at) / (2 * params.beach_m + params.retreat_m + 1));
+    float inshore =
+        smoothstep(-1, 0, inland_smooth(at) / (2 * params.beach_m + params.retreat_m + 1));
     float from_shore_m = inland_smooth(at) + inshore * advance_m;
 
     float bed = shelf_and_beach(from_shore_m);
@@ -47,7 +50,8 @@ void compute(ivec2 at)
     float behind_m = max(from_shore_m - sand_m, 0);
     float steepness = tan(radians(params.cliff_deg)) * mix(0.3, 1, exposed);
     float face = bed + behind_m * steepness;
-    float cutting = smoothstep(-1, -0.3, from_shore_m / params.shelf_m) * (1 - smoothstep(1, 3, behind_m / max(params.retreat_m + params.beach_m, 1e-3)));
+    float cutting = smoothstep(-1, -0.3, from_shore_m / params.shelf_m) *
+                    (1 - smoothstep(1, 3, behind_m / max(params.retreat_m + params.beach_m, 1e-3)));
     float cut = cutting * max(raised - face, 0), after = raised - cut;
 
     float edge_m = max(pass.step_m.x, pass.step_m.y);
@@ -56,7 +60,9 @@ void compute(ivec2 at)
     put_result(at, ground(at) + (after - before));
     put_beach(at, on_bed * near * smoothstep(0.05, 0.3, 1 - exposed));
     // A face may be narrower than a sample, so its mask takes in the foot and the brink.
-    float on_face = smoothstep(-edge_m, 0, from_shore_m - sand_m) * smoothstep(-edge_m, 0, (raised - face) / steepness);
-    put_cliff(at, on_face * cutting * smoothstep(1, 4, raised - bed) * smoothstep(0.1, 0.5, exposed));
+    float on_face = smoothstep(-edge_m, 0, from_shore_m - sand_m) *
+                    smoothstep(-edge_m, 0, (raised - face) / steepness);
+    put_cliff(at,
+              on_face * cutting * smoothstep(1, 4, raised - bed) * smoothstep(0.1, 0.5, exposed));
     put_distance_m(at, from_shore_m);
 }

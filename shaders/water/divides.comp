@@ -26,11 +26,13 @@ float inner(ivec2 at)
 void compute(ivec2 at)
 {
     Cell cell = cell_in(args.labels_grid, at);
-    vec4 across = b_spline(cell.weights.y + cell.weights.w), down = b_spline(cell.weights.z + cell.weights.w);
+    vec4 across = b_spline(cell.weights.y + cell.weights.w);
+    vec4 down = b_spline(cell.weights.z + cell.weights.w);
     vec4 candidates = CORNERS(inner, cell), votes = vec4(0);
     for (int y = 0; y < 4; y++)
         for (int x = 0; x < 4; x++)
-            votes += across[x] * down[y] * vec4(equal(candidates, vec4(inner(cell.first + ivec2(x, y) - 1))));
+            votes += across[x] * down[y] *
+                     vec4(equal(candidates, vec4(inner(cell.first + ivec2(x, y) - 1))));
     float best = most(votes);
     put_label(at, most(mix(vec4(0), candidates, equal(votes, vec4(best)))));
     put_divide(at, 1 - smoothstep(0.7, 0.98, best));

@@ -15,5 +15,6 @@ void compute(ivec2 at)
     float beside = NO_LEVEL;
 #define CONSIDER(d, offset) beside = max(beside, levels(at + offset));
     EACH_NEIGHBOUR(CONSIDER)
-    put_result(at, levels(at) > NO_LEVEL ? height(at) - levels(at) : clamp(height(at) - beside, 0, 1e6));
+    put_result(at, levels(at) > NO_LEVEL ? height(at) - levels(at)
+                                         : clamp(height(at) - beside, 0, 1e6));
 }

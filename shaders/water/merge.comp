@@ -51,7 +51,7 @@ void start(ivec2 at, int i)
     }
 }
 
-// Others shorten the path meanwhile. Whatever we read is somewhere downstream, so the end is the same.
+// Others shorten the path meanwhile. Whatever we read lies downstream, so the end is the same.
 void descend(int i, int most_steps)
 {
     int reached = basins[i];
@@ -152,7 +152,6 @@ void compute(ivec2 at)
         descend(i, args.phase == JUMP ? 12 : 0x7fffffff);
     else if (args.phase == FIND_LOWEST || args.phase == CHOOSE)
         offer_passes(at, i);
-    
     else if (args.phase == FILL)
         put_filled(at, basins[i] == 0 ? height(at) : max(height(at), unordered(levels[basins[i]])));
     else if (i == 0 || basins[i] != i)

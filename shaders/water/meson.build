@@ -21,7 +21,6 @@ kernel_names += [
   'water/outflow',
   'water/pipes',
   'water/rain',
-  
   'water/shallow_end',
   'water/shallow_start',
   'water/shore_end',

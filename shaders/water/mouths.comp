@@ -32,5 +32,6 @@ void compute(ivec2 at)
     bool large = is_large(count(at));
     bool mouth = direction(at) >= PIT || (params.split && large && joins_another_river(at));
     put_factor(at, mouth ? 0 : 1);
-    put_constant(at, mouth && large && count(at) > 1 ? mix(0.1, 1, unit_float(hash(at, params.seed))) : 0);
+    put_constant(
+        at, mouth && large && count(at) > 1 ? mix(0.1, 1, unit_float(hash(at, params.seed))) : 0);
 }

@@ -25,12 +25,14 @@ bool is_sink(ivec2 at, float bed_m)
     { \
         return ivec4(pipe_0(at - ivec2(1, 0)), pipe_1(at - ivec2(1, 1)), pipe_2(at - ivec2(0, 1)), \
                      pipe_3(at - ivec2(-1, 1))) * \
-               ivec4(at.x > 0, at.x > 0 && at.y > 0, at.y > 0, at.x < pass.grid.x - 1 && at.y > 0); \
+               ivec4(at.x > 0, at.x > 0 && at.y > 0, at.y > 0, \
+                     at.x < pass.grid.x - 1 && at.y > 0); \
     }
 
 // The volume per metre of width that a step carried east and north through a sample.
 vec2 carried_m2(ivec4 own, ivec4 arriving)
 {
     vec4 through = vec4(own + arriving) / (2 * UNITS_PER_M);
-    return vec2(through.x + through.y - through.w, -through.y - through.z - through.w) * pass.step_m;
+    return vec2(through.x + through.y - through.w, -through.y - through.z - through.w) *
+           pass.step_m;
 }

@@ -25,7 +25,8 @@ float nearness(ivec2 at, ivec2 axis, float step_m)
 
 void compute(ivec2 at)
 {
-    vec2 near = vec2(nearness(at, ivec2(1, 0), pass.step_m.x), nearness(at, ivec2(0, 1), pass.step_m.y));
+    vec2 near =
+        vec2(nearness(at, ivec2(1, 0), pass.step_m.x), nearness(at, ivec2(0, 1), pass.step_m.y));
     vec2 way = near == vec2(0) ? vec2(NO_SHORE_M, 0) : near / dot(near, near);
     put_way_x(at, way.x);
     put_way_y(at, way.y);

@@ -47,7 +47,8 @@ vec2 stream(ivec2 at, int way)
     ivec2 aside = toward((way + 2) % 8);
     vec2 highest = vec2(0);
     for (int i = 0; i < BANK_SAMPLES; i++)
-        banks[i] = highest = max(highest, vec2(brim(at + (i + 1) * aside), brim(at - (i + 1) * aside)) - brim(at));
+        banks[i] = highest =
+            max(highest, vec2(brim(at + (i + 1) * aside), brim(at - (i + 1) * aside)) - brim(at));
     float low = 0;
     for (int i = 0; i < 10; i++) {
         float middle = (low + high) / 2;

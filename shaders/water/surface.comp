@@ -27,7 +27,8 @@ void compute(ivec2 at)
 
     // Squared, the shares let no film on a bank lift the level.
     vec4 votes = shares * shares;
-    float level_m = dot(votes, CORNERS(bed, cell) - ground(at) + depths) / max(dot(votes, vec4(1)), 1e-20);
+    float level_m =
+        dot(votes, CORNERS(bed, cell) - ground(at) + depths) / max(dot(votes, vec4(1)), 1e-20);
     float pooled = smoothstep(0.2, 0.8, most(depths)) * (1 - smoothstep(1, 2.5, length(velocity)));
     float depth_m = mix(blended_m, clamp(level_m, 0, 4 * most(depths)), pooled);
 

@@ -16,9 +16,11 @@ void compute(ivec2 at)
 #define COUNT(d, offset) equals += int(height(at + offset) == here);
     EACH_NEIGHBOUR(COUNT)
     vec2 point = NEXT_OCTAVE * vec2(at);
-    float bump = gradient_noise(point / 23, vec2(0), 1u).x + 0.4 * gradient_noise(point / 7, vec2(0), 2u).x;
+    float bump =
+        gradient_noise(point / 23, vec2(0), 1u).x + 0.4 * gradient_noise(point / 7, vec2(0), 2u).x;
     // High ground needs more, or a float could not hold it. What would sink into the sea rises.
     float change = max(0.002, 2e-5 * abs(here)) * (1.5 + bump);
     bool level = equals >= 5 && !is_on_edge(at) && here >= pass.sea_level_m;
-    put_result(at, !level ? here : here - change >= pass.sea_level_m ? here - change : here + change);
+    float bumped = here - change >= pass.sea_level_m ? here - change : here + change;
+    put_result(at, level ? bumped : here);
 }

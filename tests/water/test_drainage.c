@@ -150,7 +150,7 @@ static void free_results(Results results)
 static int receiver(const Results *results, int i)
 {
     int way = results->directions[i];
-    assert_int_not_equal(way, TARN_NO_DIRECTION);
+    assert_int_not_equal(way, TARN_PIT);
     return way == TARN_OUTLET
                ? -1
                : i + flood_steps[way][1] * probe.land->grid.width + flood_steps[way][0];
