@@ -15,8 +15,14 @@ void tarn_nodes_register(void)
     static const TarnNodeType *const types[] = {EACH_TYPE(ADDRESS)};
     if (tarn_registry_find(types[0]->key, 0))
         return;
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
-        tarn_registry_add(types[i]);
+    /* Family by family, since a type may live in another's folder, with the code that it shares. */
+    bool added[G_N_ELEMENTS(types)] = {false};
+    for (size_t first = 0; first < G_N_ELEMENTS(types); first++)
+        for (size_t i = first; i < G_N_ELEMENTS(types); i++)
+            if (!added[i] && g_str_equal(types[i]->family, types[first]->family)) {
+                tarn_registry_add(types[i]);
+                added[i] = true;
+            }
     tarn_structure_register();
     tarn_view_register();
     tarn_profile_register();

@@ -3,6 +3,7 @@
 
 #include "core/geometry/bezier.h"
 #include "core/graph/analysis.h"
+#include "core/manual/reference.h"
 
 /* Simulations run on a small grid, so that a modest request reaches their local levels too. */
 enum { SMALL_GRID = 33, LARGEST_TESTED_GRID = 129 };
@@ -450,11 +451,24 @@ static void test_type(void **state)
     patches_as_it_evaluates(type);
 }
 
+static void the_reference_heads_each_family_once(void **state)
+{
+    g_autofree char *page = tarn_reference_whole();
+    g_auto(GStrv) lines = g_strsplit(page, "\n", -1);
+    g_autoptr(GHashTable) headings = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **line = lines; *line; line++)
+        if (g_str_has_prefix(*line, "## ") && !g_hash_table_add(headings, *line))
+            test_fail("%s comes twice", *line);
+    assert_true(g_hash_table_contains(headings, "## Filters"));
+}
+
 int main(void)
 {
     test_init();
     GPtrArray *types = tarn_registry_every_version();
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(struct CMUnitTest));
+    struct CMUnitTest reference = cmocka_unit_test(the_reference_heads_each_family_once);
+    g_array_append_val(tests, reference);
     for (guint i = 0; i < types->len; i++) {
         TarnNodeType *type = types->pdata[i];
         struct CMUnitTest test = {type->key, test_type, .initial_state = type};
