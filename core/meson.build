@@ -175,10 +175,12 @@ core_sources = files(
   'view/light.c',
   'view/materials.c',
   'view/picture.c',
+  'view/picture_paint.c',
   'view/preview.c',
   'view/scene.c',
   'view/scene_shapes.c',
   'view/staging.c',
+  'view/thumbnails.c',
 )
 
 geos = declare_dependency(

@@ -56,6 +56,7 @@ static void upload_details(TarnDressing *self, const GPtrArray *details)
     }
 }
 
+/* Returns whether it held that already. */
 static bool holds(TarnKey *held, TarnKey key)
 {
     bool same = tarn_key_equal(held, &key);
@@ -92,11 +93,11 @@ void tarn_dressing_use(TarnDressing *dressing, const TarnScene *scene, GLuint pr
                              finish->kind == TARN_DETAIL_ROCK},
                       tiles[i]);
     }
-    if (!holds(&dressing->held[1], key))
+    if (!holds(&dressing->held_details, key))
         upload_details(dressing, details);
     int layers = scene->blend ? (count + 3) / 4 : 0;
     glActiveTexture(GL_TEXTURE0 + WEIGHTS);
-    if (scene->blend && !holds(&dressing->held[0], scene->blend->key))
+    if (scene->blend && !holds(&dressing->held_weights, scene->blend->key))
         begin_array(&dressing->textures[0], scene->blend->rect.width, scene->blend->rect.height,
                     layers, scene->blend->rgba);
     for (GLenum i = 0; i < G_N_ELEMENTS(dressing->textures); i++) {

@@ -5,8 +5,8 @@
 #include "app/render/renderer.h"
 
 typedef struct {
-    GLuint textures[3];
-    TarnKey held[2]; /* the weights, and the details */
+    GLuint textures[3]; /* for the units WEIGHTS, TONES and RELIEFS */
+    TarnKey held_weights, held_details;
 } TarnDressing;
 
 void tarn_dressing_clear(TarnDressing *dressing);

@@ -100,6 +100,15 @@ GLuint gl_compute_program_new(const char *name)
     return program;
 }
 
+void gl_set_floats(GLuint program, const char *name, int count, const float *values)
+{
+    GLint place = glGetUniformLocation(program, name);
+    (count == 1   ? glUniform1fv
+     : count == 2 ? glUniform2fv
+     : count == 3 ? glUniform3fv
+                  : glUniform4fv)(place, 1, values);
+}
+
 void gl_texture_fill(GLuint *texture, TextureKind kind, int width, int height, const void *data)
 {
     static const struct {

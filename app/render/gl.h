@@ -12,6 +12,9 @@ GLuint gl_program_new(const char *vertex, const char *fragment, const char *defi
 
 GLuint gl_compute_program_new(const char *name); /* 0 where there are no such shaders */
 
+/* A float or vector uniform of the program in use. */
+void gl_set_floats(GLuint program, const char *name, int count, const float *values);
+
 typedef enum { TEXTURE_FLOATS, TEXTURE_BYTES, TEXTURE_HALVES } TextureKind;
 
 /* Makes *texture if it is 0, and leaves it bound. data may be NULL. All but floats get mipmaps. */

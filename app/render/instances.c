@@ -76,14 +76,16 @@ float tarn_instances_draw(TarnInstances *instances, TarnSight *sight)
     tarn_plan_make(&plan, &instances->clusters, instances->models, sight);
     tarn_cull_run(&instances->cull, &plan, &instances->clusters, models, sight);
     /* Leaves are near and hide much, so they go before the solid plants behind them. */
-    static const bool passes[][2] = {{false, false}, {false, true}, {true, true}, {true, false}};
+    static const struct {
+        bool plant, textured;
+    } passes[] = {{false, false}, {false, true}, {true, true}, {true, false}};
     for (size_t pass = 0; pass < G_N_ELEMENTS(passes); pass++) {
-        glUseProgram(sight->programs[passes[pass][0]][passes[pass][1]]);
+        glUseProgram(sight->programs[passes[pass].plant][passes[pass].textured]);
         for (size_t i = 0; i < models->len; i++) {
             const TarnModel *model = models->pdata[i];
-            if ((model->plant >= 0) == passes[pass][0] &&
+            if ((model->plant >= 0) == passes[pass].plant &&
                 plan.starts[i * TARN_LEVELS] != plan.starts[(i + 1) * TARN_LEVELS])
-                draw_model(instances, &plan, sight, model, passes[pass][1]);
+                draw_model(instances, &plan, sight, model, passes[pass].textured);
         }
     }
     glEnable(GL_CULL_FACE);

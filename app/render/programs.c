@@ -44,12 +44,3 @@ GLuint tarn_programs_get(TarnPrograms *programs, Program program, int variant)
         g_warning("%s", error->message);
     return *built;
 }
-
-void gl_set_floats(GLuint program, const char *name, int count, const float *values)
-{
-    GLint place = glGetUniformLocation(program, name);
-    (count == 1   ? glUniform1fv
-     : count == 2 ? glUniform2fv
-     : count == 3 ? glUniform3fv
-                  : glUniform4fv)(place, 1, values);
-}

@@ -38,8 +38,6 @@ bool tarn_programs_init(TarnPrograms *programs, GError **error);
 void tarn_programs_clear(TarnPrograms *programs);
 GLuint tarn_programs_get(TarnPrograms *programs, Program program, int variant);
 
-void gl_set_floats(GLuint program, const char *name, int count, const float *values);
-
 /* Of the variable `program`, which is in use. */
 #define SET(name, ...)                                                                             \
     gl_set_floats(program, name, sizeof((float[]){__VA_ARGS__}) / sizeof(float),                   \

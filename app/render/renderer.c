@@ -214,6 +214,24 @@ typedef struct {
     int fine;                 /* FINE or 0 */
 } Pass;
 
+static void draw_shadows(TarnRenderer *self, const Pass *pass)
+{
+    const TarnFrame *frame = pass->frame;
+    TarnShadows *shadows = &self->shadows;
+    TarnSight sight = {.pixels_per_m = 0.5f / shadows->texel_m,
+                       .parallel = true,
+                       .most_triangles = {pass->most_triangles[0] / 2, pass->most_triangles[1]}};
+    glm_mat4_copy(shadows->matrix, sight.matrix);
+    for (int textured = 0; textured < 2; textured++) {
+        GLuint program = tarn_programs_get(&self->programs, INSTANCE, textured * TEXTURED);
+        sight.programs[0][textured] = sight.programs[1][textured] = program;
+        set_uniforms(program, frame, sight.matrix, 0);
+    }
+    shadows->hasty = frame->hurried;
+    tarn_shadows_bind(shadows);
+    tarn_instances_draw(&self->instances, &sight);
+}
+
 /* Returns whether there are instances to draw. A heat map is to be read, so none hide it. */
 static bool prepare_instances(TarnRenderer *self, Pass *pass)
 {
@@ -232,21 +250,8 @@ static bool prepare_instances(TarnRenderer *self, Pass *pass)
     glActiveTexture(GL_TEXTURE0 + SKIN);
     bool waits = self->software && frame->hurried && self->instances.clusters.count > 1000;
     shadows->valid &= frame->hurried || !shadows->hasty;
-    if (!waits && tarn_shadows_fit(shadows, &self->instances, frame, pass->matrix, sun)) {
-        TarnSight sight = {
-            .pixels_per_m = 0.5f / shadows->texel_m,
-            .parallel = true,
-            .most_triangles = {pass->most_triangles[0] / 2, pass->most_triangles[1]}};
-        glm_mat4_copy(shadows->matrix, sight.matrix);
-        for (int textured = 0; textured < 2; textured++) {
-            GLuint program = tarn_programs_get(&self->programs, INSTANCE, textured * TEXTURED);
-            sight.programs[0][textured] = sight.programs[1][textured] = program;
-            set_uniforms(program, frame, sight.matrix, 0);
-        }
-        shadows->hasty = frame->hurried;
-        tarn_shadows_bind(shadows);
-        tarn_instances_draw(&self->instances, &sight);
-    }
+    if (!waits && tarn_shadows_fit(shadows, &self->instances, frame, pass->matrix, sun))
+        draw_shadows(self, pass);
     glActiveTexture(GL_TEXTURE0 + SHADOWS);
     glBindTexture(GL_TEXTURE_2D, shadows->texture);
     return true;

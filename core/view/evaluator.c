@@ -75,7 +75,7 @@ static void note_memory(Worker *worker)
     worker->evaluator->status.budget_bytes = tarn_gpu_budget_bytes(gpu);
 }
 
-bool worker_preview_progress(double fraction, const TarnNode *node, void *data)
+static bool preview_progress(double fraction, const TarnNode *node, void *data)
 {
     Worker *worker = data;
     TarnEvaluator *self = worker->evaluator;
@@ -85,6 +85,11 @@ bool worker_preview_progress(double fraction, const TarnNode *node, void *data)
     note_memory(worker);
     bool overtaken = self->posting.graph && tarn_now_ms() > worker->patient_until_ms;
     return !(overtaken || self->quitting || self->preview_cancelled);
+}
+
+TarnRequest worker_request(Worker *worker)
+{
+    return (TarnRequest){.progress = preview_progress, .progress_data = worker};
 }
 
 static bool build_progress(double fraction, const TarnNode *node, void *data)
@@ -100,7 +105,6 @@ static bool build_progress(double fraction, const TarnNode *node, void *data)
 static void free_order(BuildOrder *order)
 {
     g_clear_pointer(&order->build, tarn_build_free);
-
     tarn_graph_unref(order->graph);
     g_free(order->folder);
     g_free(order);

@@ -2,9 +2,8 @@
 #include "core/view/worker.h"
 
 #include "core/eval/lock.h"
-#include "core/graph/analysis.h"
 
-enum { COARSEST_STEPS = 128, PROBE_SIZE = 129 };
+enum { COARSEST_STEPS = 128 };
 
 /* How long the first picture of an edit may take, how long a drag's pause is, and how long a drag
  * waits for a picture before it gives that one up. */
@@ -12,11 +11,6 @@ static const double drag_frame_ms = 50, click_frame_ms = 250, pause_ms = 250, pa
 
 /* Thumbnails do not wait behind a refinement that takes longer than this. */
 static const double long_wait_ms = 700;
-
-static TarnRequest request_for(Worker *worker)
-{
-    return (TarnRequest){.progress = worker_preview_progress, .progress_data = worker};
-}
 
 static bool give_up(Worker *worker, const GError *error)
 {
@@ -114,99 +108,6 @@ static int next_size(Worker *worker, TarnStaging *staging, int shown, int finest
     }
 }
 
-/* NULL if it is cancelled or fails; the scene has told of any failure that matters. */
-static GPtrArray *evaluate_small(Worker *worker, const TarnRecipe *recipe)
-{
-    g_autoptr(TarnResource) product = NULL;
-    g_autoptr(GPtrArray) planes = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < recipe->targets->len; i++)
-        g_ptr_array_add(planes, g_new(float, tarn_grid_count(recipe->grid)));
-    TarnRequest request = request_for(worker);
-    request.results = (float **)planes->pdata;
-    request.products = &product;
-    if (!tarn_engine_run(worker->engine, recipe, &request, NULL))
-        return NULL;
-    if (product) {
-        g_free(planes->pdata[0]);
-        planes->pdata[0] =
-            tarn_shapes_sketch(product->data, &recipe->snapshot->graph->world, recipe->grid);
-    }
-    return g_steal_pointer(&planes);
-}
-
-static void show_probe(Worker *worker, const TarnSnapshot *snapshot, TarnPortName port)
-{
-    TarnGrid grid = worker->scene->height->grid;
-    g_autoptr(TarnRecipe) recipe =
-        port.node ? tarn_recipe_new(snapshot, &port, 1, grid, NULL) : NULL;
-    /* Slopes change with the size, so take the scene's if that is quick. */
-    if (recipe && (tarn_grid_longer(grid) > 2049 || tarn_engine_estimate(worker->engine, recipe) >
-                                                        click_frame_ms * worker->work_per_ms)) {
-        tarn_recipe_free(recipe);
-        recipe = tarn_recipe_new(snapshot, &port, 1,
-                                 tarn_world_grid(&snapshot->graph->world, PROBE_SIZE), NULL);
-    }
-    g_autoptr(GPtrArray) planes = recipe ? evaluate_small(worker, recipe) : NULL;
-    if (!planes)
-        return;
-    TarnPicture *picture =
-        tarn_picture_new((TarnKey){0}, recipe->grid, tarn_grid_rect(recipe->grid));
-    tarn_picture_take_values(picture, g_steal_pointer(&planes->pdata[0]));
-    worker_send(worker, (TarnEvent){TARN_EVENT_PROBE, .node = port.node, .picture = picture});
-}
-
-static void paint_thumbnail(TarnPicture *picture, const TarnWorld *world, TarnMeaning meaning,
-                            float **planes, int count)
-{
-    if (count > 1) {
-        tarn_picture_pack(picture, planes, count);
-        return;
-    }
-    tarn_picture_take_values(picture, g_steal_pointer(&planes[0]));
-    if (meaning == TARN_MEANS_HEIGHT)
-        picture->rgba = tarn_picture_shade(picture, world, NULL);
-    else
-        tarn_picture_paint_grey(picture, meaning);
-}
-
-static void show_thumbnail(Worker *worker, const TarnSnapshot *snapshot, const TarnLayers *layers,
-                           const char *id)
-{
-    const TarnWorld *world = &snapshot->graph->world;
-    TarnPortName port = {id};
-    g_autoptr(TarnRecipe) recipe =
-        tarn_recipe_new(snapshot, &port, 1, tarn_world_grid(world, PROBE_SIZE), NULL);
-    if (!recipe) {
-        g_hash_table_remove(worker->thumbnail_keys, id);
-        return;
-    }
-    TarnMeaning meaning =
-        tarn_data_type_is_vector(tarn_graph_output_type(snapshot->graph, id, NULL))
-            ? TARN_MEANS_MASK
-            : tarn_view_meaning(layers, port);
-    TarnKey key = tarn_key_add(tarn_recipe_key(recipe), &meaning, sizeof meaning);
-    const TarnKey *sent = g_hash_table_lookup(worker->thumbnail_keys, id);
-    if (sent && tarn_key_equal(sent, &key))
-        return;
-    g_autoptr(GPtrArray) planes = evaluate_small(worker, recipe);
-    if (!planes)
-        return;
-    TarnPicture *picture = tarn_picture_new(key, recipe->grid, tarn_grid_rect(recipe->grid));
-    paint_thumbnail(picture, world, meaning, (float **)planes->pdata, (int)planes->len);
-    g_hash_table_insert(worker->thumbnail_keys, (char *)id, g_memdup2(&key, sizeof key));
-    worker_send(worker, (TarnEvent){TARN_EVENT_THUMBNAIL, .node = id, .picture = picture});
-}
-
-static void show_small_things(Worker *worker, const Posting *posting, const TarnSnapshot *snapshot,
-                              const TarnLayers *layers)
-{
-    const TarnGraph *graph = posting->graph;
-    show_probe(worker, snapshot, posting->wish.probe);
-    for (int i = 0; i < tarn_graph_count(graph) && !worker_is_overtaken(worker, 0); i++)
-        show_thumbnail(worker, snapshot, layers,
-                       tarn_graph_at(graph, graph->analysis->order[i])->id);
-}
-
 /* The part of the world's own grid that is on screen, or an empty one. */
 static TarnRect detail_of(const Posting *posting)
 {
@@ -218,7 +119,7 @@ static TarnRect detail_of(const Posting *posting)
 static bool show_detail(Worker *worker, const Posting *posting, TarnStaging *staging,
                         GError **error)
 {
-    TarnRequest request = request_for(worker);
+    TarnRequest request = worker_request(worker);
     request.rect = detail_of(posting);
     TarnScene *scene = tarn_staging_make_scene(
         staging, worker->engine, posting->graph->world.samples, &request, worker->detail, error);
@@ -258,7 +159,7 @@ static bool show_scenes(Worker *worker, const Posting *posting, TarnStaging *sta
     const TarnGraph *graph = tarn_staging_snapshot(staging)->graph;
     g_autofree double *node_ms = g_new0(double, (size_t)tarn_graph_count(graph));
     g_autoptr(GError) error = NULL;
-    TarnRequest request = request_for(worker);
+    TarnRequest request = worker_request(worker);
     request.node_ms = node_ms;
     bool dragging = posting->wish.dragging;
     double limit_ms = dragging ? drag_frame_ms : click_frame_ms;
@@ -274,7 +175,7 @@ static bool show_scenes(Worker *worker, const Posting *posting, TarnStaging *sta
         double work =
             tarn_staging_estimate(staging, worker->engine, grid, (TarnRect){0}, worker->scene);
         if (refining && work > long_wait_ms * worker->work_per_ms)
-            show_small_things(worker, posting, tarn_staging_snapshot(staging), layers);
+            worker_show_thumbnails(worker, posting, tarn_staging_snapshot(staging), layers);
         double start_ms = tarn_now_ms();
         TarnScene *scene = make_scene(worker, staging, grid, request, &error);
         if (!scene)
@@ -303,7 +204,7 @@ static void compute_lock(Worker *worker, const Posting *posting)
 {
     enum { MOST_SAMPLES = 4097 }; /* a larger one would make the project unwieldy */
     const TarnWorld *world = &posting->graph->world;
-    TarnRequest request = request_for(worker);
+    TarnRequest request = worker_request(worker);
     g_autoptr(GError) error = NULL;
     worker->patient_until_ms = 0;
     TarnBlobs *blobs = tarn_lock_compute(
@@ -326,5 +227,5 @@ void worker_preview(Worker *worker, const Posting *posting)
     send_problems(worker, snapshot);
     send_resources(worker, snapshot);
     if (show_scenes(worker, posting, staging, layers))
-        show_small_things(worker, posting, snapshot, layers);
+        worker_show_thumbnails(worker, posting, snapshot, layers);
 }

@@ -51,20 +51,27 @@ static bool is_of_materials(const TarnStaging *self, int part)
            (part == BLEND || (part == PAINT && tarn_material_view_paints(self->materials)));
 }
 
+/* The light and the materials' weights gain too little from a large grid for what it costs. */
+static TarnGrid grid_of(const TarnWorld *world, TarnEngine *engine, int part, TarnGrid grid)
+{
+    enum { MOST = 2049, SOFTWARE_LIGHT = 1025, MOST_SOFTWARE_LIGHT = 1200 };
+    if (part == LIGHT && tarn_gpu_info(tarn_engine_gpu(engine))->software)
+        return tarn_grid_longer(grid) > MOST_SOFTWARE_LIGHT ? tarn_world_grid(world, SOFTWARE_LIGHT)
+                                                            : grid;
+    bool capped = part == LIGHT || part == BLEND;
+    return capped && tarn_grid_longer(grid) > MOST ? tarn_world_grid(world, MOST) : grid;
+}
+
 static TarnRecipe *recipe_of(TarnStaging *self, TarnEngine *engine, int part, TarnGrid grid)
 {
     if (part == BLEND && self->hurried) /* the last scene's will do until the gesture ends */
         return NULL;
-    if (part == BLEND && tarn_grid_longer(grid) > 2049)
-        grid = tarn_world_grid(&self->snapshot->graph->world, 2049);
+    grid = grid_of(&self->snapshot->graph->world, engine, part, grid);
     if (is_of_materials(self, part))
         return tarn_material_view_recipe(self->materials, grid);
     int count = 0;
     while (count < MOST_PORTS && self->ports[part][count].node)
         count++;
-    int most_lit = tarn_gpu_info(tarn_engine_gpu(engine))->software ? 1200 : 2049;
-    if (part == LIGHT && tarn_grid_longer(grid) > most_lit)
-        grid = tarn_world_grid(&self->snapshot->graph->world, most_lit == 2049 ? 2049 : 1025);
     if (count && self->hurried)
         return tarn_engine_hasty_recipe(engine, self->snapshot, self->ports[part], count, grid,
                                         &self->stale);
@@ -87,9 +94,12 @@ static TarnKey key_of(const TarnRecipe *recipe, TarnKey manner)
 
 static TarnPicture **part_of(const TarnScene *scene, int part)
 {
-    TarnScene *parts = (TarnScene *)scene;
-    return (TarnPicture * *[]){&parts->height, &parts->paint, &parts->light, &parts->water,
-                               &parts->blend}[part];
+    TarnPicture *const *parts[] = {[HEIGHT] = &scene->height,
+                                   [PAINT] = &scene->paint,
+                                   [LIGHT] = &scene->light,
+                                   [WATER] = &scene->water,
+                                   [BLEND] = &scene->blend};
+    return (TarnPicture **)parts[part];
 }
 
 /* The previous scene's picture, if it is the same or only local edits lie between; else NULL. */

@@ -1,6 +1,5 @@
 #include "core/view/scene_shapes.h"
 
-#include "core/geometry/bezier.h"
 #include "core/graph/analysis.h"
 
 static void clear_shapes(void *data)
@@ -122,51 +121,4 @@ bool tarn_scene_shapes_equal(const GArray *a, const GArray *b)
             return false;
     }
     return a->len == b->len;
-}
-
-typedef struct {
-    const TarnWorld *world;
-    TarnGrid grid;
-    float *samples;
-} Sketch;
-
-static void dot(const Sketch *sketch, double x, double y)
-{
-    TarnRect rect = tarn_rect_of_box(sketch->world, sketch->grid, tarn_box_around(x, y, 0));
-    for (int row = rect.y; row < rect.y + rect.height; row++)
-        for (int column = rect.x; column < rect.x + rect.width; column++)
-            sketch->samples[row * sketch->grid.width + column] = 1;
-}
-
-static void fill(const Sketch *sketch, const TarnShapes *areas, const TarnFeature *area)
-{
-    TarnRect rect = tarn_rect_of_box(sketch->world, sketch->grid, area->bounds);
-    for (size_t i = 0; i < tarn_rect_count(rect); i++) {
-        TarnRect sample = tarn_rect_tile(rect, (TarnGrid){1, 1}, i);
-        TarnBox place = tarn_box_of_rect(sketch->world, sketch->grid, sample);
-        if (tarn_rect_count(rect) <= 4 ||
-            tarn_area_contains(areas, area, place.low[0], place.low[1]))
-            sketch->samples[sample.y * sketch->grid.width + sample.x] = 1;
-    }
-}
-
-float *tarn_shapes_sketch(const TarnShapes *shapes, const TarnWorld *world, TarnGrid grid)
-{
-    Sketch sketch = {world, grid, g_new0(float, tarn_grid_count(grid))};
-    for (guint i = 0; i < shapes->features->len; i++) {
-        const TarnFeature *feature = tarn_shapes_feature(shapes, i);
-        if (shapes->type == TARN_DATA_AREAS) {
-            fill(&sketch, shapes, feature);
-            continue;
-        }
-        g_autoptr(GArray) stations = tarn_path_stations(
-            tarn_path_knots(shapes, feature), feature->count, tarn_world_step_m(world, grid, 0));
-        for (guint k = 0; k < stations->len; k++)
-            dot(&sketch, g_array_index(stations, TarnStation, k).at[0],
-                g_array_index(stations, TarnStation, k).at[1]);
-    }
-    for (guint i = 0; i < shapes->instances->len; i++)
-        dot(&sketch, tarn_shapes_instance(shapes, i)->at[0],
-            tarn_shapes_instance(shapes, i)->at[1]);
-    return sketch.samples;
 }

@@ -22,6 +22,3 @@ void tarn_scene_shapes_add_cached(const TarnSnapshot *snapshot, const GArray *ch
                                   TarnEngine *engine, bool *stale, GArray *ready);
 
 bool tarn_scene_shapes_equal(const GArray *a, const GArray *b);
-
-/* A mask of where the shapes lie, for a thumbnail. */
-float *tarn_shapes_sketch(const TarnShapes *shapes, const TarnWorld *world, TarnGrid grid);

@@ -24,6 +24,12 @@ void worker_send(Worker *worker, TarnEvent event); /* takes what the event holds
 
 /* Waits for at most ms, and tells whether the preview is no longer wanted. */
 bool worker_is_overtaken(Worker *worker, double ms);
-bool worker_preview_progress(double fraction, const TarnNode *node, void *worker);
+
+/* A request that reports a preview's progress, and stops when that is no longer wanted. */
+TarnRequest worker_request(Worker *worker);
 
 void worker_preview(Worker *worker, const Posting *posting);
+
+/* And first the probe. It needs a scene to have been sent. */
+void worker_show_thumbnails(Worker *worker, const Posting *posting, const TarnSnapshot *snapshot,
+                            const TarnLayers *layers);

@@ -6,4 +6,12 @@ node_types += {
     'output',
   ],
 }
-node_sources += files('adjustment.c', 'drawing_place.c', 'importing.c', 'raster_load.c', 'raster_notes.c', 'raster_stages.c')
+node_sources += files(
+  'adjustment.c',
+  'drawing_place.c',
+  'importing.c',
+  'packed_tiles.c',
+  'raster_load.c',
+  'raster_notes.c',
+  'raster_stages.c',
+)

@@ -4,13 +4,11 @@
 
 #include "core/base/new_file.h"
 #include "core/io/tiles.h"
-
-#include <glib/gstdio.h>
-#include <string.h>
+#include "nodes/files/packed_tiles.h"
 
 typedef struct Request Request;
 struct Request {
-    TarnLoading loading;
+    TarnLoading loading; /* first, so that the decoder can find the rest */
     TarnReadOptions options;
     TarnResource *(*make)(const Request *, const char *path, GError **);
     const TarnRasterHeader *header;
@@ -19,70 +17,14 @@ struct Request {
     TarnSampleOptions sample_options;
 };
 
-/* Packed mosaics. The shelf unpacks only single files. */
-
-static GPtrArray *packed_tiles(const TarnGraph *graph, const char *folder)
-{
-    GPtrArray *names = g_ptr_array_new();
-    g_autofree char *prefix = g_strconcat(folder, "/", NULL);
-    g_autoptr(GList) paths = g_hash_table_get_keys(graph->files);
-    for (GList *path = paths; path; path = path->next) {
-        g_autofree char *absolute = tarn_graph_resolve_path(graph, path->data);
-        if (g_str_has_prefix(absolute, prefix))
-            g_ptr_array_add(names, path->data);
-    }
-    return names;
-}
-
-/* Where the tiles are, or were when they were packed. */
-static char *folder_of_tiles(const TarnGraph *graph, const char *absolute, bool with_neighbours)
-{
-    g_autoptr(GPtrArray) within = packed_tiles(graph, absolute);
-    if (within->len)
-        return g_strdup(absolute);
-    return tarn_path_names_tiles(absolute, with_neighbours)
-               ? tarn_tiles_folder(absolute, with_neighbours)
-               : NULL;
-}
-
-static TarnResource *make_from_packed(const Request *request, const char *absolute,
-                                      const GPtrArray *names, GError **error)
-{
-    const TarnGraph *graph = request->loading.graph;
-    g_autofree char *root = g_dir_make_tmp("tarn-packed-XXXXXX", error);
-    if (!root)
-        return NULL;
-    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
-    bool unpacked = true;
-    for (guint i = 0; unpacked && i < names->len; i++) {
-        g_autofree char *original = tarn_graph_resolve_path(graph, names->pdata[i]);
-        char *copy = g_build_filename(root, original, NULL);
-        g_autofree char *parent = g_path_get_dirname(copy);
-        g_ptr_array_add(written, copy);
-        g_mkdir_with_parents(parent, 0700);
-        gsize size = 0;
-        const char *data =
-            g_bytes_get_data(g_hash_table_lookup(graph->files, names->pdata[i]), &size);
-        unpacked = g_file_set_contents_full(copy, data, (gssize)size, 0, 0600, error);
-    }
-    g_autofree char *path = unpacked ? g_build_filename(root, absolute, NULL) : NULL;
-    TarnResource *resource = path ? request->make(request, path, error) : NULL;
-    for (guint i = 0; i < written->len; i++)
-        for (char *copy = written->pdata[i]; strlen(copy) >= strlen(root) && g_remove(copy) == 0;)
-            *strrchr(copy, '/') = '\0';
-    return resource;
-}
-
 static TarnResource *decode(const char *path, TarnLoading *loading, GError **error)
 {
     const Request *request = (const Request *)loading;
-    g_autofree char *absolute =
-        tarn_graph_resolve_path(loading->graph, tarn_node_text(loading->node, "path"));
-    g_autofree char *folder =
-        folder_of_tiles(loading->graph, absolute, request->options.with_neighbours);
-    g_autoptr(GPtrArray) names = folder ? packed_tiles(loading->graph, folder) : NULL;
-    return names && names->len ? make_from_packed(request, absolute, names, error)
-                               : request->make(request, path, error);
+    g_auto(TarnUnpackedTiles) tiles = {0};
+    if (!tarn_unpacked_tiles_init(&tiles, loading->graph, tarn_node_text(loading->node, "path"),
+                                  request->options.with_neighbours, error))
+        return NULL;
+    return request->make(request, tiles.path ? tiles.path : path, error);
 }
 
 /* Of the options, and of the state of each tile. */
@@ -176,12 +118,12 @@ static bool load_warp(TarnPlacedRaster *placed, Request *request, TarnKey key,
                         place->unit_m};
     key = tarn_key_add_text(tarn_key_add(key, numbers, sizeof numbers), place->crs);
     request->world = world;
-    g_clear_pointer(&placed->parts[1], tarn_resource_unref);
-    placed->parts[1] =
+    g_clear_pointer(&placed->owners.warp, tarn_resource_unref);
+    placed->owners.warp =
         tarn_warp_reprojects(&placed->header->source->info, world)
             ? tarn_loading_file(&request->loading, "path", key, make_warp, error)
             : make_warp(tarn_node_text(request->loading.node, "path"), &request->loading, error);
-    placed->warp = placed->parts[1] ? placed->parts[1]->data : NULL;
+    placed->warp = placed->owners.warp ? placed->owners.warp->data : NULL;
     return placed->warp;
 }
 
@@ -327,16 +269,17 @@ static bool load_samples(TarnPlacedRaster *placed, Request *request, TarnKey key
     double numbers[] = {options->coding, options->no_data, options->smooths_steps};
     key = tarn_key_add(tarn_key_add(key, numbers, sizeof numbers), &request->window,
                        sizeof(TarnRect));
-    placed->parts[2] = tarn_loading_file(&request->loading, "path", key, decode, error);
-    placed->samples = placed->parts[2] ? placed->parts[2]->data : NULL;
+    placed->owners.samples = tarn_loading_file(&request->loading, "path", key, decode, error);
+    placed->samples = placed->owners.samples ? placed->owners.samples->data : NULL;
     return placed->samples;
 }
 
 static void free_placed(void *data)
 {
     TarnPlacedRaster *placed = data;
-    for (size_t i = 0; i < G_N_ELEMENTS(placed->parts); i++)
-        g_clear_pointer(&placed->parts[i], tarn_resource_unref);
+    g_clear_pointer(&placed->owners.header, tarn_resource_unref);
+    g_clear_pointer(&placed->owners.samples, tarn_resource_unref);
+    g_clear_pointer(&placed->owners.warp, tarn_resource_unref);
     g_free(placed);
 }
 
@@ -350,9 +293,9 @@ TarnResource *tarn_raster_load(TarnLoading *loading, TarnReadOptions options,
     *placed = (TarnPlacedRaster){.scale = {1, 1}};
     g_autoptr(TarnResource) resource = tarn_resource_new((TarnKey){0}, placed, 0, free_placed);
     TarnKey key = key_of(&request);
-    if (!(placed->parts[0] = tarn_loading_file(&request.loading, "path", key, decode, error)))
+    if (!(placed->owners.header = tarn_loading_file(&request.loading, "path", key, decode, error)))
         return NULL;
-    request.header = placed->header = placed->parts[0]->data;
+    request.header = placed->header = placed->owners.header->data;
     if (!place(placed, &request, key, error) || !load_samples(placed, &request, key, error))
         return NULL;
     find_corners(placed);
@@ -360,7 +303,7 @@ TarnResource *tarn_raster_load(TarnLoading *loading, TarnReadOptions options,
     double facts[] = {placed->scale[0],  placed->scale[1], placed->offset[0],
                       placed->offset[1], grid.width,       grid.height};
     resource->digest = tarn_key_add(tarn_key_add(placed->samples->digest, facts, sizeof facts),
-                                    &placed->parts[1]->digest, sizeof(TarnKey));
+                                    &placed->owners.warp->digest, sizeof(TarnKey));
     tarn_raster_add_notes(resource, loading);
     return g_steal_pointer(&resource);
 }

@@ -69,7 +69,9 @@ typedef struct {
     const TarnSamples *samples;
     const TarnWarp *warp;
     double scale[2], offset[2]; /* from the world's metres to the warp's */
-    TarnResource *parts[3];     /* which own the above */
+    struct {
+        TarnResource *header, *samples, *warp;
+    } owners;
 } TarnPlacedRaster;
 
 /* Of a node that has the parameters above. options need hold only what those do not say. */
@@ -85,5 +87,5 @@ void tarn_placed_locate(const TarnPlacedRaster *placed, const TarnAdjustment *ad
 /* The notes that heights and pictures share: what the file is, and where it went. */
 void tarn_raster_add_notes(TarnResource *resource, const TarnLoading *loading);
 
-/* What the nodes `import` and `import_colour` say of their files. */
+/* What an `import` node says of its file. */
 TarnReadOptions tarn_import_read_options(const TarnNode *node);

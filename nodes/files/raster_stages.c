@@ -1,5 +1,7 @@
 #include "nodes/files/raster_stages.h"
 
+#include "core/base/parallel.h"
+
 #include <string.h>
 
 enum { VALID = -1 };
@@ -129,21 +131,23 @@ typedef struct {
     float *values;
 } Sampling;
 
-static void sample_block(void *item, void *data)
+static const TarnGrid block_size = {128, 128};
+
+static void sample_block(size_t index, void *data)
 {
     const Sampling *self = data;
-    const TarnRect *block = item;
+    TarnRect block = tarn_rect_tile(self->band, block_size, index);
     const TarnRun *run = self->run;
     int plane = ((const Args *)run->args)->plane;
     const TarnPyramid *pyramid = pyramid_of(self->placed, plane);
-    size_t count = tarn_rect_count(*block);
+    size_t count = tarn_rect_count(block);
     g_autofree double(*places)[2] = g_malloc0_n(count, sizeof *places);
     g_autofree float *values = g_new(float, count);
     double step_m[] = {tarn_world_step_m(run->world, run->grid, 0),
                        tarn_world_step_m(run->world, run->grid, 1)};
     size_t i = 0;
-    for (int y = block->y; y < block->y + block->height; y++)
-        for (int x = block->x; x < block->x + block->width; x++, i++) {
+    for (int y = block.y; y < block.y + block.height; y++)
+        for (int x = block.x; x < block.x + block.width; x++, i++) {
             places[i][0] = x * step_m[0];
             places[i][1] = (run->grid.height - 1 - y) * step_m[1];
             tarn_placed_locate(self->placed, &self->adjustment, places[i]);
@@ -156,24 +160,10 @@ static void sample_block(void *item, void *data)
     for (i = 0; plane == VALID && i < count; i++)
         if (!tarn_box_touches(self->kept, tarn_box_around(places[i][0], places[i][1], 0)))
             values[i] = 0;
-    for (size_t row = 0; row < (size_t)block->height; row++)
-        memcpy(self->values + (row + (size_t)(block->y - self->band.y)) * (size_t)self->band.width +
-                   (size_t)(block->x - self->band.x),
-               values + row * (size_t)block->width, (size_t)block->width * sizeof(float));
-}
-
-static void sample_band(Sampling *self)
-{
-    static const TarnGrid size = {128, 128};
-    size_t count = tarn_rect_tile_count(self->band, size);
-    g_autofree TarnRect *blocks = g_new(TarnRect, count);
-    GThreadPool *pool =
-        g_thread_pool_new(sample_block, self, (int)g_get_num_processors(), FALSE, NULL);
-    for (size_t i = 0; i < count; i++) {
-        blocks[i] = tarn_rect_tile(self->band, size, i);
-        g_thread_pool_push(pool, &blocks[i], NULL);
-    }
-    g_thread_pool_free(pool, FALSE, TRUE);
+    for (size_t row = 0; row < (size_t)block.height; row++)
+        memcpy(self->values + (row + (size_t)(block.y - self->band.y)) * (size_t)self->band.width +
+                   (size_t)(block.x - self->band.x),
+               values + row * (size_t)block.width, (size_t)block.width * sizeof(float));
 }
 
 static void sample(TarnRun *run)
@@ -193,7 +183,8 @@ static void sample(TarnRun *run)
     }
     while (tarn_next_band(run->rect, &self.band) && tarn_run_goes_on(run)) {
         g_autofree float *values = self.values = g_new(float, tarn_rect_count(self.band));
-        sample_band(&self);
+        tarn_parallel_for(tarn_rect_tile_count(self.band, block_size), sample_block, &self, NULL,
+                          NULL);
         tarn_run_write(run, run->outputs[0], self.band, values, (size_t)self.band.width);
     }
     check_disk(run, pyramid_of(placed, args->plane));
