@@ -39,6 +39,7 @@ core_sources = files(
   'document/library.c',
   'document/merge.c',
   'document/merge_values.c',
+  'document/presence.c',
   'document/project.c',
   'document/recovery.c',
   'document/store.c',

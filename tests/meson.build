@@ -10,6 +10,7 @@ suites = [
 
 # Suites for families of nodes, as FOLDER/test_NAME.
 family_suites = []
+libraries = {} # that some suites link, by name
 folders = [
   'builds',
   'climate',
@@ -48,7 +49,7 @@ foreach path : family_suites
   name = path.split('/')[-1].substring(5)
   test(
     name,
-    executable('test_' + name, path + '.c', dependencies: path.startswith('view/') ? [support, renderer] : support, build_by_default: false),
+    executable('test_' + name, path + '.c', dependencies: path.startswith('view/') ? [support, renderer] : support, link_with: libraries.get(name, []), build_by_default: false),
     depends: [cli, modules, translations],
     env: {'TARN_CLI': cli.full_path(), 'TARN_SOURCE': meson.project_source_root()},
     timeout: 900,
@@ -77,6 +78,7 @@ window_suites = [
   'paint',
   'panels',
   'paths',
+  'rescue',
   'settlements',
   'stamps',
   'window',
@@ -93,7 +95,7 @@ driver = declare_dependency(
 foreach name : window_suites
   test(
     name,
-    executable('test_' + name, 'window/test_@0@.c'.format(name), dependencies: driver, build_by_default: false),
+    executable('test_' + name, 'window/test_@0@.c'.format(name), dependencies: driver, link_with: libraries.get(name, []), build_by_default: false),
     depends: [cli, program, modules],
     env: {'TARN_CLI': cli.full_path(), 'TARN_PROGRAM': program.full_path(), 'TARN_SOURCE': meson.project_source_root()},
     is_parallel: false,

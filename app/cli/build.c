@@ -145,7 +145,6 @@ void cli_build_free(CliBuild *build)
 
 CliBuild *cli_build_read(const char *project, bool needs_folder, GError **error)
 {
-
     const char *name = value_of("--profile=");
     g_autoptr(CliBuild) build = g_new0(CliBuild, 1);
     if ((needs_folder && !name && !cli_require(cli_build_folder, "-o DIR", error)) ||
@@ -206,6 +205,18 @@ static void print_stats(const CliSession *session, double started_ms)
               usage.ru_maxrss >> 10);
 }
 
+static bool run_to_end(TarnBuild *build, const CliSession *session, const char *folder,
+                       GError **error)
+{
+    for (bool told = false; !tarn_build_is_over(build);) {
+        if (!tarn_build_step(build, session->engine, &session->options, error))
+            return false;
+        if (!told && !shard && (told = tarn_build_is_waiting(build)))
+            cli_warn(_("Another build is writing to %s. Waiting for it to end."), folder);
+    }
+    return true;
+}
+
 static bool run_build(char **operands, GError **error)
 {
     double started_ms = tarn_now_ms();
@@ -214,7 +225,7 @@ static bool run_build(char **operands, GError **error)
     if (shard && !take_shard(&order, error))
         return false;
     g_autoptr(CliBuild) asked = cli_build_read(operands[0], !estimates, error);
-    g_autoptr(CliSession) session = asked ? cli_session_new(operands[0], NULL, error) : NULL;
+    g_autoptr(CliSession) session = asked ? cli_session_for(asked->graph, NULL, error) : NULL;
     if (!session)
         return false;
     if (estimates)
@@ -224,19 +235,18 @@ static bool run_build(char **operands, GError **error)
     const char *tile = value_of("--tile=");
     session->options.tile = tile ? (int)g_ascii_strtoll(tile, NULL, 10) : 0;
     g_autoptr(TarnBuild) build = tarn_build_begin(asked->graph, session->shelf, &order, error);
-    while (build && !tarn_build_is_over(build))
-        if (!tarn_build_step(build, session->engine, &session->options, error))
-            return false;
-    GVariant *warnings = build ? tarn_object_get(tarn_build_manifest(build), "warnings") : NULL;
+    if (!build || !run_to_end(build, session, asked->folder, error))
+        return false;
+    GVariant *warnings = tarn_object_get(tarn_build_manifest(build), "warnings");
     for (size_t i = 0; i < tarn_value_length(warnings); i++)
         cli_warn("%s", g_variant_get_string(tarn_list_get(warnings, i), NULL));
-    if (build && shard && !prepares)
+    if (shard && !prepares)
         cli_print(tarn_build_manifest(build) ? _("Shard %s is done, and so is the build.\n")
                                              : _("Shard %s is done. The build waits for others.\n"),
                   shard);
-    if (build && gives_stats)
+    if (gives_stats)
         print_stats(session, started_ms);
-    return build != NULL;
+    return true;
 }
 
 const CliCommand cli_build = {

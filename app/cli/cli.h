@@ -47,6 +47,7 @@ typedef struct {
 } CliSession;
 
 CliSession *cli_session_new(const char *project, const char *size, GError **error);
+CliSession *cli_session_for(const TarnGraph *sealed, const char *size, GError **error);
 void cli_session_free(CliSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CliSession, cli_session_free)
 

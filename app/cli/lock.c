@@ -1,5 +1,6 @@
 #include "app/cli/cli.h"
 
+#include "core/base/new_file.h"
 #include "core/document/project.h"
 #include "core/eval/lock.h"
 #include "core/graph/edit.h"
@@ -10,17 +11,24 @@ static gboolean unlock;
 
 static bool run_lock(char **operands, GError **error)
 {
+    const char *path = output_path ? output_path : operands[0];
+    TarnKey stamp_before = tarn_file_stamp(path);
     g_autoptr(TarnGraph) stored = cli_read_project(operands[0], error);
     if (!stored || !tarn_graph_require(stored, operands[1], error))
         return false;
-    g_autoptr(CliSession) session = unlock ? NULL : cli_session_new(operands[0], size, error);
+    g_autoptr(CliSession) session = unlock ? NULL : cli_session_for(stored, size, error);
     g_autoptr(TarnBlobs) result =
         session ? tarn_lock_compute(stored, operands[1], session->grid, session->engine,
                                     session->shelf, &session->options, error)
                 : NULL;
     if (!unlock && !result)
         return false;
-    const char *path = output_path ? output_path : operands[0];
+    TarnKey stamp = tarn_file_stamp(path);
+    if (!tarn_key_equal(&stamp, &stamp_before))
+        return tarn_fail(
+            error,
+            _("Something else wrote %s meanwhile, so it is left as it is. Run the command again."),
+            path);
     g_autofree char *folder = tarn_path_folder(path);
     g_autoptr(TarnGraph) graph = tarn_graph_copy(stored);
     tarn_edit_lock_result(graph, operands[1], result);

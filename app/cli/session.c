@@ -143,13 +143,18 @@ static void on_signal(int number)
 
 CliSession *cli_session_new(const char *project, const char *size, GError **error)
 {
-    g_autoptr(CliSession) session = g_new0(CliSession, 1);
     g_autoptr(TarnGraph) graph = cli_read_project(project, error);
-    if (!graph || !cli_parse_size(size, &graph->world, &session->grid, error) ||
+    return graph ? cli_session_for(graph, size, error) : NULL;
+}
+
+CliSession *cli_session_for(const TarnGraph *sealed, const char *size, GError **error)
+{
+    g_autoptr(CliSession) session = g_new0(CliSession, 1);
+    if (!cli_parse_size(size, &sealed->world, &session->grid, error) ||
         !(session->engine = cli_open_engine(error)))
         return NULL;
     session->shelf = tarn_shelf_new();
-    session->snapshot = tarn_snapshot_new(graph, session->shelf);
+    session->snapshot = tarn_snapshot_new(sealed, session->shelf);
     session->options.progress = show_progress;
     session->options.progress_data = GINT_TO_POINTER(isatty(STDERR_FILENO));
     signal(SIGINT, on_signal);

@@ -40,8 +40,10 @@ GtkWidget *tarn_ask_either(GtkWidget *parent, const char *heading, const char *b
 {
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
         adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(parent)), heading, body));
-    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "other", other, "usual", usual,
-                                     NULL);
+    adw_message_dialog_add_response(dialog, "cancel", _("_Cancel"));
+    if (other)
+        adw_message_dialog_add_response(dialog, "other", other);
+    adw_message_dialog_add_response(dialog, "usual", usual);
     adw_message_dialog_set_response_appearance(dialog, "usual", ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(dialog, "usual");
     g_signal_connect_swapped(dialog, "response", answered, data);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,33 @@ static char *follow_links(const char *path)
     return followed;
 }
 
+static bool is_first_visit(const char *folder)
+{
+    static GMutex lock;
+    static GHashTable *visited;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    visited = visited ? visited : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return g_hash_table_add(visited, g_strdup(folder));
+}
+
+/* A killed process leaves its temporary file, and SQLite a journal beside that. Only its age tells
+ * one from a file that some other machine is still writing. */
+static void remove_abandoned_files(const char *folder)
+{
+    enum { ABANDONED_S = 24 * 60 * 60 };
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
+        if (fnmatch(".tarn-??????.part", name, 0) != 0 &&
+            fnmatch(".tarn-??????.part-journal", name, 0) != 0)
+            continue;
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        GStatBuf status;
+        if (g_lstat(path, &status) == 0 &&
+            g_get_real_time() / G_USEC_PER_SEC - status.st_mtime > ABANDONED_S)
+            g_unlink(path);
+    }
+}
+
 TarnNewFile *tarn_new_file_begin(const char *path, GError **error)
 {
     GStatBuf old;
@@ -51,6 +79,8 @@ TarnNewFile *tarn_new_file_begin(const char *path, GError **error)
     }
     g_autofree char *target = follow_links(path);
     g_autofree char *folder = g_path_get_dirname(target);
+    if (is_first_visit(folder))
+        remove_abandoned_files(folder);
     g_autofree char *temporary = g_build_filename(folder, ".tarn-XXXXXX.part", NULL);
     int descriptor = g_mkstemp_full(temporary, O_RDWR, 0666);
     if (descriptor < 0) {

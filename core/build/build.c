@@ -139,6 +139,11 @@ bool tarn_build_is_over(const TarnBuild *build)
     return build->variation == build->variations;
 }
 
+bool tarn_build_is_waiting(const TarnBuild *build)
+{
+    return build->run && build_run_is_waiting(build->run);
+}
+
 GVariant *tarn_build_manifest(const TarnBuild *build)
 {
     return tarn_build_is_over(build) ? build->manifest : NULL;

@@ -29,6 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnBuild, tarn_build_free)
 bool tarn_build_step(TarnBuild *build, TarnEngine *engine, const TarnRequest *options,
                      GError **error);
 bool tarn_build_is_over(const TarnBuild *build);
+bool tarn_build_is_waiting(const TarnBuild *build); /* for another one in the same folder */
 
 /* NULL until it is over, and for a shard that was not the last. Of seed variations, the first's.
  * Borrowed. */

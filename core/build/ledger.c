@@ -111,18 +111,18 @@ bool ledger_kept_range(const Ledger *ledger, const Contents *contents, double ra
 
 /* A waiting file, and the place that it is to take. */
 typedef struct {
-    char *waiting;
-    TarnNewFile *file;
+    char *waiting, *path;
 } Move;
 
 static void clear_move(void *data)
 {
     Move *move = data;
     g_free(move->waiting);
-    g_clear_pointer(&move->file, tarn_new_file_free);
+    g_free(move->path);
 }
 
-/* Beginning a new file finds out whether the old one may be replaced, and follows links. */
+/* A trial of a new file finds out whether the old one may be replaced, what a link leads to, and
+ * which permissions the file should have. */
 static bool plan_moves(const Scratch *scratch, const Task *task, GHashTable *owners, GArray *moves,
                        GError **error)
 {
@@ -134,28 +134,32 @@ static bool plan_moves(const Scratch *scratch, const Task *task, GHashTable *own
         g_autofree char *path = final_path(scratch, entry);
         if (has_stamp(path, entry))
             continue;
-        Move move = {waiting_path(scratch, task->key, i), tarn_new_file_begin(path, error)};
-        g_array_append_val(moves, move);
-        if (!move.file)
+        g_autoptr(TarnNewFile) trial = tarn_new_file_begin(path, error);
+        if (!trial)
             return false;
+        Move move = {waiting_path(scratch, task->key, i), g_strdup(trial->path)};
+        g_array_append_val(moves, move);
+        GStatBuf status;
+        if (g_stat(trial->temporary, &status) == 0)
+            g_chmod(move.waiting, status.st_mode & 0777);
     }
     return true;
 }
 
 static bool make_move(const Move *move, GError **error)
 {
-    GStatBuf status;
-    if (g_stat(move->file->temporary, &status) == 0)
-        g_chmod(move->waiting, status.st_mode & 0777);
-    if (g_rename(move->waiting, move->file->path) == 0)
+    if (g_rename(move->waiting, move->path) == 0)
         return true;
     if (errno != EXDEV)
-        return tarn_fail_to_write(error, move->file->path, errno);
+        return tarn_fail_to_write(error, move->path, errno);
+    g_autoptr(TarnNewFile) file = tarn_new_file_begin(move->path, error);
+    if (!file)
+        return false;
     g_autoptr(GFile) from = g_file_new_for_path(move->waiting);
-    g_autoptr(GFile) to = g_file_new_for_path(move->file->temporary);
+    g_autoptr(GFile) to = g_file_new_for_path(file->temporary);
     if (g_file_copy(from, to, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, error))
-        return tarn_new_file_commit(move->file, error);
-    g_prefix_error(error, "%s: ", move->file->path);
+        return tarn_new_file_commit(file, error);
+    g_prefix_error(error, "%s: ", move->path);
     return false;
 }
 
@@ -246,5 +250,8 @@ bool ledger_publish(const Ledger *ledger, const Contents *contents, const Task *
         if (!make_move(&g_array_index(moves, Move, i), error))
             return false;
     remove_stale_files(ledger, contents, owners);
-    return write_ledger(ledger, contents, g_variant_builder_end(&receipts), error);
+    if (write_ledger(ledger, contents, g_variant_builder_end(&receipts), error))
+        return true;
+    g_prefix_error(error, "%s ", _("The files are built, but their record is not."));
+    return false;
 }

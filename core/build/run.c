@@ -25,7 +25,7 @@ struct BuildRun {
     Scratch *scratch;
     char *cache;
     TarnKey key; /* of all its maps */
-    bool finishing, over;
+    bool waiting, finishing, over;
     GVariant *manifest;
 
     Crew *crew;
@@ -368,7 +368,8 @@ static bool wait_for_lock(BuildRun *run, TarnEngine *engine, GError **error)
     enum { MOMENT_US = 20000 };
     if (!scratch_try_lock(run->scratch, run->finishing, error))
         return false;
-    if (run->scratch->lock < 0)
+    run->waiting = run->scratch->lock < 0;
+    if (run->waiting)
         g_usleep(MOMENT_US);
     else if (run->order.prepares)
         return prepare(run, engine, error);
@@ -402,6 +403,11 @@ bool build_run_step(BuildRun *run, TarnEngine *engine, const TarnRequest *option
 bool build_run_is_over(const BuildRun *run)
 {
     return run->over;
+}
+
+bool build_run_is_waiting(const BuildRun *run)
+{
+    return run->waiting;
 }
 
 GVariant *build_run_manifest(const BuildRun *run)

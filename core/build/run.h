@@ -14,6 +14,7 @@ void build_run_free(BuildRun *run);
 
 bool build_run_step(BuildRun *run, TarnEngine *engine, const TarnRequest *options, GError **error);
 bool build_run_is_over(const BuildRun *run);
+bool build_run_is_waiting(const BuildRun *run);
 GVariant *build_run_manifest(const BuildRun *run);
 
 /* manifest.c, once every task has its receipt, and note.c. */

@@ -1,6 +1,8 @@
 #include "core/document/document.h"
 
 #include "core/base/new_file.h"
+#include "core/document/merge.h"
+#include "core/document/presence.h"
 #include "core/document/project.h"
 #include "core/graph/edit.h"
 
@@ -14,8 +16,9 @@ typedef struct {
 struct TarnDocument {
     GArray *steps;
     int current;
-    TarnGraph *saved; /* what needs no saving; NULL if even step 0 does */
+    TarnGraph *saved; /* what needs no saving, and what a merge starts from; NULL if unknown */
     char *path;
+    TarnPresence *presence;
     TarnKey file_stamp;
 
     bool in_gesture;
@@ -52,42 +55,73 @@ static void announce(TarnDocument *document)
         g_clear_error(&document->recovery_problem);
         if (!document->working_copy)
             document->working_copy = tarn_working_copy_new(&document->recovery_problem);
-        if (document->working_copy) {
-            tarn_working_copy_set_file_stamp(document->working_copy, document->file_stamp);
+        if (document->working_copy)
             tarn_working_copy_update(document->working_copy, tarn_document_graph(document),
-                                     document->path, tarn_document_is_unsaved(document),
+                                     document->path, document->file_stamp,
+                                     tarn_document_is_unsaved(document),
                                      &document->recovery_problem);
-        }
     }
     if (document->changed)
         document->changed(document->changed_data);
 }
 
+static void set_path(TarnDocument *document, const char *path)
+{
+    char *absolute = path ? g_canonicalize_filename(path, NULL) : NULL;
+    g_free(document->path);
+    document->path = absolute;
+    g_clear_pointer(&document->presence, tarn_presence_free);
+    document->presence = absolute ? tarn_presence_new(absolute) : NULL;
+}
+
+static void set_saved(TarnDocument *document, const TarnGraph *saved, TarnKey file_stamp)
+{
+    g_clear_pointer(&document->saved, tarn_graph_unref);
+    document->saved = saved ? tarn_graph_ref(saved) : NULL;
+    document->file_stamp = file_stamp;
+}
+
+/* The project at path, with its links as they would be written in another folder. */
+static TarnGraph *read_as_from(const char *path, const char *folder, GError **error)
+{
+    g_autoptr(TarnGraph) stored = tarn_project_read(path, error);
+    if (!stored)
+        return NULL;
+    TarnGraph *graph = tarn_graph_copy(stored);
+    tarn_edit_rebase(graph, folder);
+    return tarn_graph_seal(graph);
+}
+
+static bool has_stamp(const char *path, TarnKey stamp)
+{
+    TarnKey found = tarn_file_stamp(path);
+    return tarn_key_equal(&found, &stamp);
+}
+
 static TarnDocument *create(const TarnGraph *sealed, const char *path, TarnKey file_stamp,
-                            bool saved)
+                            const TarnGraph *saved)
 {
     TarnDocument *document = g_new0(TarnDocument, 1);
     document->steps = g_array_new(FALSE, FALSE, sizeof(Step));
     g_array_set_clear_func(document->steps, clear_step);
     Step first = {tarn_graph_ref(sealed), g_strdup(_("Opened"))};
     g_array_append_val(document->steps, first);
-    document->saved = saved ? tarn_graph_ref(sealed) : NULL;
-    document->path = path ? g_canonicalize_filename(path, NULL) : NULL;
-    document->file_stamp = file_stamp;
+    set_saved(document, saved, file_stamp);
+    set_path(document, path);
     announce(document);
     return document;
 }
 
 TarnDocument *tarn_document_new(const TarnGraph *sealed)
 {
-    return create(sealed, NULL, (TarnKey){0}, true);
+    return create(sealed, NULL, (TarnKey){0}, sealed);
 }
 
 TarnDocument *tarn_document_open(const char *path, GError **error)
 {
     TarnKey stamp = tarn_file_stamp(path);
     g_autoptr(TarnGraph) graph = tarn_project_read(path, error);
-    return graph ? create(graph, path, stamp, true) : NULL;
+    return graph ? create(graph, path, stamp, graph) : NULL;
 }
 
 TarnDocument *tarn_document_recover(const TarnRecovery *recovery, GError **error)
@@ -95,7 +129,10 @@ TarnDocument *tarn_document_recover(const TarnRecovery *recovery, GError **error
     g_autoptr(TarnGraph) graph = tarn_recovery_read(recovery, error);
     if (!graph)
         return NULL;
-    TarnDocument *document = create(graph, recovery->project_path, recovery->file_stamp, false);
+    const char *path = recovery->project_path;
+    g_autoptr(TarnGraph) saved = path ? read_as_from(path, graph->folder, NULL) : NULL;
+    TarnDocument *document = create(graph, path, recovery->file_stamp,
+                                    saved && has_stamp(path, recovery->file_stamp) ? saved : NULL);
     if (!document->recovery_problem)
         tarn_recovery_discard(recovery);
     return document;
@@ -105,6 +142,7 @@ void tarn_document_free(TarnDocument *document)
 {
     g_clear_pointer(&document->working_copy, tarn_working_copy_free);
     g_clear_error(&document->recovery_problem);
+    g_clear_pointer(&document->presence, tarn_presence_free);
     g_clear_pointer(&document->saved, tarn_graph_unref);
     clear_step(&document->gesture);
     g_array_unref(document->steps);
@@ -218,19 +256,49 @@ bool tarn_document_save(TarnDocument *document, const char *path, GError **error
     tarn_edit_rebase(rebased, folder);
     if (!tarn_project_write(rebased, absolute, error))
         return false;
-    g_clear_pointer(&document->saved, tarn_graph_unref);
-    document->saved = tarn_graph_ref(tarn_document_graph(document));
-    document->file_stamp = tarn_file_stamp(absolute);
-    g_free(document->path);
-    document->path = g_steal_pointer(&absolute);
+    set_saved(document, tarn_document_graph(document), tarn_file_stamp(absolute));
+    set_path(document, absolute);
     announce(document);
     return true;
 }
 
 bool tarn_document_changed_on_disk(const TarnDocument *document)
 {
-    if (!document->path || !g_file_test(document->path, G_FILE_TEST_EXISTS))
+    if (!document->path || !g_file_test(document->path, G_FILE_TEST_EXISTS) ||
+        has_stamp(document->path, document->file_stamp))
         return false;
+    g_autoptr(TarnGraph) stored =
+        document->saved ? read_as_from(document->path, document->saved->folder, NULL) : NULL;
+    return !stored || !tarn_graph_equal(stored, document->saved);
+}
+
+bool tarn_document_can_take_changes(const TarnDocument *document)
+{
+    return document->path && document->saved;
+}
+
+bool tarn_document_take_changes(TarnDocument *document, int *conflicts, GError **error)
+{
+    g_assert(tarn_document_can_take_changes(document));
+    tarn_document_end_gesture(document, true);
+    const TarnGraph *ours = tarn_document_graph(document);
     TarnKey stamp = tarn_file_stamp(document->path);
-    return !tarn_key_equal(&stamp, &document->file_stamp);
+    g_autoptr(TarnGraph) theirs = read_as_from(document->path, ours->folder, error);
+    if (!theirs)
+        return false;
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    push(document, (Step){tarn_document_is_unsaved(document)
+                              ? tarn_merge(document->saved, ours, theirs, lines)
+                              : tarn_graph_ref(theirs),
+                          g_strdup(_("Take the file's changes"))});
+    const TarnGraph *merged = tarn_document_graph(document);
+    set_saved(document, tarn_graph_equal(merged, theirs) ? merged : theirs, stamp);
+    *conflicts = (int)lines->len;
+    announce(document);
+    return true;
+}
+
+bool tarn_document_is_open_elsewhere(const TarnDocument *document)
+{
+    return document->presence && tarn_presence_has_company(document->presence);
 }

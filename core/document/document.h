@@ -47,5 +47,13 @@ void tarn_document_go_to_step(TarnDocument *document, int step); /* clamped */
 /* Linked files stay linked when path is in another folder. */
 bool tarn_document_save(TarnDocument *document, const char *path, GError **error);
 
-/* Whether something else has written the file since it was opened or saved here. */
+/* Whether something else has changed the file since it was opened or saved here. It reads the file
+ * if that has been written, since it may still hold the same project. */
 bool tarn_document_changed_on_disk(const TarnDocument *document);
+
+/* Merges those changes with the ones made here, as one undo step, and counts the conflicts. It
+ * cannot if this is recovered work whose file had changed by then. */
+bool tarn_document_can_take_changes(const TarnDocument *document);
+bool tarn_document_take_changes(TarnDocument *document, int *conflicts, GError **error);
+
+bool tarn_document_is_open_elsewhere(const TarnDocument *document);

@@ -83,10 +83,9 @@ bool tarn_project_write(const TarnGraph *graph, const char *path, GError **error
     if (!file)
         return false;
     g_autoptr(TarnStore) store = tarn_store_create(NULL, error);
-    if (!store || !tarn_store_write(store, NULL, graph, error) ||
-        !tarn_store_export(store, file->temporary, error)) {
+    if (!store || !tarn_store_write(store, NULL, graph, error)) {
         g_prefix_error(error, _("Cannot write %s. "), path);
         return false;
     }
-    return tarn_new_file_commit(file, error);
+    return tarn_store_export(store, file, error) && tarn_new_file_commit(file, error);
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
+#include <utime.h>
 
 /* A working copy is a folder, locked while it is in use. Its note exists while work is unsaved. */
 static const char database_name[] = "project.db";
@@ -20,7 +21,6 @@ struct TarnWorkingCopy {
     TarnStore *store;
     TarnGraph *stored;
     char *note;
-    TarnKey file_stamp;
 };
 
 static char *recovery_root(void)
@@ -39,8 +39,11 @@ static int try_lock(const char *folder)
     return descriptor;
 }
 
+/* The note goes first, so that what a kill leaves of the rest is never offered as work. */
 static void remove_folder(const char *folder)
 {
+    g_autofree char *note_path = g_build_filename(folder, note_name, NULL);
+    g_unlink(note_path);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -67,11 +70,6 @@ TarnWorkingCopy *tarn_working_copy_new(GError **error)
     return copy;
 }
 
-void tarn_working_copy_set_file_stamp(TarnWorkingCopy *copy, TarnKey stamp)
-{
-    copy->file_stamp = stamp;
-}
-
 static char *make_note(const TarnGraph *graph, const char *path, TarnKey file_stamp)
 {
     g_autofree char *stamp = tarn_key_to_text(file_stamp);
@@ -84,21 +82,23 @@ static char *make_note(const TarnGraph *graph, const char *path, TarnKey file_st
 }
 
 bool tarn_working_copy_update(TarnWorkingCopy *copy, const TarnGraph *sealed, const char *path,
-                              bool unsaved, GError **error)
+                              TarnKey file_stamp, bool unsaved, GError **error)
 {
+    /* Saved work needs no recovery, even while the store cannot follow it. */
+    g_autofree char *note_path = g_build_filename(copy->folder, note_name, NULL);
+    if (!unsaved)
+        g_unlink(note_path);
     if (copy->stored != sealed) {
         if (!tarn_store_write(copy->store, copy->stored, sealed, error))
             return false;
         g_clear_pointer(&copy->stored, tarn_graph_unref);
         copy->stored = tarn_graph_ref(sealed);
     }
-    g_autofree char *note_path = g_build_filename(copy->folder, note_name, NULL);
-    g_autofree char *note = unsaved ? make_note(sealed, path, copy->file_stamp) : NULL;
-    if (!note)
-        g_unlink(note_path);
-    else if (g_strcmp0(note, copy->note) == 0)
-        g_utime(note_path, NULL);
-    else if (!tarn_file_replace(note_path, note, strlen(note), error))
+    if (!unsaved)
+        return true;
+    g_autofree char *note = make_note(sealed, path, file_stamp);
+    if ((g_strcmp0(note, copy->note) != 0 || g_utime(note_path, NULL) != 0) &&
+        !tarn_file_replace(note_path, note, strlen(note), error))
         return false;
     g_free(copy->note);
     copy->note = g_steal_pointer(&note);
@@ -108,7 +108,7 @@ bool tarn_working_copy_update(TarnWorkingCopy *copy, const TarnGraph *sealed, co
 void tarn_working_copy_free(TarnWorkingCopy *copy)
 {
     g_autofree char *note_path = g_build_filename(copy->folder, note_name, NULL);
-    g_unlink(note_path);
+    g_unlink(note_path); /* before closing, which may take a while */
     g_clear_pointer(&copy->store, tarn_store_free);
     remove_folder(copy->folder);
     if (copy->lock >= 0)

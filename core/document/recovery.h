@@ -8,11 +8,10 @@ typedef struct TarnWorkingCopy TarnWorkingCopy;
 
 TarnWorkingCopy *tarn_working_copy_new(GError **error);
 
-/* path is the project's own file, or NULL if it has none yet. */
+/* path is the project's own file, or NULL if it has none yet; file_stamp is how that stood when it
+ * was last read or saved. */
 bool tarn_working_copy_update(TarnWorkingCopy *copy, const TarnGraph *sealed, const char *path,
-                              bool unsaved, GError **error);
-/* How the project's file stood when it was last read or saved. Takes effect at the next update. */
-void tarn_working_copy_set_file_stamp(TarnWorkingCopy *copy, TarnKey stamp);
+                              TarnKey file_stamp, bool unsaved, GError **error);
 void tarn_working_copy_free(TarnWorkingCopy *copy); /* removes it from the disk */
 
 typedef struct {

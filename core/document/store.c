@@ -2,6 +2,8 @@
 
 #include "core/document/project.h"
 
+#include <errno.h>
+
 enum { APPLICATION_ID = 0x5461726E }; /* "Tarn" */
 
 static const char schema[] =
@@ -23,25 +25,51 @@ static const char schema[] =
 static bool check(TarnStore *store, int code)
 {
     if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE && !store->failure) {
-        int cause =
-            code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(store->db) : 0;
-        store->failure =
-            g_strjoin(": ", sqlite3_errmsg(store->db), cause ? g_strerror(cause) : NULL, NULL);
+        store->failure = g_strdup(sqlite3_errmsg(store->db));
+        store->failure_code = code;
+        store->failure_errno = code == SQLITE_FULL ? ENOSPC
+                               : code == SQLITE_IOERR || code == SQLITE_CANTOPEN
+                                   ? sqlite3_system_errno(store->db)
+                                   : 0;
     }
     return !store->failure;
 }
 
-bool store_fail_as_damaged(const char *cause, GError **error)
+void store_reject(TarnStore *store, const char *cause)
 {
-    return tarn_fail(error, _("It is damaged (%s). Restore it from a copy."), cause);
+    if (!store->failure)
+        store->failure = g_strdup(cause);
 }
 
-bool store_check_written(TarnStore *store, GError **error)
+/* Only a file that is damaged should be thrown away for a copy. */
+bool store_check_read(const TarnStore *store, GError **error)
+{
+    switch (store->failure_code) {
+    case SQLITE_BUSY:
+        return tarn_fail(error, _("Another program is writing it. Try again when that is done."));
+    case SQLITE_READONLY:
+        return tarn_fail(error, _("Another program left a change to it unfinished, or its folder "
+                                  "is read-only. Open it in that program first."));
+    case SQLITE_CANTOPEN:
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+    case SQLITE_NOMEM:
+        return tarn_fail(error, _("It cannot be read: %s."),
+                         store->failure_errno ? g_strerror(store->failure_errno) : store->failure);
+    default:
+        return !store->failure ||
+               tarn_fail(error, _("It is damaged (%s). Restore it from a copy."), store->failure);
+    }
+}
+
+bool store_check_written(TarnStore *store, const char *path, GError **error)
 {
     g_autofree char *cause = g_steal_pointer(&store->failure);
-    return !cause ||
-           tarn_fail(error, _("SQLite says: %s. Check that the disk has room and can be written."),
-                     cause);
+    if (cause && path && store->failure_errno)
+        return tarn_fail_to_write(error, path, store->failure_errno);
+    if (cause && path)
+        return tarn_fail(error, _("Cannot write %s. SQLite says: %s."), path, cause);
+    return !cause || tarn_fail(error, _("SQLite says: %s."), cause);
 }
 
 sqlite3_stmt *store_prepare(TarnStore *store, const char *sql)
@@ -85,6 +113,7 @@ void store_run(TarnStore *store, const char *sql, const char *kinds, ...)
 static TarnStore *connect_to(const char *path, int flags)
 {
     TarnStore *store = g_new0(TarnStore, 1);
+    store->path = g_strdup(path);
     /* An absolute path is never taken for a URI. */
     g_autofree char *absolute = path ? g_canonicalize_filename(path, NULL) : g_strdup(":memory:");
     if (check(store, sqlite3_open_v2(absolute, &store->db, flags, NULL))) {
@@ -101,6 +130,7 @@ void tarn_store_free(TarnStore *store)
 {
     sqlite3_close(store->db);
     g_free(store->failure);
+    g_free(store->path);
     g_free(store);
 }
 
@@ -112,52 +142,58 @@ char *store_ask(TarnStore *store, const char *sql)
     return g_strdup(text ? (const char *)text : "");
 }
 
+static int64_t ask_number(TarnStore *store, const char *sql)
+{
+    g_autofree char *text = store_ask(store, sql);
+    return g_ascii_strtoll(text, NULL, 10);
+}
+
+/* A virtual table, a generated column or a check could make gigabytes of a few bytes. */
+static void reject_computed_tables(TarnStore *store)
+{
+    store_run(store, "PRAGMA ignore_check_constraints = ON", "");
+    if (ask_number(store, "SELECT 1 FROM sqlite_master AS t WHERE type = 'table' AND (rootpage = 0"
+                          " OR EXISTS (SELECT 1 FROM pragma_table_xinfo(t.name) WHERE hidden))"))
+        store_reject(store, _("it has a table or a column that is computed"));
+}
+
 TarnStore *tarn_store_open(const char *path, GError **error)
 {
     g_autoptr(TarnStore) store = connect_to(path, SQLITE_OPEN_READONLY);
-    g_autofree char *id = store_ask(store, "PRAGMA application_id");
-    g_autofree char *version = store_ask(store, "PRAGMA user_version");
-    if (!store->failure && g_ascii_strtoll(id, NULL, 10) != APPLICATION_ID) {
+    store_run(store, "PRAGMA cell_size_check = ON", "");
+    store_run(store, "BEGIN", ""); /* all is read from one state of the file */
+    int64_t id = ask_number(store, "PRAGMA application_id");
+    store->version = (int)ask_number(store, "PRAGMA user_version");
+    if (!store->failure && id != APPLICATION_ID) {
         tarn_fail(error, _("It is another program's database, not a Tarn project."));
         return NULL;
     }
-    if (!store->failure && !tarn_project_check_version(g_ascii_strtoll(version, NULL, 10), error))
+    if (!store->failure && !tarn_project_check_version(store->version, error))
         return NULL;
-    store->version = (int)g_ascii_strtoll(version, NULL, 10);
-    /* A virtual table, a generated column or a check could make gigabytes of a few bytes. */
-    store_run(store, "PRAGMA ignore_check_constraints = ON", "");
-    g_autofree char *computed = store_ask(
-        store, "SELECT 1 FROM sqlite_master AS t WHERE type = 'table' AND (rootpage = 0 OR"
-               " EXISTS (SELECT 1 FROM pragma_table_xinfo(t.name) WHERE hidden))");
-    if (*computed) {
-        store_fail_as_damaged(_("it has a table or a column that is computed"), error);
-        return NULL;
-    }
+    reject_computed_tables(store);
     g_autofree char *health = store_ask(store, "PRAGMA quick_check(1)");
-    if (!g_str_equal(health, "ok")) {
-        store_fail_as_damaged(store->failure ? store->failure : g_strdelimit(health, "\n", ' '),
-                              error);
-        return NULL;
-    }
-    return g_steal_pointer(&store);
+    if (!g_str_equal(health, "ok"))
+        store_reject(store, g_strdelimit(health, "\n", ' '));
+    return store_check_read(store, error) ? g_steal_pointer(&store) : NULL;
 }
 
 TarnStore *tarn_store_create(const char *path, GError **error)
 {
+    enum { KEPT_LOG_BYTES = 16 << 20 }; /* or it stays as large as the largest edit */
     g_autoptr(TarnStore) store = connect_to(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     /* With a write-ahead log, a commit survives a kill without waiting for the disk. */
-    g_autofree char *sql =
-        g_strdup_printf("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN;"
-                        "PRAGMA application_id = %d; PRAGMA user_version = %d; %s COMMIT;",
-                        APPLICATION_ID, 1, schema);
+    g_autofree char *sql = g_strdup_printf(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = %d;"
+        "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = 1; %s COMMIT;",
+        KEPT_LOG_BYTES, APPLICATION_ID, schema);
     if (!store->failure)
         check(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
-    return store_check_written(store, error) ? g_steal_pointer(&store) : NULL;
+    return store_check_written(store, path, error) ? g_steal_pointer(&store) : NULL;
 }
 
-bool tarn_store_export(TarnStore *store, const char *path, GError **error)
+bool tarn_store_export(TarnStore *store, const TarnNewFile *file, GError **error)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(file->temporary, NULL);
     store_run(store, "VACUUM INTO ?", "t", absolute);
-    return store_check_written(store, error);
+    return store_check_written(store, file->path, error);
 }

@@ -2,6 +2,7 @@
  * working copy that outlives a crash. */
 #pragma once
 
+#include "core/base/new_file.h"
 #include "core/graph/graph.h"
 
 typedef struct TarnStore TarnStore;
@@ -21,5 +22,5 @@ TarnGraph *tarn_store_read(TarnStore *store, GError **error); /* not sealed */
 bool tarn_store_write(TarnStore *store, const TarnGraph *stored, const TarnGraph *graph,
                       GError **error);
 
-/* Writes a compact copy to a file that is empty or absent. */
-bool tarn_store_export(TarnStore *store, const char *path, GError **error);
+/* Writes a compact copy to a file that has just been begun. */
+bool tarn_store_export(TarnStore *store, const TarnNewFile *file, GError **error);

@@ -8,8 +8,10 @@
 
 struct TarnStore {
     sqlite3 *db;
+    char *path;    /* or NULL, in memory */
     int version;   /* of a file that was opened */
     char *failure; /* SQLite's words for the first thing that went wrong; later calls do nothing */
+    int failure_code, failure_errno; /* SQLite's and the system's, or 0 */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
@@ -21,5 +23,8 @@ char *store_ask(TarnStore *store, const char *sql);
 /* Each letter of kinds stands for an argument: text, int64_t, double (NaN is NULL) or GBytes. */
 void store_run(TarnStore *store, const char *sql, const char *kinds, ...);
 
-bool store_check_written(TarnStore *store, GError **error);
-bool store_fail_as_damaged(const char *cause, GError **error);
+void store_reject(TarnStore *store, const char *cause); /* as damaged */
+
+/* These turn a failure into an error. After one in writing, the store can be used again. */
+bool store_check_read(const TarnStore *store, GError **error);
+bool store_check_written(TarnStore *store, const char *path, GError **error);

@@ -2,17 +2,11 @@
 
 #include "core/graph/size.h"
 
-static void reject(TarnStore *store, const char *cause)
-{
-    if (!store->failure)
-        store->failure = g_strdup(cause);
-}
-
 static const char *optional_text(TarnStore *store, sqlite3_stmt *row, int column)
 {
     const char *text = (const char *)sqlite3_column_text(row, column);
     if (text && !g_utf8_validate(text, -1, NULL)) {
-        reject(store, _("it holds text that is not UTF-8"));
+        store_reject(store, _("it holds text that is not UTF-8"));
         return NULL;
     }
     return text;
@@ -22,7 +16,7 @@ static const char *text(TarnStore *store, sqlite3_stmt *row, int column)
 {
     const char *found = optional_text(store, row, column);
     if (!found)
-        reject(store, _("a value is missing"));
+        store_reject(store, _("a value is missing"));
     return found ? found : "";
 }
 
@@ -30,7 +24,7 @@ static double number(TarnStore *store, sqlite3_stmt *row, int column)
 {
     double found = sqlite3_column_double(row, column);
     if (!isfinite(found))
-        reject(store, _("a number is infinite"));
+        store_reject(store, _("a number is infinite"));
     return found;
 }
 
@@ -38,7 +32,7 @@ static GVariant *json(TarnStore *store, sqlite3_stmt *row, int column)
 {
     GVariant *value = tarn_json_parse(text(store, row, column), -1, NULL);
     if (!value)
-        reject(store, _("a value is not JSON"));
+        store_reject(store, _("a value is not JSON"));
     return value;
 }
 
@@ -54,7 +48,7 @@ static void read_world(TarnStore *store, TarnWorld *world)
         store, "SELECT size_east_m, size_north_m, samples_east, samples_north, sea_level_m,"
                " crs, origin_x, origin_y, unit_m FROM world");
     if (!store_next_row(store, row)) {
-        reject(store, _("it has no world"));
+        store_reject(store, _("it has no world"));
         return;
     }
     *world = (TarnWorld){{number(store, row, 0), number(store, row, 1)},
@@ -65,7 +59,7 @@ static void read_world(TarnStore *store, TarnWorld *world)
                           MAX(number(store, row, 8), 0)}};
     g_autoptr(GError) error = NULL;
     if (!tarn_world_check(world, &error))
-        reject(store, error->message);
+        store_reject(store, error->message);
 }
 
 static void read_nodes(TarnStore *store, TarnGraph *graph)
@@ -91,7 +85,7 @@ static void read_nodes(TarnStore *store, TarnGraph *graph)
         }
         g_autoptr(GError) error = NULL;
         if (!tarn_graph_add(graph, node, &error))
-            reject(store, error->message);
+            store_reject(store, error->message);
     }
 }
 
@@ -99,7 +93,7 @@ static TarnNode *owner(TarnStore *store, sqlite3_stmt *row, TarnGraph *graph)
 {
     TarnNode *node = tarn_graph_change(graph, text(store, row, 0));
     if (!node)
-        reject(store, _("a parameter or a link belongs to no node"));
+        store_reject(store, _("a parameter or a link belongs to no node"));
     return node;
 }
 
@@ -148,10 +142,10 @@ static void read_long_table(TarnStore *store, TarnNode *node, const char *key)
         next = g_hash_table_lookup(following, after);
     }
     if (next || count)
-        reject(store, _("a table's rows are out of order"));
+        store_reject(store, _("a table's rows are out of order"));
     tarn_node_put_param(node, key, g_variant_builder_end(&rows));
     if (tarn_value_length(node->params) > TARN_MOST_NODE_MEMBERS)
-        reject(store, _("a node has too many tables"));
+        store_reject(store, _("a node has too many tables"));
 }
 
 static void read_blobs(TarnStore *store, TarnNode *node)
@@ -201,9 +195,7 @@ TarnGraph *tarn_store_read(TarnStore *store, GError **error)
     read_details(store, graph);
     if (store->version != 1)
         read_version_2(store, graph);
-    if (store->failure) {
-        store_fail_as_damaged(store->failure, error);
-        return NULL;
-    }
-    return tarn_graph_check_size(graph, error) ? g_steal_pointer(&graph) : NULL;
+    return store_check_read(store, error) && tarn_graph_check_size(graph, error)
+               ? g_steal_pointer(&graph)
+               : NULL;
 }

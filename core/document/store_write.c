@@ -169,5 +169,5 @@ bool tarn_store_write(TarnStore *store, const TarnGraph *stored, const TarnGraph
     store_run(store, "COMMIT", "");
     if (store->failure)
         sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
-    return store_check_written(store, error);
+    return store_check_written(store, store->path, error);
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     TarnWindow *window;
-    GtkWidget *facts, *activity, *progress, *working;
+    GtkWidget *facts, *activity, *progress, *working, *retry;
     const char *busy_node;
     guint timer;
 } Status;
@@ -60,6 +60,21 @@ static void on_cancel(Status *self)
     tarn_evaluator_cancel(self->window->session->evaluator);
 }
 
+static void on_retry(Status *self)
+{
+    TarnSession *session = self->window->session;
+    if (tarn_evaluator_status(session->evaluator).building)
+        tarn_session_refresh(session);
+    else
+        tarn_session_restart_evaluator(session);
+}
+
+static void on_scene_changed(Status *self)
+{
+    gtk_widget_set_visible(self->retry, self->window->session->failure != NULL);
+    show_facts(self);
+}
+
 static void clear_status(void *data)
 {
     g_clear_handle_id(&((Status *)data)->timer, g_source_remove);
@@ -75,10 +90,14 @@ GtkWidget *tarn_status_bar_new(TarnWindow *window)
     GtkWidget *cancel = tarn_icon_button("process-stop-symbolic", _("Cancel"), NULL);
     on(cancel, "clicked", on_cancel, self);
     self->working = tarn_row(8, self->activity, self->progress, cancel, NULL);
+    self->retry =
+        tarn_styled(g_object_new(GTK_TYPE_BUTTON, "label", _("Try again"), "visible", FALSE, NULL),
+                    "suggested-action");
+    on(self->retry, "clicked", on_retry, self);
     tarn_session_listen(window->session, "work-started", on_work_started, self);
-    tarn_session_listen(window->session, "scene-changed", show_facts, self);
-    GtkWidget *bar =
-        tarn_row(16, tarn_expanding(window->viewport->readout), self->working, self->facts, NULL);
+    tarn_session_listen(window->session, "scene-changed", on_scene_changed, self);
+    GtkWidget *bar = tarn_row(16, tarn_expanding(window->viewport->readout), self->working,
+                              self->retry, self->facts, NULL);
     gtk_widget_set_child_visible(self->working, FALSE);
     return tarn_styled(bar, "status dense");
 }

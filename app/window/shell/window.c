@@ -149,6 +149,7 @@ TarnWindow *tarn_window_new(GtkApplication *application)
     tarn_session_listen(session, "graph-changed", update_state, self);
     tarn_session_listen(session, "notice", show_notice, self);
     tarn_session_listen(session, "built", tarn_window_report_build, self);
+    tarn_window_watch_project(self);
     update_state(self);
     return self;
 }

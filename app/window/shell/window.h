@@ -50,18 +50,24 @@ void tarn_window_focus_next_panel(TarnWindow *self);
 
 /* files.c. Each asks first if work would be lost. */
 void tarn_window_open(TarnWindow *self, const char *path); /* a project, or a file to import */
-void tarn_window_guard(TarnWindow *self, TarnThen then, const char *path);
 void tarn_window_ask_open(TarnWindow *self);
 void tarn_window_ask_import(TarnWindow *self);
+
+/* saving.c */
+void tarn_window_guard(TarnWindow *self, TarnThen then, const char *path); /* asks first */
+void tarn_window_set_then(TarnWindow *self, TarnThen then, const char *path);
 void tarn_window_save(TarnWindow *self);
 void tarn_window_save_as(TarnWindow *self);
 char *tarn_window_project_name(const TarnWindow *self);
 
+/* watch.c */
+void tarn_window_watch_project(TarnWindow *self);
+bool tarn_window_take_changes(TarnWindow *self); /* from its file; or says why not */
+
 /* start.c */
 void tarn_window_show_start(TarnWindow *self);
-void tarn_window_aim_at_engine(TarnGraph *graph); /* a build profile for the one that was chosen */
-void tarn_window_offer_recovery(
-    TarnWindow *self); /* over the editor, with a way to the start page */
+void tarn_window_aim_at_engine(TarnGraph *graph);  /* a build profile for the one that was chosen */
+void tarn_window_offer_recovery(TarnWindow *self); /* over the editor */
 
 /* world.c and build.c */
 void tarn_window_show_world(TarnWindow *self);
