@@ -9,9 +9,10 @@
 const char *tarn_edit_new_id(const TarnGraph *graph, const char *type_key)
 {
     static const char letters[] = "23456789abcdefghijkmnpqrstuvwxyz";
+    g_autofree char *stem = g_strndup(type_key, 64); /* an unknown type's may be any text */
+    g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
     for (;;) {
-        g_autoptr(GString) id = g_string_new(type_key);
-        g_strdelimit(id->str, ".=", '_');
+        g_autoptr(GString) id = g_string_new(stem);
         g_string_append_c(id, '-');
         for (int i = 0; i < 6; i++)
             g_string_append_c(id, letters[g_random_int_range(0, sizeof letters - 1)]);

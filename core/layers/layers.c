@@ -206,8 +206,10 @@ GPtrArray *tarn_layers_in_order(const TarnLayers *layers)
 
 static void print_row(GString *out, const TarnRow *row, int indent)
 {
+    enum { DEEPEST_SHOWN = 100 }; /* or the text would grow by the square of the depth */
     const TarnNode *node = row->node;
-    g_string_append_printf(out, "%*s%s (%s", 2 * indent, "", node->id, node->type_key);
+    g_string_append_printf(out, "%*s%s (%s", 2 * MIN(indent, DEEPEST_SHOWN), "", node->id,
+                           node->type_key);
     if (tarn_node_has_role(node, TARN_ROLE_RASTER))
         g_string_append_printf(out, ", %s", tarn_node_text(node, "role"));
     if (tarn_node_is_layer(node) && tarn_node_choice(node, "blend") != 0)

@@ -3,8 +3,10 @@
 
 #include "core/document/json_form.h"
 #include "core/document/project.h"
+#include "core/graph/fragment.h"
 #include "core/graph/layout.h"
 #include "core/graph/size.h"
+#include "core/graph/unroll.h"
 #include "core/io/raster.h"
 #include "core/io/vector/drawing.h"
 #include "core/mesh/load.h"
@@ -154,6 +156,20 @@ static void a_table_has_a_limit(void **state)
                       "over 1000000 rows");
 }
 
+static void a_type_of_any_name_can_be_copied(void **state)
+{
+    g_autofree char *name = g_strnfill(200, 'a');
+    g_autoptr(TarnGraph) graph =
+        test_graph(100, 100,
+                   JSON({"id": "g", "type": "group", "params": {"repeats": 2}},
+             {"id": "a", "type": "%s", "parent": "g"}, {"id": "b", "type": "a\tb", "parent": "g"}), name);
+    g_autoptr(TarnGraph) unrolled = tarn_graph_unroll(graph);
+    assert_int_equal(tarn_graph_count(unrolled), 5);
+    g_autoptr(TarnGraph) pasted = tarn_graph_new();
+    g_hash_table_unref(tarn_edit_paste(pasted, graph, NULL));
+    assert_int_equal(tarn_graph_count(pasted), 3);
+}
+
 /* As one long chain, and as one wide fan. */
 static void the_most_nodes_can_be_shown(void **state)
 {
@@ -239,7 +255,7 @@ static void drawings_have_limits(void **state)
 
 static void the_growth_benchmark_runs(void **state)
 {
-    shell("'%s' bench --growth --once --only points", g_getenv("TARN_CLI"));
+    shell("'%s' bench --growth --once", g_getenv("TARN_CLI"));
 }
 
 int main(void)
@@ -254,6 +270,7 @@ int main(void)
         cmocka_unit_test(a_table_has_a_limit),
         cmocka_unit_test(rasters_have_limits),
         cmocka_unit_test(drawings_have_limits),
+        cmocka_unit_test(a_type_of_any_name_can_be_copied),
         cmocka_unit_test(the_most_nodes_can_be_shown),
         cmocka_unit_test(the_growth_benchmark_runs),
     };
