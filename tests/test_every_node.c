@@ -311,10 +311,10 @@ static void assert_tiles_equal_the_whole(const TarnGraph *graph, const char *wha
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) whole = evaluate(graph, odd_size, 0, &error);
-    if (!whole && may_refuse(tarn_graph_find(graph, "it")->type, what, error))
-        return;
-    assert_no_error(error);
-    assert_same_when_fresh(graph, whole, 37, "in tiles", what);
+    if (whole)
+        assert_same_when_fresh(graph, whole, 37, "in tiles", what);
+    else if (!may_refuse(tarn_graph_find(graph, "it")->type, what, error))
+        test_fail("%s", error->message);
 }
 
 static void is_repeatable_and_tiles(const TarnNodeType *type)

@@ -147,23 +147,23 @@ static void fill_water(const TarnPortName *ports, TarnPicture *picture, float **
 {
     static const float fastest_m_s = 4;
     size_t samples = tarn_rect_count(picture->rect);
-    float **current = NULL;
+    int east = 0; /* the plane of the first velocity, which gathers the others; north follows it */
     for (int k = 0; k < count;) {
         float **own = planes + k;
         bool moves = k + 1 < count && ports[k + 1].node == ports[k].node;
+        east = moves && !east ? k + 1 : east;
         k += moves ? WATER_PORTS : 1;
-        current = moves && !current ? own + 1 : current;
         for (size_t i = 0; own != planes && i < samples; i++) {
             for (int c = 0; moves && own[0][i] > planes[0][i] && c < 2; c++)
-                current[c][i] = own[1 + c][i];
+                planes[east + c][i] = own[1 + c][i];
             planes[0][i] = MAX(planes[0][i], own[0][i]);
         }
     }
-    for (size_t i = 0; current && i < samples; i++)
+    for (size_t i = 0; east && i < samples; i++)
         for (int c = 0; c < 2; c++)
-            current[c][i] = 128.0f / 255 + current[c][i] / fastest_m_s / 2;
-    if (current)
-        tarn_picture_pack(picture, current, 2);
+            planes[east + c][i] = 128.0f / 255 + planes[east + c][i] / fastest_m_s / 2;
+    if (east)
+        tarn_picture_pack(picture, planes + east, 2);
     tarn_picture_take_values(picture, g_steal_pointer(&planes[0]));
 }
 
