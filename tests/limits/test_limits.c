@@ -3,6 +3,7 @@
 
 #include "core/document/json_form.h"
 #include "core/document/project.h"
+#include "core/geometry/stored.h"
 #include "core/graph/fragment.h"
 #include "core/graph/layout.h"
 #include "core/graph/size.h"
@@ -170,6 +171,19 @@ static void a_type_of_any_name_can_be_copied(void **state)
     assert_int_equal(tarn_graph_count(pasted), 3);
 }
 
+static void locked_shapes_lie_within_reach(void **state)
+{
+    for (int far = 0; far < 2; far++) {
+        g_autofree char *text = g_strdup_printf(
+            JSON({"paths": [{"attributes": {}, "parts": [[0, 0, 0, 0, 0, 0, 0, 0, 0, %s, 0, 0],
+                                                         [9, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0]]}]}),
+                            far ? "1e308" : "4");
+        g_autoptr(GVariant) stored = tarn_json_parse(text, -1, NULL);
+        g_autoptr(TarnShapes) shapes = tarn_shapes_restore(stored);
+        assert_int_equal(shapes == NULL, far);
+    }
+}
+
 /* As one long chain, and as one wide fan. */
 static void the_most_nodes_can_be_shown(void **state)
 {
@@ -271,6 +285,7 @@ int main(void)
         cmocka_unit_test(rasters_have_limits),
         cmocka_unit_test(drawings_have_limits),
         cmocka_unit_test(a_type_of_any_name_can_be_copied),
+        cmocka_unit_test(locked_shapes_lie_within_reach),
         cmocka_unit_test(the_most_nodes_can_be_shown),
         cmocka_unit_test(the_growth_benchmark_runs),
     };

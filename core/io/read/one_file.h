@@ -12,6 +12,7 @@ bool tarn_path_names_raw(const char *path);
 /* The files beside it that are read with it, such as a .prj; and their state, for a key. */
 GPtrArray *tarn_side_files(const char *path);
 TarnKey tarn_key_add_side_files(TarnKey key, const char *path);
+bool tarn_has_side_file(const char *path, const char *ending);
 
 bool tarn_file_describe(const char *path, const TarnReadOptions *options, TarnRasterInfo *info,
                         GError **error);
