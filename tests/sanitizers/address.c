@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <sanitizer/lsan_interface.h>
+#include <stdbool.h>
 
 /* Vulkan and EGL unload their drivers before leaks are counted. What a driver's own globals held
  * would then look leaked, from code that has no name any more. */
@@ -26,4 +27,32 @@ WRAP(const char *, g_intern_string, const char *text)
     const char *interned = real_g_intern_string(text);
     __lsan_enable();
     return interned;
+}
+
+/* Its first table is made as the library is loaded, before any of Tarn's code runs. */
+static bool started;
+
+__attribute__((constructor)) static void note_start(void)
+{
+    started = true;
+}
+
+void on_allocated(const void *memory, size_t size) __asm__("__sanitizer_malloc_hook");
+
+void on_allocated(const void *memory, size_t size)
+{
+    if (!started)
+        __lsan_ignore_object(memory);
+}
+
+/* A test that skips jumps over its own clean-ups, so what its stack holds is no leak. */
+extern void **stack_end __asm__("__libc_stack_end");
+
+WRAP(void, _skip, const char *file, int line)
+{
+    __builtin_unwind_init(); /* which puts the registers there too */
+    void *volatile here = NULL;
+    for (void *volatile *word = &here; word < stack_end; word++)
+        __lsan_ignore_object(*word);
+    real__skip(file, line);
 }

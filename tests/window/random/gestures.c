@@ -67,14 +67,25 @@ void press_any_key(void)
     hand_key(ANY(keys));
 }
 
+/* With a key that takes away what is being worked on. */
+static void interrupt(void)
+{
+    static const char *const keys[] = {"<Control>z", "<Control>z", "<Control>z", "<Control>y",
+                                       "<Control>l", "<Control>n", "<Control>s", "Escape",
+                                       "Delete",     "F9"};
+    const char *key = ANY(keys);
+    for (int times = chance(0.5) ? 1 : 1 + one_of(6); times--;)
+        hand_key(key);
+}
+
 static void drag_between(Point from, Point to, int button)
 {
     hand_button(button, true);
     for (int steps = 1 + one_of(3), step = 1; step <= steps; step++) {
         hand_move((Point){from.x + (to.x - from.x) * step / steps,
                           from.y + (to.y - from.y) * step / steps});
-        if (chance(0.1))
-            press_any_key();
+        if (chance(0.2))
+            (chance(0.5) ? press_any_key : interrupt)();
         else if (chance(0.05))
             hand_click(1 + (button + one_of(4)) % 5, 1); /* another button, or the wheel */
     }
