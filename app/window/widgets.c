@@ -261,15 +261,20 @@ static void on_popover_closed(GtkWidget *popover)
 GtkWidget *tarn_pop_up(GtkWidget *popover, GtkWidget *parent, double x, double y)
 {
     /* On the window's content, which outlives the rows and panels that an edit rebuilds. */
-    GtkWidget *anchor = g_object_get_data(G_OBJECT(gtk_widget_get_root(parent)), "popover-anchor");
+    GtkRoot *root = gtk_widget_get_root(parent);
+    GtkWidget *anchor = g_object_get_data(G_OBJECT(root), "popover-anchor");
+    anchor = anchor ? anchor : gtk_window_get_child(GTK_WINDOW(root));
     gtk_widget_translate_coordinates(parent, anchor, x, y, &x, &y);
-    GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(parent));
+    GtkWidget *focus = gtk_root_get_focus(root);
     if (focus)
         g_object_set_data_full(G_OBJECT(popover), "had-focus", g_object_ref(focus), g_object_unref);
     gtk_widget_set_parent(popover, anchor);
     gtk_popover_set_has_arrow(GTK_POPOVER(popover), FALSE);
     gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){(int)x, (int)y, 1, 1});
     g_signal_connect(popover, "closed", G_CALLBACK(on_popover_closed), NULL);
+    /* A result may arrive and take away the row whose memory the items use. */
+    g_signal_connect_object(parent, "unrealize", G_CALLBACK(gtk_popover_popdown), popover,
+                            G_CONNECT_SWAPPED);
     gtk_popover_popup(GTK_POPOVER(popover));
     return popover;
 }

@@ -112,10 +112,26 @@ static void materials_are_reordered_and_soloed(void **state)
     assert_true(materials->count == 3 && materials->at[0].node);
 }
 
+static void a_setting_has_a_menu_that_goes_with_it(void **state)
+{
+    driver_open(nodes);
+    open_dialog();
+    move_to(point_in(find_widget(dialog(), "headroom"), 0.1, 0.5));
+    xdo("click 3");
+    WAIT_FOR(GTK_IS_POPOVER(gtk_widget_get_last_child(gtk_window_get_child(GTK_WINDOW(dialog())))));
+    g_autofree char *assignment = g_strconcat(profile()->id, ".range=fixed", NULL);
+    set(assignment); /* which renews the settings */
+    WAIT_FOR(
+        !GTK_IS_POPOVER(gtk_widget_get_last_child(gtk_window_get_child(GTK_WINDOW(dialog())))));
+    xdo("key Escape");
+    see_it_close();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(a_profile_builds_keeps_its_range_and_rebuilds_on_save),
+        WINDOW_TEST(a_setting_has_a_menu_that_goes_with_it),
         WINDOW_TEST(materials_are_reordered_and_soloed),
     };
     return driver_run(tests, G_N_ELEMENTS(tests));

@@ -3,6 +3,7 @@
 #include "tests/window/random/random.h"
 
 #include "core/document/json_form.h"
+#include "core/document/merge.h"
 #include "core/document/project.h"
 #include "core/glsl/trust.h"
 
@@ -41,7 +42,8 @@ static const char workshop[] = JSON(
     {"id": "biome", "type": "biome",
      "inputs": {"terrain": "land", "temperature": "weather", "humidity": "weather.humidity"}},
     {"id": "high", "type": "height_range", "inputs": {"terrain": "land"}, "params": {"low_m": 80}},
-    {"id": "snow", "type": "output", "inputs": {"in": "high"}, "params": {"role": "material"}});
+    {"id": "snow", "type": "output", "inputs": {"in": "high"}, "params": {"role": "material"}},
+    {"id": "frame", "type": "frame"}, {"id": "note", "type": "note"});
 /* clang-format on */
 
 static int asked_moves;
@@ -55,20 +57,34 @@ static void note_opened(void)
     opened = tarn_json_form_print(graph());
 }
 
+/* With a group, and a conflict that a merge has left. */
+static TarnGraph *make_workshop(void)
+{
+    g_autoptr(TarnGraph) base = test_graph(4096, 4096, "%s", workshop);
+    g_autoptr(TarnGraph) ours = tarn_graph_ref(base);
+    g_autoptr(TarnGraph) theirs = tarn_graph_ref(base);
+    test_set(&ours, "peak.height_m=280");
+    test_set(&theirs, "peak.height_m=320");
+    g_autoptr(GPtrArray) conflicts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(TarnGraph) merged = tarn_merge(base, ours, theirs, conflicts);
+    TarnGraph *made = tarn_graph_copy(merged);
+    g_autoptr(GPtrArray) grouped = g_ptr_array_new();
+    g_ptr_array_add(grouped, (char *)g_intern_string("high"));
+    assert_non_null(tarn_edit_group(made, grouped, NULL));
+    made->world.samples = (TarnGrid){65, 65};
+    return tarn_graph_seal(made);
+}
+
 static void open_workshop(void)
 {
     if (!ui) {
         driver_open(NULL);
         tarn_session_listen(ui->session, "opened", note_opened, NULL);
     }
-    g_autoptr(TarnGraph) usual = test_graph(4096, 4096, "%s", workshop);
-    g_autoptr(TarnGraph) small = tarn_graph_copy(usual);
-    small->world.samples = (TarnGrid){65, 65};
-    for (int i = 0; i < tarn_graph_count(usual); i++)
-        assert_null(tarn_graph_at(usual, i)->problem);
-    tarn_trust_code(tarn_node_text(tarn_graph_find(usual, "own"), "code"));
+    g_autoptr(TarnGraph) made = make_workshop();
+    tarn_trust_code(tarn_node_text(tarn_graph_find(made, "own"), "code"));
     trail("open the workshop");
-    tarn_window_edit(ui, tarn_document_new(tarn_graph_seal(small)), NULL);
+    tarn_window_edit(ui, tarn_document_new(made), NULL);
     breathe();
 }
 

@@ -47,6 +47,13 @@ static void work_by_hand(Point from)
         press_any_key();
 }
 
+static void ask_for_menu(Point point)
+{
+    trail("  button 3 at %d,%d", point.x, point.y);
+    hand_move(point);
+    hand_click(3, 1);
+}
+
 static void type_into(GtkWidget *widget)
 {
     const char *text = ANY(texts);
@@ -99,6 +106,8 @@ static void work(GtkWidget *control)
         choose_any(GTK_DROP_DOWN(widget));
     else if (directly && GTK_IS_BUTTON(widget))
         g_signal_emit_by_name(widget, "clicked");
+    else if (directly && GTK_IS_BOX(widget) && chance(0.5))
+        ask_for_menu(point);
     else if (!directly || !gtk_widget_activate(widget))
         work_by_hand(point);
 }
