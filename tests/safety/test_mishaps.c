@@ -79,6 +79,27 @@ static void a_disk_that_fills_up_at_any_moment_spoils_no_file(void **state)
     fill_disk_during("build land.tarn --size 33 -o out", "out/height.png", 8);
 }
 
+/* On a real disk a write can also stop short, and be read back. */
+static void a_real_disk_that_is_full_is_reported(void **state)
+{
+    static const char small_disk[] = "mount -t tmpfs -o size=64k tmpfs out";
+    if (*run(-1, "unshare -Urm %s", small_disk)) {
+        print_message("Skipped: this machine allows no user a mount of their own.\n");
+        skip();
+    }
+    g_autofree char *script = g_strdup_printf(
+        "%s; for kib in 40 64; do head -c ${kib}k /dev/zero >out/filler; timeout -s KILL 100 "
+        "\"$TARN_CLI\" eval land.tarn land -o out/a.tif; echo $? $(ls -A out); done",
+        small_disk);
+    test_write_file("fill.sh", script);
+    g_auto(GStrv) lines = g_strsplit(run(0, "unshare -Urm sh fill.sh"), "\n", -1);
+    assert_int_equal(g_strv_length(lines), 5);
+    for (int i = 0; i < 4; i += 2) {
+        test_assert_contains(lines[i], no_space);
+        assert_string_equal(lines[i + 1], "1 filler");
+    }
+}
+
 static void the_working_copy_catches_up_once_there_is_room(void **state)
 {
     for (long moment = 1; moment < 16; moment += 3) {
@@ -329,6 +350,7 @@ int main(void)
         MISHAP_TEST(a_lowered_budget_rises_again_when_it_must),
         MISHAP_TEST(a_lost_device_is_opened_again_or_reported),
         MISHAP_TEST(a_disk_that_fills_up_at_any_moment_spoils_no_file),
+        MISHAP_TEST(a_real_disk_that_is_full_is_reported),
         MISHAP_TEST(the_working_copy_catches_up_once_there_is_room),
         MISHAP_TEST(a_read_only_folder_is_read_and_never_written),
         MISHAP_TEST(what_a_kill_left_behind_goes_after_a_day),

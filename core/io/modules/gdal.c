@@ -21,6 +21,7 @@ static void *register_drivers(void *unused)
     if (GDALGetDriverByName("MEM"))
         GDALSetMetadataItem(GDALGetDriverByName("MEM"), GDAL_DCAP_RASTER, NULL, NULL);
     gdal_refuse_the_network();
+    gdal_install_output();
     return NULL;
 }
 

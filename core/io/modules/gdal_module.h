@@ -22,5 +22,8 @@ bool gdal_offline(GdalJob run, void *data, GError **error);
 void gdal_refuse_the_network(void);
 bool gdal_fail_as_remote(GError **error);
 
+void gdal_install_output(void);
+char *gdal_output_name(const char *path); /* under which to write an absolute path that exists */
+
 /* GDAL's transform for a grid over a world, whose samples lie at the pixels' centres. */
 void gdal_world_transform(const TarnWorld *world, TarnGrid grid, double transform[6]);

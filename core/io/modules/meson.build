@@ -3,7 +3,7 @@ if gdal.found()
   modules += shared_module(
     'tarn-gdal',
     files('gdal.c', 'gdal_crs.c', 'gdal_offline.c', 'gdal_read.c', 'gdal_vectors.c'),
-    files('../write/modules/gdal_write.c'),
+    files('../write/modules/gdal_output.c', '../write/modules/gdal_write.c'),
     include_directories: root,
     dependencies: [gdal, gmodule, maths],
     c_args: strict_flags,

@@ -13,8 +13,9 @@ static void *create_tiff(const char *path, const TarnRasterLayout *layout, GErro
         return NULL;
     char *options[] = {"BIGTIFF=IF_SAFER", layout->channels > 1 ? "PHOTOMETRIC=RGB" : NULL,
                        layout->channels > 3 ? "ALPHA=YES" : NULL, NULL};
+    g_autofree char *name = gdal_output_name(path);
     g_autoptr(Dataset) dataset =
-        GDALCreate(GDALGetDriverByName("GTiff"), path, layout->grid.width, layout->grid.height,
+        GDALCreate(GDALGetDriverByName("GTiff"), name, layout->grid.width, layout->grid.height,
                    layout->channels, GDT_Float32, options);
     double transform[6];
     gdal_world_transform(layout->world, layout->grid, transform);
