@@ -1,6 +1,7 @@
 core_sources = files(
   'base/base.c',
   'base/blobs.c',
+  'base/folder.c',
   'base/grid.c',
   'base/json.c',
   'base/key.c',

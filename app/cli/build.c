@@ -4,7 +4,6 @@
 #include "core/build/build.h"
 #include "core/build/sheet.h"
 
-#include <math.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -44,18 +43,6 @@ static bool put(TarnNode *profile, const char *key, GVariant *value, GError **er
     return true;
 }
 
-static bool parse_numbers(const char *text, double *numbers, int count)
-{
-    for (int i = 0; i < count; i++) {
-        char *end = NULL;
-        numbers[i] = g_ascii_strtod(text, &end);
-        if (end == text || !isfinite(numbers[i]) || *end != (i + 1 < count ? ',' : '\0'))
-            return false;
-        text = end + 1;
-    }
-    return true;
-}
-
 static bool take_size(TarnNode *profile, const char *text, GError **error)
 {
     int pair[2];
@@ -79,7 +66,7 @@ static bool take_tiles(TarnNode *profile, const char *text, GError **error)
 static bool take_region(TarnNode *profile, const char *text, GError **error)
 {
     double corners[4];
-    if (!parse_numbers(text, corners, 4))
+    if (cli_parse_numbers(text, corners, 4) != 4)
         return tarn_fail(error, _("It must be X,Y,X,Y: two opposite corners in metres."));
     return put(profile, "in_region", g_variant_new_boolean(TRUE), error) &&
            put(profile, "region_from", tarn_value_numbers(corners, 2), error) &&
@@ -91,7 +78,7 @@ static bool take_range(TarnNode *profile, const char *text, GError **error)
     double range_m[2];
     if (g_str_equal(text, "fit") || g_str_equal(text, "keep"))
         return put(profile, "range", g_variant_new_string(text), error);
-    if (!parse_numbers(text, range_m, 2) || range_m[1] <= range_m[0])
+    if (cli_parse_numbers(text, range_m, 2) != 2 || range_m[1] <= range_m[0])
         return tarn_fail(error, _("It must be fit, keep, or LOW,HIGH in metres, rising."));
     return put(profile, "range", g_variant_new_string("fixed"), error) &&
            put(profile, "low_m", tarn_value_number(range_m[0]), error) &&

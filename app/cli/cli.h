@@ -32,6 +32,9 @@ TarnGraph *cli_read_project(const char *path, GError **error);
 bool cli_parse_size(const char *size, const TarnWorld *world, TarnGrid *grid, GError **error);
 bool cli_parse_pair(const char *text, int least, int most, int pair[2]); /* "N" gives {N, 0} */
 
+/* Numbers with commas between. Returns how many, or 0 if the text is anything else. */
+int cli_parse_numbers(const char *text, double *numbers, int most);
+
 /* Splits NODE[.PORT]. The strings are interned. */
 TarnPortName cli_parse_port(const char *text);
 

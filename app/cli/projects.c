@@ -20,7 +20,6 @@ static const GOptionEntry output_option[] = {
     {0},
 };
 
-/* What the inspector would say of the files that the nodes have read. */
 /* A lost asset stops nothing, so that its objects can still be worked on. But it is a problem. */
 static bool warns_of_lost_assets(const TarnSnapshot *snapshot, int index)
 {
@@ -28,6 +27,7 @@ static bool warns_of_lost_assets(const TarnSnapshot *snapshot, int index)
            tarn_node_holds_objects(tarn_graph_at(snapshot->graph, index));
 }
 
+/* What the inspector would say of the files that the nodes have read. */
 static void print_notes(const TarnSnapshot *snapshot, bool all)
 {
     for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {

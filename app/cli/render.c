@@ -10,14 +10,10 @@ static char *output_path, *size, *node, *picture_size, *look_name, *camera_text,
 static bool parse_numbers(const char *text, const char *option, const char *form, int least,
                           double *numbers, int most, GError **error)
 {
-    g_auto(GStrv) parts = g_strsplit(text ? text : "", ",", -1);
-    int count = (int)g_strv_length(parts);
-    bool good = !text || (count >= least && count <= most);
-    for (int i = 0; good && i < count; i++) {
-        char *end = NULL;
-        numbers[i] = g_ascii_strtod(parts[i], &end);
-        good = end != parts[i] && !*end && fabs(numbers[i]) < 1e9;
-    }
+    int count = text ? cli_parse_numbers(text, numbers, most) : 0;
+    bool good = !text || count >= least;
+    for (int i = 0; i < count; i++)
+        good &= fabs(numbers[i]) < 1e9;
     if (!good)
         g_set_error(error, CLI_USAGE, _("%s is “%s”, but must have the form %s."), option, text,
                     form);

@@ -5,6 +5,7 @@
 #include "core/glsl/trust.h"
 #include "core/graph/edit.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -76,6 +77,20 @@ bool cli_parse_pair(const char *text, int least, int most, int pair[2])
         pair[i] = (int)number;
     }
     return parts[0] != NULL;
+}
+
+int cli_parse_numbers(const char *text, double *numbers, int most)
+{
+    for (int i = 0; i < most; i++) {
+        char *end = NULL;
+        numbers[i] = g_ascii_strtod(text, &end);
+        if (end == text || !isfinite(numbers[i]) || (*end && *end != ','))
+            return 0;
+        if (!*end)
+            return i + 1;
+        text = end + 1;
+    }
+    return 0;
 }
 
 bool cli_parse_size(const char *size, const TarnWorld *world, TarnGrid *grid, GError **error)

@@ -44,12 +44,6 @@ static GVariant *describe_level(const Item *item, const char *part, double error
     return g_variant_builder_end(&json);
 }
 
-static void add_if_any(GVariantBuilder *json, const char *key, GVariant *value)
-{
-    if (value)
-        tarn_object_add(json, key, value);
-}
-
 static void add_levels(GVariantBuilder *json, const Contents *contents, const Item *item)
 {
     const TarnNode *profile = contents->profile;
@@ -61,8 +55,8 @@ static void add_levels(GVariantBuilder *json, const Contents *contents, const It
                                                   ? mesh_error_m(profile, i)
                                                   : tarn_node_number(profile, "backdrop_error_m")));
     tarn_object_add(json, "lods", g_variant_builder_end(&levels));
-    add_if_any(json, "collision",
-               describe_level(item, mesh_parts[MOST_LODS], mesh_error_m(profile, MOST_LODS)));
+    tarn_object_add(json, "collision",
+                    describe_level(item, mesh_parts[MOST_LODS], mesh_error_m(profile, MOST_LODS)));
 }
 
 /* What 0 and 65535 stand for; in a file of floats or a mesh, the extremes. */
@@ -108,7 +102,7 @@ static GVariant *describe_item(const Contents *contents, const Item *item)
     if (item->kind == ITEM_MESH || item->kind == ITEM_BACKDROP)
         add_levels(&json, contents, item);
     for (size_t i = 0; i < G_N_ELEMENTS(other_parts); i++)
-        add_if_any(&json, other_parts[i], list_files(item, other_parts[i], NULL));
+        tarn_object_add(&json, other_parts[i], list_files(item, other_parts[i], NULL));
     return g_variant_builder_end(&json);
 }
 
@@ -247,7 +241,7 @@ GVariant *manifest_new(const Contents *contents, GVariant *seeds)
     for (guint i = 0; i < contents->items->len; i++)
         tarn_list_add(&outputs, describe_item(contents, contents->items->pdata[i]));
     tarn_object_add(&json, "outputs", g_variant_builder_end(&outputs));
-    add_if_any(&json, "seeds", seeds);
+    tarn_object_add(&json, "seeds", seeds);
     tarn_object_add_text(&json, "note", note_file_name);
     GVariantBuilder warnings = TARN_LIST_BUILDER;
     for (guint i = 0; i < contents->warnings->len; i++)

@@ -1,5 +1,6 @@
 #include "core/document/recovery.h"
 
+#include "core/base/folder.h"
 #include "core/base/new_file.h"
 #include "core/document/store.h"
 
@@ -44,12 +45,7 @@ static void remove_folder(const char *folder)
 {
     g_autofree char *note_path = g_build_filename(folder, note_name, NULL);
     g_unlink(note_path);
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_unlink(path);
-    }
-    g_rmdir(folder);
+    tarn_folder_remove(folder);
 }
 
 TarnWorkingCopy *tarn_working_copy_new(GError **error)
@@ -110,7 +106,7 @@ void tarn_working_copy_free(TarnWorkingCopy *copy)
     g_autofree char *note_path = g_build_filename(copy->folder, note_name, NULL);
     g_unlink(note_path); /* before closing, which may take a while */
     g_clear_pointer(&copy->store, tarn_store_free);
-    remove_folder(copy->folder);
+    tarn_folder_remove(copy->folder);
     if (copy->lock >= 0)
         close(copy->lock);
     g_clear_pointer(&copy->stored, tarn_graph_unref);

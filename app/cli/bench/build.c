@@ -1,5 +1,6 @@
 #include "app/cli/bench/bench.h"
 
+#include "core/base/folder.h"
 #include "core/build/build.h"
 #include "core/build/target.h"
 #include "core/document/json_form.h"
@@ -23,16 +24,6 @@ static TarnGraph *eroded_with_materials(void)
                                                              -1, NULL);
 }
 
-static void remove_folder(const char *folder)
-{
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_unlink(path);
-    }
-    g_rmdir(folder);
-}
-
 /* Into a new folder each time, so that nothing is found done. */
 static bool build_for(Bench *bench, TarnTargetKind target, int tiles, GError **error)
 {
@@ -52,7 +43,7 @@ static bool build_for(Bench *bench, TarnTargetKind target, int tiles, GError **e
     while (built && !tarn_build_is_over(build))
         built = tarn_build_step(build, bench->engine, &(TarnRequest){0}, error);
     g_clear_pointer(&build, tarn_build_free);
-    remove_folder(folder);
+    tarn_folder_remove(folder);
     return built;
 }
 
