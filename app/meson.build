@@ -168,6 +168,7 @@ window_sources = files(
   'window/layers/line.c',
   'window/layers/overview.c',
   'window/layers/panel.c',
+  'window/layers/pointer.c',
   'window/layers/sources.c',
   'window/picker.c',
   'window/preferences.c',

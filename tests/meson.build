@@ -74,6 +74,7 @@ window_suites = [
   'climate',
   'help',
   'import',
+  'jobs',
   'library',
   'paint',
   'panels',

@@ -83,7 +83,7 @@ static int score_pick(const TarnPick *pick, const char *typed)
     g_autofree char *keywords = g_utf8_casefold(pick->keywords ? pick->keywords : "", -1);
     int letters = (int)strlen(wanted);
     if (!letters)
-        return 1;
+        return !pick->unlisted;
     int score = MAX(score_letters(title, wanted), strstr(title, wanted)      ? 7 * letters
                                                   : strstr(keywords, wanted) ? 5 * letters
                                                                              : 0);
@@ -172,12 +172,22 @@ static int compare_scores(const void *a, const void *b, void *typed)
     return score_pick(*(TarnPick *const *)b, typed) - score_pick(*(TarnPick *const *)a, typed);
 }
 
+/* One pick may stand in two sections, but a search shows it once. */
+static bool has_value(const GPtrArray *picks, const char *value)
+{
+    for (guint i = 0; i < MIN(picks->len, MOST_SHOWN); i++)
+        if (g_str_equal(((const TarnPick *)picks->pdata[i])->value, value))
+            return true;
+    return false;
+}
+
 static void refill(Picker *self)
 {
     const char *typed = gtk_editable_get_text(GTK_EDITABLE(self->entry));
     g_autoptr(GPtrArray) matches = g_ptr_array_new();
     for (guint i = 0; i < self->picks->len; i++)
-        if (score_pick(&g_array_index(self->picks, TarnPick, i), typed))
+        if (score_pick(&g_array_index(self->picks, TarnPick, i), typed) &&
+            !(*typed && has_value(matches, g_array_index(self->picks, TarnPick, i).value)))
             g_ptr_array_add(matches, &g_array_index(self->picks, TarnPick, i));
     g_ptr_array_sort_with_data(matches, compare_scores, (char *)typed);
     g_ptr_array_set_size(self->buttons, 0);

@@ -7,6 +7,7 @@ typedef struct {
     char *value; /* what the caller gets back */
     char *title, *section, *help, *keywords;
     const char *picture; /* a node type's key, or NULL */
+    bool unlisted;       /* it shows only in a search */
 } TarnPick;
 
 typedef void (*TarnPicked)(void *data, const char *value);

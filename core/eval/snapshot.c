@@ -9,7 +9,7 @@ static int find_blocker(const TarnSnapshot *snapshot, int index, bool bypassed)
 {
     const TarnGraph *graph = snapshot->graph;
     const TarnNode *node = tarn_graph_at(graph, index);
-    if (graph->analysis->facts[index].problem)
+    if (graph->analysis->facts[index].problem && !snapshot->states[index].set_aside)
         return index;
     for (guint i = 0; i < node->links->len; i++) {
         const TarnLink *link = tarn_node_link_at(node, i);

@@ -27,14 +27,7 @@ void tarn_layers_choose_blend(TarnGraph *graph, const char *id, TarnSlotKind kin
 }
 
 static const double usual_world_m = 8192;
-
-static bool gives_shapes(const TarnNodeType *type)
-{
-    for (int i = 0; i < type->output_count; i++)
-        if (tarn_data_type_is_vector(type->outputs[i].type))
-            return true;
-    return false;
-}
+enum { MOST_IN_A_MASK = 4 }; /* more than 1, for contrast */
 
 /* Short lengths are on a human scale, and a height above every mountain stands for no limit. */
 static bool is_of_the_landscape(const TarnParam *param, double metres)
@@ -46,7 +39,7 @@ static bool is_of_the_landscape(const TarnParam *param, double metres)
 static double shrinkage(const TarnWorld *world, const TarnNodeType *type)
 {
     double factor = MIN(world->size_m[0], world->size_m[1]) / usual_world_m;
-    return factor > 0.9 || gives_shapes(type) ? 1 : factor;
+    return factor > 0.9 || tarn_type_gives_shapes(type) ? 1 : factor;
 }
 
 static void set_rounded(TarnGraph *graph, const char *id, const TarnParam *param, double metres)
@@ -79,10 +72,20 @@ void tarn_edit_suit_to_world(TarnGraph *graph, const char *id)
                     2 * MAX(graph->world.size_m[0], graph->world.size_m[1]) / USUAL_PREVIEW_STEPS);
 }
 
-bool tarn_suited_slider(const TarnWorld *world, const TarnNodeType *type, const TarnParam *param,
+bool tarn_suited_slider(const TarnLayers *layers, const TarnRow *row, const TarnParam *param,
                         double span[2])
 {
-    double factor = shrinkage(world, type);
+    const TarnNodeType *type = row->node->type;
+    bool upright = g_strcmp0(param->unit, "m") == 0 && !param->along_ground;
+    if (upright && type->role == TARN_ROLE_GENERATOR && type->output_count &&
+        type->outputs[0].meaning == TARN_MEANS_HEIGHT &&
+        tarn_slot_kind(layers, tarn_row_slot(row)) == TARN_SLOT_MASK &&
+        fabs(tarn_node_number(row->node, param->key)) <= MOST_IN_A_MASK) {
+        span[0] = param->slider[0] < 0 ? -MOST_IN_A_MASK : 0;
+        span[1] = MOST_IN_A_MASK;
+        return true;
+    }
+    double factor = shrinkage(&layers->graph->world, type);
     if (factor == 1 || !is_of_the_landscape(param, param->initial) ||
         param->slider[0] >= param->slider[1])
         return false;

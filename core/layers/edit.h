@@ -22,6 +22,9 @@ const TarnPort *tarn_slot_shapes_port(const TarnGraph *graph, TarnSlot slot,
                                       const TarnNodeType *type);
 bool tarn_slot_kind_suits(TarnSlotKind kind, const TarnNodeType *type);
 
+/* As a road or a town does: it makes things that have a size and a place of their own. */
+bool tarn_type_gives_shapes(const TarnNodeType *type);
+
 /* These return the new layer's id. An analyser is wired to the terrain. */
 const char *tarn_layers_add(TarnGraph *graph, const char *type_key, TarnSlot slot, GError **error);
 const char *tarn_layers_duplicate(TarnGraph *graph, const char *id, GError **error);

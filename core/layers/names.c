@@ -1,7 +1,33 @@
-/* What a material's name says about it. */
+/* The names of new nodes, and what a material's name says about it. */
 #include "core/layers/defaults.h"
 
 #include <string.h>
+
+static bool is_taken(const TarnGraph *graph, const TarnNode *node, const char *title)
+{
+    for (int i = 0; i < tarn_graph_count(graph); i++) {
+        const TarnNode *other = tarn_graph_at(graph, i);
+        if (other != node && other->type == node->type &&
+            g_str_equal(tarn_node_title(other), title))
+            return true;
+    }
+    return false;
+}
+
+void tarn_edit_number_node(TarnGraph *graph, const char *id)
+{
+    const TarnNode *node = tarn_graph_find(graph, id);
+    if (!tarn_node_is_layer(node) || tarn_node_has_role(node, TARN_ROLE_ANALYSER) ||
+        !is_taken(graph, node, tarn_node_title(node)))
+        return;
+    for (int number = 2;; number++) {
+        g_autofree char *title = g_strdup_printf("%s %d", tarn_node_title(node), number);
+        if (!is_taken(graph, node, title)) {
+            tarn_edit_rename_node(graph, id, title);
+            return;
+        }
+    }
+}
 
 static bool names_one_of(const char *name, const char *words)
 {

@@ -50,6 +50,14 @@ const TarnPort *tarn_slot_shapes_port(const TarnGraph *graph, TarnSlot slot,
     return NULL;
 }
 
+bool tarn_type_gives_shapes(const TarnNodeType *type)
+{
+    for (int i = 0; i < type->output_count; i++)
+        if (tarn_data_type_is_vector(type->outputs[i].type))
+            return true;
+    return false;
+}
+
 bool tarn_slot_kind_suits(TarnSlotKind kind, const TarnNodeType *type)
 {
     if (!tarn_type_is_layer(type) || kind == TARN_SLOT_SHAPES)
@@ -57,5 +65,7 @@ bool tarn_slot_kind_suits(TarnSlotKind kind, const TarnNodeType *type)
     const TarnPort *main = &type->outputs[0];
     if (main->type == TARN_DATA_ANY || main->type == TARN_DATA_COLOUR)
         return main->type == TARN_DATA_ANY || kind == TARN_SLOT_COLOUR;
-    return kind == TARN_SLOT_MASK || (kind == TARN_SLOT_HEIGHT && type->role != TARN_ROLE_ANALYSER);
+    if (kind == TARN_SLOT_MASK) /* a road is built on the land, and offers its masks from there */
+        return type->role != TARN_ROLE_FILTER || !tarn_type_gives_shapes(type);
+    return kind == TARN_SLOT_HEIGHT && type->role != TARN_ROLE_ANALYSER;
 }

@@ -150,6 +150,7 @@ static void choose_shapes(TarnStaging *self)
     self->shapes = tarn_scene_shapes_choose(self->snapshot, nodes);
 }
 
+/* Layers that wait for a file or for an input. */
 static void pass_over_unready(TarnSnapshot *snapshot)
 {
     for (int i = 0; i < tarn_graph_count(snapshot->graph); i++) {

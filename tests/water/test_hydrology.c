@@ -74,6 +74,27 @@ static void a_lake_has_the_volume_of_its_hollow(void **state)
     assert_near(test_at_m(shore, 500, 500) + test_at_m(shore, 740, 500), 0, 0);
 }
 
+static double two_craters(double x, double y)
+{
+    return MIN(crater(2 * x, 2 * y - 500), crater(2 * x - 1000, 2 * y - 500));
+}
+
+static void only_hollows_that_the_mask_touches_fill(void **state)
+{
+    g_autoptr(TarnGraph) graph = test_graph(
+        1000, 1000,
+        JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
+             {"id": "spot", "type": "gradient", "params": {"form": "radial", "center": [200, 500], "radius_m": 60, "height_m": 1}},
+             {"id": "all", "type": "lakes", "inputs": {"in": "land"}, "params": {"grid": 65}},
+             {"id": "it", "type": "lakes", "inputs": {"in": "land", "where": "spot"}, "params": {"grid": 65}}),
+                                       test_surface(two_craters));
+    g_autoptr(TestField) all = square(graph, "all.water_depth", 65);
+    g_autoptr(TestField) one = square(graph, "it.water_depth", 65);
+    assert_near(test_at_m(all, 750, 500), 40, 0.01);
+    assert_near(test_at_m(one, 750, 500), 0, 0);
+    assert_near(test_summary(one).mean, test_summary(all).mean / 2, 1e-3);
+}
+
 static void small_and_shallow_hollows_stay_dry(void **state)
 {
     static const struct {
@@ -229,6 +250,7 @@ int main(void)
         cmocka_unit_test(fill_equals_priority_flood),
         cmocka_unit_test(a_breach_drains_all_within_its_deepest_cut),
         cmocka_unit_test(a_lake_has_the_volume_of_its_hollow),
+        cmocka_unit_test(only_hollows_that_the_mask_touches_fill),
         cmocka_unit_test(small_and_shallow_hollows_stay_dry),
         cmocka_unit_test(lakes_are_flat_at_any_size),
         cmocka_unit_test(flow_runs_straight_down_a_plane),

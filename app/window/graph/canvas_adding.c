@@ -58,6 +58,7 @@ const char *canvas_add(TarnCanvas *self, TarnEdit *edit, const char *value, Tarn
         id = tarn_edit_add_node(edit->graph, value, NULL, &edit->error);
         tarn_edit_centre_in_world(edit->graph, id);
         tarn_edit_suit_to_world(edit->graph, id);
+        tarn_edit_number_node(edit->graph, id);
     }
     tarn_graph_change(edit->graph, id)->parent = self->scope;
     tarn_edit_move_node(edit->graph, id, 8 * round(at.x / 8), 8 * round(at.y / 8));

@@ -39,9 +39,10 @@ static void refresh(const Offer *self)
 static void on_export(const Offer *self)
 {
     TarnEdit edit = tarn_session_edit(self->session, _("Add a raster"));
-    TarnSlot slot =
-        tarn_add_named_raster(edit.graph, TARN_RASTER_SHAPES,
-                              tarn_node_title(tarn_graph_find(edit.graph, self->port.node)));
+    /* Not the node's own title, which a material may well want. */
+    g_autofree char *name = g_strdup_printf(
+        _("%s objects"), tarn_node_title(tarn_graph_find(edit.graph, self->port.node)));
+    TarnSlot slot = tarn_add_named_raster(edit.graph, TARN_RASTER_SHAPES, name);
     tarn_edit_connect(edit.graph, self->port.node, self->port.port, slot.reader, slot.port,
                       &edit.error);
     tarn_edit_route_through_ports(edit.graph);

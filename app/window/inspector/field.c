@@ -74,10 +74,10 @@ static GtkWidget *make_number(TarnParamField *field)
 {
     field->show = show_number;
     field->controls[0] = tarn_slider_new(field->session, field->param, on_number, field);
-    const TarnNode *node =
-        field->get || field->table ? NULL : tarn_graph_find(field->session->graph, field->id);
+    const TarnRow *row =
+        field->get || field->table ? NULL : tarn_layers_row(field->session->layers, field->id);
     double span[2];
-    if (node && tarn_suited_slider(&field->session->graph->world, node->type, field->param, span))
+    if (row && tarn_suited_slider(field->session->layers, row, field->param, span))
         tarn_slider_set_span(field->controls[0], span[0], span[1]);
     return field->controls[0];
 }

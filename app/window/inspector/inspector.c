@@ -66,8 +66,9 @@ static void add_params(Inspector *self, const TarnNode *node)
     if (tarn_node_range_params(node, limits))
         tarn_append(self->box, self->histogram = tarn_range_histogram_new(self->session));
     tarn_append(self->box, plain);
-    if (node->type->own_param_count && !tarn_node_structure(node) &&
-        !tarn_node_has_role(node, TARN_ROLE_RASTER))
+    bool has_presets = node->type->own_param_count && !tarn_node_structure(node) &&
+                       !tarn_node_has_role(node, TARN_ROLE_RASTER);
+    if (has_presets && node->type->presets)
         tarn_append(plain, tarn_presets_row_new(self->session));
     for (const TarnParam *param = node->type->params; param->key; param++) {
         if (!tarn_node_shows_param(node, param) || param->own_editor)
@@ -80,6 +81,8 @@ static void add_params(Inspector *self, const TarnNode *node)
         }
         tarn_param_row_add(rows, self->fields, self->session, node, param);
     }
+    if (has_presets && !node->type->presets)
+        tarn_append(plain, tarn_presets_row_new(self->session));
 }
 
 static void on_remove_param(void *data, const char *key)

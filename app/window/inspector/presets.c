@@ -88,5 +88,7 @@ GtkWidget *tarn_presets_row_new(TarnSession *session)
 {
     GtkWidget *button = tarn_choice_button(_("Presets"), list_presets, session);
     tarn_choice_button_show(button, _("Choose…"));
-    return tarn_row(6, tarn_field_label(_("Presets"), NULL), tarn_expanding(button), NULL);
+    const char *label =
+        tarn_session_active(session)->type->presets ? _("Presets") : _("My presets");
+    return tarn_row(6, tarn_field_label(label, NULL), tarn_expanding(button), NULL);
 }

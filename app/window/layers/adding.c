@@ -78,8 +78,10 @@ static const char *add_type(TarnEdit *edit, const TarnNodeType *type)
     else if (home == TARN_RASTER_COLOUR)
         slot = (TarnSlot){colour ? colour->id : tarn_layers_add_raster(edit->graph, home), "in"};
     const char *id = tarn_layers_add(edit->graph, type->key, slot, &edit->error);
-    if (id)
+    if (id) {
         tarn_edit_suit_to_world(edit->graph, id);
+        tarn_edit_number_node(edit->graph, id);
+    }
     return id;
 }
 
@@ -140,8 +142,7 @@ static void add_types(GArray *picks, const TarnSession *session, TarnSlot slot, 
 static void add_namesakes(GArray *picks, const TarnSession *session, TarnSlot slot)
 {
     const TarnNode *raster = tarn_graph_find(session->graph, slot.reader);
-    if (!raster || !tarn_node_is_raster(raster, TARN_RASTER_MATERIAL) ||
-        tarn_node_link(raster, "in"))
+    if (!raster || !tarn_node_is_raster(raster, TARN_RASTER_MATERIAL))
         return;
     g_autofree char *name = g_utf8_casefold(tarn_node_title(raster), -1);
     g_autoptr(GArray) sources = tarn_picks_new();
@@ -149,7 +150,7 @@ static void add_namesakes(GArray *picks, const TarnSession *session, TarnSlot sl
     for (guint i = 0; i < sources->len; i++) {
         const TarnPick *pick = &g_array_index(sources, TarnPick, i);
         g_autofree char *title = g_utf8_casefold(pick->title, -1);
-        if (strstr(title, name))
+        if (!pick->unlisted && strstr(title, name))
             tarn_picks_add(picks, pick->value, pick->title, _("By its name"), pick->help)->picture =
                 pick->picture;
     }

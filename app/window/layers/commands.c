@@ -102,6 +102,10 @@ static void lock(TarnLayerPanel *self)
 static void move_by(TarnLayerPanel *self, int way)
 {
     const TarnRow *row = active_row(self);
+    if (tarn_node_is_raster(row->node, TARN_RASTER_MATERIAL)) {
+        layer_panel_move_material(self, row->node->id, -way);
+        return;
+    }
     const TarnRow *other = row;
     do
         other = tarn_stack_row(row->stack, other->place + (guint)way);

@@ -1,11 +1,9 @@
-/* The list of rows: keeping it in step with the graph, selecting, and dragging to reorder. */
+/* The list of rows: keeping it in step with the graph and the selection. */
 #include "app/window/layers/panel.h"
 
 #include "app/window/layers/adding.h"
 #include "app/window/widgets.h"
 #include "core/eval/lock.h"
-
-#include <math.h>
 
 const LayerLine *layer_panel_line(const TarnLayerPanel *self, const char *id)
 {
@@ -149,112 +147,6 @@ void layer_panel_toggle_all_collapsed(TarnLayerPanel *self)
     on_changed(self);
 }
 
-/* The line at a height in the list, and how far down it that is, from 0 to 1. */
-static const LayerLine *line_at(const TarnLayerPanel *self, double y, double *down)
-{
-    for (guint i = 0; i < self->lines->len; i++) {
-        const LayerLine *line = self->lines->pdata[i];
-        graphene_rect_t bounds;
-        if (gtk_widget_compute_bounds(line->widget, self->list, &bounds) &&
-            (y < bounds.origin.y + bounds.size.height || i + 1 == self->lines->len)) {
-            *down = (y - bounds.origin.y) / bounds.size.height;
-            return line;
-        }
-    }
-    return NULL;
-}
-
-static void mark(TarnLayerPanel *self, GtkWidget *widget, const char *class)
-{
-    static const char *const classes[] = {"drop-above", "drop-below", "drop-into"};
-    for (size_t i = 0; self->marked && i < G_N_ELEMENTS(classes); i++)
-        gtk_widget_remove_css_class(self->marked, classes[i]);
-    self->marked = widget ? tarn_styled(widget, class) : NULL;
-}
-
-/* Where a row would land, which it also marks. */
-static bool find_landing(TarnLayerPanel *self, GtkGestureDrag *gesture, TarnSlot *slot)
-{
-    double start[2];
-    double offset[2];
-    double down = 0;
-    gtk_gesture_drag_get_start_point(gesture, &start[0], &start[1]);
-    gtk_gesture_drag_get_offset(gesture, &offset[0], &offset[1]);
-    const LayerLine *line =
-        self->dragged && fabs(offset[1]) > 8 ? line_at(self, start[1] + offset[1], &down) : NULL;
-    const TarnRow *row = line ? tarn_layers_row(self->session->layers, line->id) : NULL;
-    GtkWidget *under =
-        gtk_widget_pick(self->list, start[0] + offset[0], start[1] + offset[1], GTK_PICK_DEFAULT);
-    if (!row) {
-        mark(self, NULL, NULL);
-    } else if (line->mask && under &&
-               (under == line->mask || gtk_widget_is_ancestor(under, line->mask))) {
-        *slot = (TarnSlot){line->id, "mask"};
-        mark(self, line->mask, "drop-into");
-    } else if (tarn_node_is_folder(row->node) && down > 0.25 && down < 0.75) {
-        *slot = (TarnSlot){line->id, TARN_FOLDER_PORT};
-        mark(self, line->widget, "drop-into");
-    } else {
-        bool below = down >= 0.5 || tarn_node_has_role(row->node, TARN_ROLE_RASTER);
-        *slot = below ? (TarnSlot){line->id, "in"} : tarn_row_slot(row);
-        mark(self, line->widget, below ? "drop-below" : "drop-above");
-    }
-    return row != NULL;
-}
-
-static void on_drag_begin(GtkGestureDrag *gesture, double x, double y, TarnLayerPanel *self)
-{
-    double down = 0;
-    const LayerLine *line = line_at(self, y, &down);
-    GtkWidget *under = gtk_widget_pick(self->list, x, y, GTK_PICK_DEFAULT);
-    self->dragged = NULL;
-    if (under && (gtk_widget_get_ancestor(under, GTK_TYPE_BUTTON) ||
-                  gtk_widget_get_ancestor(under, GTK_TYPE_MENU_BUTTON) ||
-                  (line && line->opacity && gtk_widget_is_ancestor(under, line->opacity))))
-        return;
-    gtk_widget_grab_focus(self->keys);
-    self->dragged = line && down <= 1 ? line->id : NULL;
-    if (self->dragged && tarn_modifiers(gesture))
-        tarn_session_toggle_selected(self->session, self->dragged);
-    else
-        tarn_session_select(self->session, self->dragged);
-}
-
-static void on_drag_update(GtkGestureDrag *gesture, double dx, double dy, TarnLayerPanel *self)
-{
-    TarnSlot slot;
-    double x = 0;
-    double y = 0;
-    gtk_gesture_drag_get_start_point(gesture, &x, &y);
-    if (find_landing(self, gesture, &slot))
-        gtk_adjustment_clamp_page(
-            gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scrolled)), y + dy - 6,
-            y + dy + 6);
-}
-
-static void on_drag_end(GtkGestureDrag *gesture, double dx, double dy, TarnLayerPanel *self)
-{
-    TarnSlot slot;
-    bool landed = find_landing(self, gesture, &slot);
-    mark(self, NULL, NULL);
-    if (!landed)
-        return;
-    TarnEdit edit = tarn_session_edit(self->session, _("Move a layer"));
-    tarn_layers_move(edit.graph, self->dragged, slot, &edit.error);
-    tarn_edit_finish(&edit);
-}
-
-static void on_secondary_click(TarnLayerPanel *self, int presses, double x, double y)
-{
-    double down = 0;
-    const LayerLine *line = line_at(self, y, &down);
-    if (line && !tarn_session_is_selected(self->session, line->id))
-        tarn_session_select(self->session, line->id);
-    tarn_pop_up(
-        tarn_popover(tarn_commands_menu(self->list, tarn_layer_commands, self, line != NULL)),
-        self->list, x, y);
-}
-
 static void clear_panel(void *data)
 {
     TarnLayerPanel *self = data;
@@ -275,13 +167,7 @@ TarnLayerPanel *tarn_layer_panel_new(TarnSession *session)
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->keys), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("Layers"), -1);
     tarn_focus_under_pointer(self->keys);
-    GtkEventController *drag = tarn_add_controller(self->list, gtk_gesture_drag_new());
-    g_signal_connect(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
-    g_signal_connect(drag, "drag-update", G_CALLBACK(on_drag_update), self);
-    g_signal_connect(drag, "drag-end", G_CALLBACK(on_drag_end), self);
-    GtkEventController *click = tarn_add_controller(self->list, gtk_gesture_click_new());
-    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), GDK_BUTTON_SECONDARY);
-    on(click, "released", on_secondary_click, self);
+    layer_panel_add_pointer_input(self);
     layer_panel_add_commands(self);
     on(self->widget, "map", on_selection_changed, self);
     tarn_session_listen(session, "graph-changed", on_changed, self);

@@ -26,6 +26,10 @@ const LayerLine *layer_panel_line(const TarnLayerPanel *self, const char *id);
 void layer_panel_toggle_collapsed(TarnLayerPanel *self, const char *id);
 void layer_panel_toggle_all_collapsed(TarnLayerPanel *self);
 
+/* pointer.c */
+void layer_panel_add_pointer_input(TarnLayerPanel *self);
+void layer_panel_move_material(TarnLayerPanel *self, const char *id, int places_up);
+
 /* line.c */
 LayerLine *layer_line_new(TarnLayerPanel *panel, const TarnRow *row, int depth);
 void layer_line_refresh(LayerLine *line);

@@ -51,6 +51,14 @@ typedef struct {
     bool likely_only;
 } Listing;
 
+/* Such as erosion's sediment. It makes a fair mask, but there are too many to list. */
+static bool is_measure(const Listing *self, const TarnNode *node, const TarnPort *port)
+{
+    return self->kind == TARN_SLOT_MASK && port != node->type->outputs &&
+           node->type->role != TARN_ROLE_ANALYSER && port->type == TARN_DATA_FIELD &&
+           port->meaning == TARN_MEANS_MEASURE;
+}
+
 /* With an attribute, the pick stands for those shapes in which it has the text. */
 static void add_pick(const Listing *self, const TarnRow *row, const TarnPort *port,
                      const char *attribute, const char *text)
@@ -69,9 +77,11 @@ static void add_pick(const Listing *self, const TarnRow *row, const TarnPort *po
         : port == node->type->outputs && tarn_node_is_layer(node)
             ? g_strdup(_("The stack as it stands at this layer."))
             : g_strdup(_(port->help));
-    tarn_picks_add(self->picks, value, title,
-                   self->likely_only ? _("In this project") : tarn_node_title(root), help)
-        ->picture = node->type->key;
+    TarnPick *pick =
+        tarn_picks_add(self->picks, value, title,
+                       self->likely_only ? _("In this project") : tarn_node_title(root), help);
+    pick->picture = node->type->key;
+    pick->unlisted = self->likely_only && is_measure(self, node, port);
 }
 
 /* The texts that an attribute has, and in how many shapes; NULL if they are too many to list. */
@@ -159,7 +169,8 @@ static void add_port(const Listing *self, const TarnRow *row, const TarnPort *po
     const TarnShapes *shapes = imported_shapes(self->session, row->node, type);
     bool outline = self->outlines && shapes && type != TARN_DATA_POINTS;
     bool fits = tarn_data_type_accepts(self->wanted, type) &&
-                (!self->likely_only || is_likely(self, row->node, port));
+                (!self->likely_only || is_likely(self, row->node, port) ||
+                 is_measure(self, row->node, port));
     if (!(outline || fits) || (shapes && !shapes->features->len && !shapes->instances->len))
         return;
     add_pick(self, row, port, NULL, NULL);
@@ -205,7 +216,7 @@ static const char *add_outline(TarnEdit *edit, TarnSlot slot, TarnLink link)
     if (!id ||
         !tarn_edit_connect(edit->graph, link.from, link.from_port, id, "shapes", &edit->error))
         return NULL;
-    if (tarn_node_link(tarn_graph_find(edit->graph, id), "in")) /* both count, as references do */
+    if (tarn_node_link(tarn_graph_find(edit->graph, id), "in")) /* both count */
         tarn_edit_set_param(edit->graph, id, "blend", g_variant_new_string("max"), NULL);
     return id;
 }
@@ -223,6 +234,10 @@ static const char *add_reference(TarnEdit *edit, TarnSlot slot, TarnLink link)
         tarn_view_meaning(session->layers, (TarnPortName){link.from, link.from_port}) ==
             TARN_MEANS_MASK)
         tarn_edit_set_param(edit->graph, id, "gain", tarn_value_number(50), NULL); /* metres at 1 */
+    /* Two roads hardly overlap, so to narrow one down by the other would leave nothing. */
+    if (tarn_slot_kind(session->layers, slot) == TARN_SLOT_MASK &&
+        tarn_type_gives_shapes(tarn_graph_find(edit->graph, link.from)->type))
+        tarn_edit_set_param(edit->graph, id, "blend", g_variant_new_string("max"), NULL);
     return id;
 }
 
