@@ -117,7 +117,7 @@ static bool takes(const TarnNodeType *type, TarnDataType wire)
         if (type->inputs[i].type == wire || type->inputs[i].type == TARN_DATA_SHAPES ||
             type->inputs[i].type == TARN_DATA_EVERY)
             return true;
-    return false;
+    return type->role == TARN_ROLE_RASTER;
 }
 
 static void a_dropped_wire_of_shapes_offers_every_node_that_takes_it(void **state)
@@ -130,15 +130,17 @@ static void a_dropped_wire_of_shapes_offers_every_node_that_takes_it(void **stat
         g_autoptr(GHashTable) offered = g_hash_table_new(g_str_hash, g_str_equal);
         collect_picks(gtk_widget_get_ancestor(gtk_window_get_focus(ui->window), GTK_TYPE_POPOVER),
                       offered);
-        assert_true(g_hash_table_contains(offered, "output"));
         for (guint i = 0; i < types->len; i++) {
             const TarnNodeType *type = types->pdata[i];
             if (!tarn_type_structure(type) &&
                 takes(type, port->type) != (bool)g_hash_table_contains(offered, type->key))
                 test_fail("%s and a wire of %s", type->key, port->key);
         }
-        xdo("key Escape");
-        WAIT_FOR(!is_searching_for(""));
+        choose("output");
+        WAIT_FOR(g_str_equal(source_of(active_id(), "in"), "map"));
+        assert_true(tarn_node_is_raster(node_of(active_id()), TARN_RASTER_SHAPES));
+        xdo("key ctrl+z");
+        WAIT_FOR(!*active_id());
         move_to(point_in(ui->viewport->solid.area, 0.5, 0.5)); /* where no tooltip is due */
     }
 }

@@ -123,8 +123,9 @@ static bool suits_held(const TarnCanvas *self, const TarnNodeType *type)
                                self->held.output == (structure == TARN_STRUCTURE_GROUP_OUTPUT));
     if (!self->held.node)
         return structure != TARN_STRUCTURE_GROUP;
-    return type->output_count && (self->held.output || type->role != TARN_ROLE_RASTER) &&
-           canvas_fitting_port(self, type);
+    if (type->role == TARN_ROLE_RASTER) /* it takes any wire, and gets the role that suits that */
+        return self->held.output;
+    return type->output_count && canvas_fitting_port(self, type);
 }
 
 void canvas_show_search(TarnCanvas *self, TarnPlace at)
