@@ -1,16 +1,9 @@
 /* Linked into everything that scripts/sanitize builds for the address sanitizer. */
 #include "wrap.h"
 
-#include <dlfcn.h>
 #include <sanitizer/lsan_interface.h>
 #include <stdbool.h>
-
-/* Vulkan and EGL unload their drivers before leaks are counted. What a driver's own globals held
- * would then look leaked, from code that has no name any more. */
-int dlclose(void *handle)
-{
-    return 0;
-}
+#include <stddef.h>
 
 /* GDAL makes its handlers for network paths here, and forgets those that Tarn then replaces. */
 WRAP(void, GDALAllRegister, void)
