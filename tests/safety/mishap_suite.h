@@ -24,6 +24,9 @@ static inline void mishaps_init(void)
     g_autofree char *sanitizer =
         g_strjoin(":", "verify_asan_link_order=0", g_getenv("ASAN_OPTIONS"), NULL);
     mishaps_attach(path);
+    /* Many short runs need the driver's cache of kernels, even for a user with no home. */
+    g_autofree char *here = g_get_current_dir();
+    g_setenv("XDG_CACHE_HOME", here, FALSE);
     g_setenv(MISHAPS_VARIABLE, path, TRUE);
     g_setenv("LD_LIBRARY_PATH", folders, TRUE);
     g_setenv("LD_PRELOAD", "libmishaps.so", TRUE);
