@@ -28,13 +28,22 @@ TarnFinish tarn_finish_usual(TarnDetailKind kind)
                         usual[kind].relief_m};
 }
 
+/* A long word counts within another, as in "limestone", but "rice" holds no ice. */
+static bool holds_word(const char *name, const char *word)
+{
+    for (const char *at = strstr(name, word); at; at = strstr(at + 1, word))
+        if (strlen(word) > 3 || at == name || !g_ascii_isalpha(at[-1]))
+            return true;
+    return false;
+}
+
 static TarnDetailKind guess_kind(const char *name, const float rgb[3])
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     for (TarnDetailKind kind = 0; kind < TARN_BUILT_IN_DETAILS; kind++) {
         g_auto(GStrv) words = g_strsplit(usual[kind].names, " ", -1);
         for (char **word = words; *word; word++)
-            if (strstr(lower, *word))
+            if (holds_word(lower, *word))
                 return kind;
     }
     if (rgb[2] > 0.8f)

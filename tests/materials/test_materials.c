@@ -225,10 +225,30 @@ static void the_surface_map_holds_the_type_that_prevails(void **state)
     assert_refused(bare, "\"surfaces\": true", "role is material");
 }
 
+static void a_materials_name_chooses_its_texture(void **state)
+{
+    const struct {
+        const char *name;
+        TarnDetailKind kind;
+    } cases[] = {{"Limestone", TARN_DETAIL_ROCK},
+                 {"Pack ice", TARN_DETAIL_SNOW},
+                 {"Icefall", TARN_DETAIL_SNOW},
+                 {"Rice field", TARN_DETAIL_GRASS}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(TarnGraph) graph = test_graph(
+            100, 100,
+            JSON({"id": "it", "name": "%s", "type": "output", "params": {"role": "material"}}),
+                  cases[i].name);
+        float green[] = {0.2f, 0.5f, 0.1f};
+        assert_int_equal(tarn_finish_of(tarn_graph_at(graph, 0), green, NULL).kind, cases[i].kind);
+    }
+}
+
 int main(void)
 {
     test_init();
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_materials_name_chooses_its_texture),
         cmocka_unit_test(built_in_details_are_neutral_and_have_no_seam),
         cmocka_unit_test(a_file_is_made_neutral_and_a_missing_one_only_warns),
         cmocka_unit_test(plants_get_lighter_and_keep_their_size),
