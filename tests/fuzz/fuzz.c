@@ -1,5 +1,6 @@
 /* libFuzzer's entry points. TARN_FUZZ names the target; without it, the names are listed. With
- * TARN_FUZZ_SEEDS, the target's seeds are written to that folder instead. Files go to TMPDIR. */
+ * TARN_FUZZ_SEEDS, the target's seeds are written to that folder instead; and with
+ * TARN_FUZZ_DRAWS, the inputs that libFuzzer draws are, without being run. Files go to TMPDIR. */
 #include "tests/fuzz/fuzz.h"
 
 #include "core/base/confine.h"
@@ -17,6 +18,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 
 static const FuzzTarget *target;
+static const char *collection; /* the folder that inputs are written to; or NULL */
 
 static void write_file(const char *path, const void *data, size_t size)
 {
@@ -28,7 +30,7 @@ static void write_file(const char *path, const void *data, size_t size)
 void fuzz_seed(const void *data, size_t size)
 {
     static int count;
-    g_autofree char *path = g_strdup_printf("%s/%04d", g_getenv("TARN_FUZZ_SEEDS"), count++);
+    g_autofree char *path = g_strdup_printf("%s/%04d", collection, count++);
     write_file(path, data, size);
 }
 
@@ -88,10 +90,11 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
     g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
     g_random_set_seed(1);
     tarn_nodes_register();
-    if (g_getenv("TARN_FUZZ_SEEDS")) {
+    if ((collection = g_getenv("TARN_FUZZ_SEEDS"))) {
         target->make_seeds();
         exit(0);
     }
+    collection = g_getenv("TARN_FUZZ_DRAWS");
     return 0;
 }
 
@@ -101,7 +104,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size)
         memcpy(copy, data, size);
     g_random_set_seed(1); /* new ids are random */
-    target->run(copy, size);
+    if (collection)
+        fuzz_seed(copy, size);
+    else
+        target->run(copy, size);
     return 0;
 }
 
