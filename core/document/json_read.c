@@ -207,12 +207,26 @@ static bool read_nodes(GVariant *list, TarnGraph *graph, GError **error)
     return tarn_graph_check_size(graph, error);
 }
 
+/* GLib would skip what is wrong in it, and so shift all that follows. */
+static bool is_base64(GVariant *value)
+{
+    if (!tarn_value_is_text(value))
+        return false;
+    size_t digits = 0;
+    for (const char *at = g_variant_get_string(value, NULL); *at; at++)
+        if (g_ascii_isalnum(*at) || strchr("+/=", *at))
+            digits++;
+        else if (!g_ascii_isspace(*at))
+            return false;
+    return digits % 4 == 0;
+}
+
 static bool read_files(GVariant *files, TarnGraph *graph, GError **error)
 {
     for (size_t i = 0; i < tarn_value_length(files); i++) {
         const char *path = NULL;
         GVariant *base64 = tarn_object_entry(files, i, &path);
-        if (!tarn_value_is_text(base64))
+        if (!is_base64(base64))
             return tarn_fail(error, _("The packed file “%s” must be base64 text."), path);
         g_hash_table_insert(graph->files, (char *)g_intern_string(path), decode_base64(base64));
     }

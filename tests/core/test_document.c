@@ -2,6 +2,7 @@
 #include "tests/core/files.h"
 
 #include "core/document/document.h"
+#include "core/document/json_form.h"
 #include "core/document/library.h"
 #include "core/document/project.h"
 #include "core/graph/fragment.h"
@@ -255,10 +256,25 @@ static void test_the_library_keeps_fragments_by_name(void **state)
     assert_null(tarn_library_load("groups", "Absent", NULL));
 }
 
+static void test_a_damaged_packed_file_is_refused(void **state)
+{
+    const char *texts[] = {"AAEC\\nAw==", "AAE?Aw==", "AAECAw="};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autoptr(GError) error = NULL;
+        g_autofree char *json =
+            g_strdup_printf(JSON({"tarn": 1, "nodes": [], "files": {"a.raw": "%s"}}), texts[i]);
+        g_autoptr(TarnGraph) graph = tarn_json_form_parse(json, -1, &error);
+        assert_int_equal(graph != NULL, i == 0);
+        if (!graph)
+            test_assert_contains(error->message, "“a.raw” must be base64");
+    }
+}
+
 int main(void)
 {
     test_init();
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_damaged_packed_file_is_refused),
         cmocka_unit_test(test_a_crash_loses_no_edit),
         cmocka_unit_test(test_recovered_work_knows_of_a_later_save),
         cmocka_unit_test(test_saved_work_needs_no_recovery),
