@@ -107,7 +107,7 @@ static void run_stored_shapes(const char *data, size_t size)
         return;
     g_autoptr(TarnResource) sealed = tarn_shapes_seal(shapes, (TarnKey){0});
     TarnBox bounds = tarn_box_index_bounds(shapes->index);
-    g_assert_true(!shapes->features->len || isfinite(bounds.high[0] - bounds.low[0]));
+    g_assert_true(bounds.low[0] > bounds.high[0] || isfinite(bounds.high[0] - bounds.low[0]));
     g_autoptr(GVariant) again = g_variant_ref_sink(tarn_shapes_store(shapes));
     g_autofree char *text = tarn_json_print(again);
     g_autoptr(GVariant) read = tarn_json_parse(text, -1, NULL);

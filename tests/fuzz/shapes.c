@@ -102,6 +102,7 @@ static void seed_markdown(void)
 {
     fuzz_seed_text("# A *b*\n\n1. **c** `d` [e](f.md#g) &amp;\n   - ![h](i.jpg)\n\n"
                    "| j | k |\n|---|---|\n| l | <m> |\n\n```sh\nn\n```\n> o\n");
+    fuzz_seed_text("1. **c** `d` [e](f*md#g) &amp;\n % - ![b*\n"); /* a star in an address */
 }
 
 /* A label warns of markup that is not well formed. */

@@ -9,6 +9,7 @@ typedef struct {
     GPtrArray *blocks;
     TarnPassage *passage; /* that text goes to; or NULL */
     GArray *numbers;      /* of the next item in each open list */
+    GArray *spans;        /* that are open. md4c does not always pair their ends. */
     char *bullet;         /* for the next block */
     int in_picture;       /* a picture's own text only describes it */
 } Reader;
@@ -60,10 +61,38 @@ static TarnPassage *open_passage(Reader *self)
     return self->passage;
 }
 
+static void add_tag(Reader *self, MD_SPANTYPE type, bool closing)
+{
+    static const char *const tags[][2] = {
+        [MD_SPAN_EM] = {"<i>", "</i>"},
+        [MD_SPAN_STRONG] = {"<b>", "</b>"},
+        [MD_SPAN_A] = {NULL, "</a>"},
+        [MD_SPAN_CODE] = {
+            "<span face='monospace' size='92%' color='#e3c58b' insert_hyphens='false'>",
+            "</span>"}};
+    if (type < G_N_ELEMENTS(tags) && tags[type][closing] && !self->in_picture)
+        g_string_append(open_passage(self)->markup, tags[type][closing]);
+}
+
+static void close_span(Reader *self)
+{
+    MD_SPANTYPE type = g_array_index(self->spans, MD_SPANTYPE, self->spans->len - 1);
+    g_array_set_size(self->spans, self->spans->len - 1);
+    self->in_picture -= type == MD_SPAN_IMG;
+    add_tag(self, type, true);
+}
+
+static void end_passage(Reader *self)
+{
+    while (self->spans->len)
+        close_span(self);
+    self->passage = NULL;
+}
+
 static int on_block(MD_BLOCKTYPE type, void *detail, void *data)
 {
     Reader *self = data;
-    self->passage = NULL;
+    end_passage(self);
     if (type == MD_BLOCK_UL || type == MD_BLOCK_OL) {
         int first = type == MD_BLOCK_OL ? (int)((MD_BLOCK_OL_DETAIL *)detail)->start : UNNUMBERED;
         g_array_append_val(self->numbers, first);
@@ -86,23 +115,10 @@ static int on_block(MD_BLOCKTYPE type, void *detail, void *data)
 static int on_block_end(MD_BLOCKTYPE type, void *detail, void *data)
 {
     Reader *self = data;
-    self->passage = NULL;
+    end_passage(self);
     if (type == MD_BLOCK_UL || type == MD_BLOCK_OL)
         g_array_set_size(self->numbers, self->numbers->len - 1);
     return 0;
-}
-
-static void add_tag(Reader *self, MD_SPANTYPE type, bool closing)
-{
-    static const char *const tags[][2] = {
-        [MD_SPAN_EM] = {"<i>", "</i>"},
-        [MD_SPAN_STRONG] = {"<b>", "</b>"},
-        [MD_SPAN_A] = {NULL, "</a>"},
-        [MD_SPAN_CODE] = {
-            "<span face='monospace' size='92%' color='#e3c58b' insert_hyphens='false'>",
-            "</span>"}};
-    if (type < G_N_ELEMENTS(tags) && tags[type][closing] && !self->in_picture)
-        g_string_append(open_passage(self)->markup, tags[type][closing]);
 }
 
 static int on_span(MD_SPANTYPE type, void *detail, void *data)
@@ -121,6 +137,7 @@ static int on_span(MD_SPANTYPE type, void *detail, void *data)
         g_string_append(passage->markup, tag);
         g_ptr_array_add(passage->links, link);
     }
+    g_array_append_val(self->spans, type);
     add_tag(self, type, false);
     return 0;
 }
@@ -128,8 +145,8 @@ static int on_span(MD_SPANTYPE type, void *detail, void *data)
 static int on_span_end(MD_SPANTYPE type, void *detail, void *data)
 {
     Reader *self = data;
-    self->in_picture -= type == MD_SPAN_IMG;
-    add_tag(self, type, true);
+    if (self->spans->len && g_array_index(self->spans, MD_SPANTYPE, self->spans->len - 1) == type)
+        close_span(self);
     return 0;
 }
 
@@ -156,7 +173,8 @@ GPtrArray *tarn_markdown_parse(const char *markdown)
                                      .text = on_text};
     g_autofree char *valid = g_utf8_make_valid(markdown, -1);
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(int));
-    Reader reader = {g_ptr_array_new_with_free_func(free_block), .numbers = numbers};
+    g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(MD_SPANTYPE));
+    Reader reader = {g_ptr_array_new_with_free_func(free_block), .numbers = numbers, spans};
     md_parse(valid, (MD_SIZE)strlen(valid), &parser, &reader);
     g_free(reader.bullet);
     return reader.blocks;
