@@ -246,6 +246,9 @@ static gboolean dispose_of_popover(void *popover)
                      !gtk_widget_is_ancestor(focus, popover);
     if (had_focus && gtk_widget_get_mapped(had_focus) && !elsewhere)
         gtk_widget_grab_focus(had_focus);
+    if (had_focus && elsewhere) /* one search has led to the next, which gives the keys back */
+        g_object_set_data_full(G_OBJECT(gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER)),
+                               "had-focus", g_object_ref(had_focus), g_object_unref);
     if (gtk_widget_get_parent(popover))
         gtk_widget_unparent(popover);
     g_object_unref(popover);

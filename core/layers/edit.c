@@ -198,6 +198,17 @@ const char *tarn_layers_add_group(TarnGraph *graph, const TarnGraph *fragment, T
     return NULL;
 }
 
+/* Of equals, the later material lies on top. */
+static void put_over_other_materials(TarnGraph *graph, const char *id)
+{
+    double highest = 0;
+    for (int i = 0; i < tarn_graph_count(graph); i++)
+        if (tarn_node_is_raster(tarn_graph_at(graph, i), TARN_RASTER_MATERIAL))
+            highest = MAX(highest, tarn_node_number(tarn_graph_at(graph, i), "order"));
+    if (highest > 0)
+        tarn_edit_set_param(graph, id, "order", tarn_value_number(highest), NULL);
+}
+
 const char *tarn_layers_add_raster(TarnGraph *graph, TarnRasterRole role)
 {
     GPtrArray *types = tarn_registry_list();
@@ -208,6 +219,8 @@ const char *tarn_layers_add_raster(TarnGraph *graph, TarnRasterRole role)
     const char *id = tarn_edit_add_node(graph, ((TarnNodeType *)types->pdata[i])->key, NULL, NULL);
     tarn_edit_set_param(graph, id, "role", g_variant_new_string(tarn_raster_roles[role].key), NULL);
     tarn_edit_rename_node(graph, id, name);
+    if (role == TARN_RASTER_MATERIAL)
+        put_over_other_materials(graph, id);
     return id;
 }
 

@@ -99,6 +99,7 @@ static void outlines_become_materials_and_relief(void **state)
     assert_near(ui->session->scene->height->high, 20, 0); /* the land is still there */
     choose("cartpath");
     assert_string_equal(selected_value(source_of("height", "in"), "shapes"), "cartpath");
+    WAIT_FOR(gtk_window_get_focus(ui->window) == ui->layers->keys);
 }
 
 static void collect_picks(GtkWidget *widget, GHashTable *values)
@@ -170,6 +171,7 @@ static void materials_are_reordered_in_the_list(void **state)
     assert_int_equal(place_of("b"), 1);
     xdo("key alt+Down");
     WAIT_FOR(place_of("a") == 2);
+    assert_int_equal(place_of(add_material("Newest")), 4);
 }
 
 static void two_roads_are_told_apart_and_share_a_material(void **state)

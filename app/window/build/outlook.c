@@ -220,7 +220,9 @@ static void show_facts(Outlook *self, const TarnNode *profile)
     if (!valid)
         return;
     TarnRect tile = tarn_sheet_tile(&sheet, 0);
-    g_autofree char *step = tarn_format_length(tarn_sheet_extent(&sheet, world, tile).step_m[0]);
+    g_autofree char *east = tarn_format_length(tarn_sheet_extent(&sheet, world, tile).step_m[0]);
+    g_autofree char *north = tarn_format_length(tarn_sheet_extent(&sheet, world, tile).step_m[1]);
+    g_autofree char *step = g_strjoin(" × ", east, g_str_equal(east, north) ? NULL : north, NULL);
     g_autofree char *text =
         tarn_sheet_tile_count(&sheet) > 1
             ? g_strdup_printf(_("%d × %d samples, %s apart, in %d tiles of %d × %d"),
