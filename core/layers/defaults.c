@@ -89,6 +89,8 @@ bool tarn_suited_slider(const TarnLayers *layers, const TarnRow *row, const Tarn
     if (factor == 1 || !is_of_the_landscape(param, param->initial) ||
         param->slider[0] >= param->slider[1])
         return false;
+    /* A length that was not shrunk, or has been raised, needs its room. */
+    factor = CLAMP(fabs(tarn_node_number(row->node, param->key) / param->initial), factor, 1);
     span[0] = CLAMP(param->slider[0] * factor, param->range[0], param->range[1]);
     span[1] = CLAMP(param->slider[1] * factor, param->range[0], param->range[1]);
     return true;

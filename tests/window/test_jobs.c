@@ -210,7 +210,7 @@ static void defaults_and_sliders_suit_a_small_world(void **state)
              {"id": "moss", "type": "output", "inputs": {"in": "patches"}, "params": {"role": "material"}}));
     const TarnParam *height = tarn_type_param(tarn_registry_find("mountain", 0), "height_m");
     const TarnParam *bridge = tarn_type_param(tarn_registry_find("road", 0), "max_bridge_m");
-    assert_near(slider_end(small, "peak", "height_m"), height->slider[1] / 4, 0);
+    assert_near(slider_end(small, "peak", "height_m"), height->slider[1], 0);
     assert_near(slider_end(small, "way", "max_bridge_m"), bridge->slider[1], 0);
     assert_near(slider_end(small, "patches", "height_m"), 4, 0);
 
@@ -220,6 +220,7 @@ static void defaults_and_sliders_suit_a_small_world(void **state)
     assert_near(tarn_node_number(tarn_graph_find(edited, "peak"), "height_m"), height->initial / 4,
                 0);
     assert_near(tarn_node_number(tarn_graph_find(edited, "steep"), "scale_m"), 4, 0);
+    assert_near(slider_end(tarn_graph_seal(edited), "peak", "height_m"), height->slider[1] / 4, 0);
 }
 
 int main(void)
