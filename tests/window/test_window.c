@@ -299,7 +299,10 @@ static void go_from_import_to_export(const char *model, const char *name)
 
 static void a_model_goes_from_import_to_export(void **state)
 {
-    g_autofree char *model = g_build_filename(g_getenv("HOME"), "hill.tif", NULL);
+    /* Apart from the project, which the build must go beside. */
+    g_autofree char *folder = g_build_filename(g_getenv("HOME"), "survey", NULL);
+    assert_int_equal(g_mkdir_with_parents(folder, 0700), 0);
+    g_autofree char *model = g_build_filename(folder, "hill.tif", NULL);
     write_hill(model);
     go_from_import_to_export(model, "made");
 }

@@ -58,10 +58,10 @@ static void on_folder_chosen(void *data, const char *path)
 {
     TarnSession *session = data;
     const TarnNode *profile = tarn_graph_current_profile(session->graph);
-    bool beside =
-        tarn_document_path(session->document) && g_str_has_prefix(path, session->graph->folder);
+    const char *project = tarn_document_path(session->document);
+    g_autofree char *from = project ? g_path_get_dirname(project) : NULL;
     g_autofree char *kept =
-        beside ? tarn_path_relative_to(path, session->graph->folder) : g_strdup(path);
+        from && g_str_has_prefix(path, from) ? tarn_path_relative_to(path, from) : g_strdup(path);
     if (profile)
         tarn_session_set_param(session, profile->id, tarn_type_param(profile->type, "folder"),
                                g_variant_new_take_string(g_utf8_make_valid(kept, -1)));

@@ -25,9 +25,13 @@ char *tarn_window_build_folder(const TarnWindow *window, const TarnNode *profile
     const char *typed = tarn_node_text(profile, "folder");
     g_autofree char *usual = tarn_window_usual_build_folder(window);
     const char *folder = *typed ? typed : usual;
-    if (!tarn_document_path(window->session->document) && !g_str_has_prefix(folder, "~/"))
-        return g_canonicalize_filename(folder, g_get_home_dir());
-    return tarn_profile_folder(window->session->graph, folder);
+    if (g_str_has_prefix(folder, "~/"))
+        return tarn_profile_folder(window->session->graph, folder);
+    /* Not from the graph's folder, which stays where the project began when it is saved elsewhere.
+     */
+    const char *project = tarn_document_path(window->session->document);
+    g_autofree char *from = project ? g_path_get_dirname(project) : g_strdup(g_get_home_dir());
+    return g_canonicalize_filename(folder, from);
 }
 
 static void start_first(TarnWindow *window)
