@@ -351,6 +351,15 @@ static void work_is_recovered_after_a_kill(void **state)
     assert_true(tarn_graph_count(graph()) > 1);
 }
 
+static void the_camera_makes_room_for_the_first_land(void **state)
+{
+    driver_open(JSON({"id": "height", "type": "output"}));
+    float distance_m = ui->viewport->camera.distance_m;
+    move_to(point_on_canvas((TarnPlace){0, -60}));
+    search("Tab", "mountain");
+    WAIT_FOR(ui->viewport->camera.distance_m > distance_m);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -362,6 +371,7 @@ int main(void)
         WINDOW_TEST(saving_takes_a_value_that_is_being_typed),
         WINDOW_TEST(the_window_never_waits_for_the_evaluator),
         WINDOW_TEST(a_handle_moves_a_landform),
+        WINDOW_TEST(the_camera_makes_room_for_the_first_land),
         WINDOW_TEST(a_model_goes_from_import_to_export),
         WINDOW_TEST(a_real_model_goes_from_import_to_export),
         WINDOW_TEST(work_is_recovered_after_a_kill),

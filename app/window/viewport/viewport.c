@@ -182,6 +182,11 @@ static void on_resize(TarnViewport *self)
     self->frame_due = true;
 }
 
+static bool is_flat(const TarnScene *scene)
+{
+    return scene->height->high - scene->height->low < scene->world.size_m[0] / 100;
+}
+
 static void on_scene_changed(TarnViewport *self)
 {
     const TarnScene *scene = self->session->scene;
@@ -189,6 +194,12 @@ static void on_scene_changed(TarnViewport *self)
                   self->framed_size_m[1] != scene->world.size_m[1])) {
         memcpy(self->framed_size_m, scene->world.size_m, sizeof self->framed_size_m);
         frame_all(self);
+        self->awaits_land = is_flat(scene);
+    }
+    self->awaits_land &= !self->session->wish.dragging;
+    if (scene && self->awaits_land && !is_flat(scene)) {
+        self->awaits_land = false;
+        frame_scene(self);
     }
     show_message(self);
     viewport_keep_ticking(self);

@@ -57,6 +57,7 @@ struct TarnViewport {
     cairo_surface_t *map_surfaces[2];         /* of the scene and of its detail */
     TarnKey map_keys[2];
     double framed_size_m[2]; /* the world that the camera was placed for */
+    bool awaits_land;        /* it was placed for flat ground, and no gesture has begun since */
     bool framed_exactly;     /* nobody has moved the camera since */
 
     Move move;
