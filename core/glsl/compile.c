@@ -12,7 +12,7 @@ static TarnCompile *open_module(GError **error)
     if (!compile)
         tarn_fail(error,
                   _("Kernels need glslang, and Tarn's module for it did not load (%s). Use a Tarn "
-                    "that was built with glslang."),
+                    "that was built with glslang, and packed with TARN_PACK_ALL=1."),
                   g_module_error());
     return compile;
 }

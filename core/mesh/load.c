@@ -14,7 +14,7 @@ static const TarnMeshReader *load_reader(GError **error)
     if (!reader)
         tarn_fail(error,
                   _("meshes need Assimp, and Tarn's module for it did not load (%s). Use a Tarn "
-                    "that was built with Assimp"),
+                    "that was built with Assimp, and packed with TARN_PACK_ALL=1"),
                   g_module_error());
     return reader;
 }
