@@ -145,7 +145,8 @@ static bool warm_up(Bench *bench, double least_ms, GError **error)
 {
     enum { MOST_MS = 3000 };
     bench->grid = (TarnGrid){bench->largest, bench->largest};
-    bool hurried = once || tarn_gpu_info(tarn_engine_gpu(bench->engine))->software;
+    bool hurried =
+        once || (least_ms == 0 && tarn_gpu_info(tarn_engine_gpu(bench->engine))->software);
     for (double start_ms = tarn_now_ms(); !hurried || bench->bytes_per_ms == 0;) {
         double ms = measure_copy(bench, error);
         if (ms < 0)
