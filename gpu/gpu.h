@@ -82,7 +82,6 @@ void tarn_image_copy(TarnImage *from, TarnRect part, TarnImage *to, int to_x, in
 void tarn_image_upload(TarnImage *image, TarnRect part, const void *samples, size_t stride);
 void tarn_image_download(TarnImage *image, TarnRect part, void *samples, size_t stride);
 void tarn_buffer_upload(TarnBuffer *buffer, const void *data, size_t bytes);
-void tarn_buffer_fill(TarnBuffer *buffer, uint32_t word);
 
 /* Kernels. */
 

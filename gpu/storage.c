@@ -151,12 +151,3 @@ void tarn_buffer_free(TarnBuffer *buffer)
     gpu_discard(buffer->gpu, (Garbage){.buffer = buffer->buffer});
     g_free(buffer);
 }
-
-void tarn_buffer_fill(TarnBuffer *buffer, uint32_t word)
-{
-    Slot *slot = gpu_record(buffer->gpu);
-    if (!slot)
-        return;
-    vkCmdFillBuffer(slot->commands, buffer->buffer, 0, VK_WHOLE_SIZE, word);
-    gpu_barrier(slot);
-}
