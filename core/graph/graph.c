@@ -223,17 +223,6 @@ TarnNode *tarn_graph_change(TarnGraph *graph, const char *id)
     return graph->nodes->pdata[index];
 }
 
-void tarn_graph_remove(TarnGraph *graph, const char *id)
-{
-    g_assert(!graph->analysis);
-    int index = tarn_graph_index(graph, id);
-    if (index < 0)
-        return;
-    g_hash_table_remove(graph->index, id);
-    g_ptr_array_remove_index(graph->nodes, (guint)index);
-    index_from(graph, index);
-}
-
 void tarn_graph_remove_all(TarnGraph *graph, GHashTable *ids)
 {
     g_assert(!graph->analysis);

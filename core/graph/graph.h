@@ -66,5 +66,4 @@ char *tarn_graph_resolve_path(const TarnGraph *graph, const char *path);
 /* For a graph that is not sealed. */
 bool tarn_graph_add(TarnGraph *graph, TarnNode *node, GError **error); /* takes the node */
 TarnNode *tarn_graph_change(TarnGraph *graph, const char *id); /* unshares it; NULL if absent */
-void tarn_graph_remove(TarnGraph *graph, const char *id);      /* leaves wires to it dangling */
-void tarn_graph_remove_all(TarnGraph *graph, GHashTable *ids);
+void tarn_graph_remove_all(TarnGraph *graph, GHashTable *ids); /* leaves wires to them dangling */
