@@ -89,6 +89,18 @@ static bool imports(const char *path)
     "<VRTRasterBand dataType='Float32' band='1'" more ">" inside "</VRTRasterBand>"
 #define SOURCE(name) "<SimpleSource><SourceFilename>" name "</SourceFilename></SimpleSource>"
 
+#ifdef __SANITIZE_ADDRESS__
+/* netCDF opens a null path once it is refused its cookie file. glibc takes that, but the
+ * sanitizer's own fopen crashes on it. */
+void *sanitizers_fopen(const char *path, const char *mode) __asm__("__interceptor_fopen64");
+void *guarded_fopen(const char *path, const char *mode) __asm__("fopen64");
+
+void *guarded_fopen(const char *path, const char *mode)
+{
+    return sanitizers_fopen(path ? path : "", mode);
+}
+#endif
+
 static void no_source_reaches_the_network(void **state)
 {
     static const char *const names[] = {
