@@ -16,14 +16,22 @@ void tarn_expand_outputs(TarnExpansion *expansion, TarnPlane first)
         tarn_expand_output(expansion, type->outputs[i].key, tarn_plane_sibling(first, i));
 }
 
-void tarn_expand_analyser(TarnExpansion *expansion)
+void tarn_expand_analyser_with(TarnExpansion *expansion, void (*run)(TarnRun *))
 {
     const TarnNodeType *type = expansion->node->type;
     TarnStageSpec spec = {
-        type->kernel, .grid = expansion->grid,
+        type->kernel,
+        run,
+        expansion->grid,
         .inputs = {{tarn_terrain_at_scale(expansion), tarn_footprint_local(1, 1)}},
-        .outputs = type->output_count, .cost = 3};
+        .outputs = type->output_count,
+        .cost = 3};
     tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
+}
+
+void tarn_expand_analyser(TarnExpansion *expansion)
+{
+    tarn_expand_analyser_with(expansion, NULL);
 }
 
 TarnFootprint tarn_footprint_stencil(const TarnExpansion *expansion)

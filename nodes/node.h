@@ -63,6 +63,9 @@ TarnPlane tarn_terrain_at_scale(TarnExpansion *expansion);
 /* The expand function of an analyser whose kernel reads that terrain over 3 × 3 samples. */
 void tarn_expand_analyser(TarnExpansion *expansion);
 
+/* The same, for one that runs its stage itself. */
+void tarn_expand_analyser_with(TarnExpansion *expansion, void (*run)(TarnRun *));
+
 /* Sets each of the type's outputs, which are fields, from a stage's outputs in order. */
 void tarn_expand_outputs(TarnExpansion *expansion, TarnPlane first);
 

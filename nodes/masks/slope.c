@@ -15,11 +15,7 @@ static const TarnParam params[] = {
 
 static void expand(TarnExpansion *expansion)
 {
-    TarnStageSpec spec = {
-        "masks/slope",   tarn_run_steepness,
-        expansion->grid, {{tarn_terrain_at_scale(expansion), tarn_footprint_local(1, 1)}},
-        .outputs = 2,    .cost = 3};
-    tarn_expand_outputs(expansion, tarn_expand_stage(expansion, &spec));
+    tarn_expand_analyser_with(expansion, tarn_run_steepness);
 }
 
 const TarnNodeType tarn_slope_type = {
