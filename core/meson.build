@@ -40,6 +40,7 @@ core_sources = files(
   'document/library.c',
   'document/merge.c',
   'document/merge_values.c',
+  'document/path_text.c',
   'document/presence.c',
   'document/project.c',
   'document/recovery.c',

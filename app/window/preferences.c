@@ -1,6 +1,7 @@
 #include "app/window/preferences.h"
 
 #include "app/window/widgets.h"
+#include "core/document/path_text.h"
 
 static const char group[] = "Tarn";
 
@@ -57,6 +58,10 @@ GStrv tarn_recent_files(void)
 {
     g_autoptr(GKeyFile) settings = load();
     GStrv files = g_key_file_get_string_list(settings, group, "recent", NULL, NULL);
+    for (char **file = files; file && *file; file++) {
+        g_autofree char *text = *file;
+        *file = tarn_path_from_text(text);
+    }
     return files ? files : g_new0(char *, 1);
 }
 
@@ -64,13 +69,13 @@ void tarn_recent_add(const char *path)
 {
     enum { MOST = 8 };
     g_auto(GStrv) old = tarn_recent_files();
-    const char *files[MOST] = {path};
-    size_t count = 1;
-    for (char **file = old; *file && count < MOST; file++)
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(texts, tarn_path_to_text(path));
+    for (char **file = old; *file && texts->len < MOST; file++)
         if (!g_str_equal(*file, path))
-            files[count++] = *file;
+            g_ptr_array_add(texts, tarn_path_to_text(*file));
     g_autoptr(GKeyFile) settings = load();
-    g_key_file_set_string_list(settings, group, "recent", files, count);
+    g_key_file_set_string_list(settings, group, "recent", (const char **)texts->pdata, texts->len);
     store(settings);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/folder.h"
 #include "core/base/new_file.h"
+#include "core/document/path_text.h"
 #include "core/document/store.h"
 
 #include <errno.h>
@@ -69,9 +70,11 @@ TarnWorkingCopy *tarn_working_copy_new(GError **error)
 static char *make_note(const TarnGraph *graph, const char *path, TarnKey file_stamp)
 {
     g_autofree char *stamp = tarn_key_to_text(file_stamp);
+    g_autofree char *project = tarn_path_to_text(path);
+    g_autofree char *folder = tarn_path_to_text(graph->folder);
     GVariantBuilder builder = TARN_OBJECT_BUILDER;
-    tarn_object_add_text(&builder, "project", path);
-    tarn_object_add_text(&builder, "folder", graph->folder);
+    tarn_object_add_text(&builder, "project", project);
+    tarn_object_add_text(&builder, "folder", folder);
     tarn_object_add_text(&builder, "stamp", stamp);
     g_autoptr(GVariant) note = g_variant_ref_sink(g_variant_builder_end(&builder));
     return tarn_json_print(note);
@@ -151,7 +154,7 @@ static TarnRecovery *examine(const char *folder)
     g_autoptr(GVariant) note = read_note(folder);
     TarnRecovery *recovery = g_new(TarnRecovery, 1);
     *recovery =
-        (TarnRecovery){g_strdup(folder), g_strdup(tarn_object_text(note, "project")),
+        (TarnRecovery){g_strdup(folder), tarn_path_from_text(tarn_object_text(note, "project")),
                        status.st_mtime, lock, tarn_key_from_text(tarn_object_text(note, "stamp"))};
     return recovery;
 }
@@ -188,8 +191,9 @@ TarnGraph *tarn_recovery_read(const TarnRecovery *recovery, GError **error)
         return NULL;
     }
     g_autoptr(GVariant) note = read_note(recovery->folder);
-    if (tarn_object_text(note, "folder"))
-        graph->folder = g_intern_string(tarn_object_text(note, "folder"));
+    g_autofree char *folder = tarn_path_from_text(tarn_object_text(note, "folder"));
+    if (folder)
+        graph->folder = g_intern_string(folder);
     return tarn_graph_seal(graph);
 }
 

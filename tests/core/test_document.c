@@ -125,6 +125,18 @@ static void test_a_crash_loses_no_edit(void **state)
     assert_int_equal(count_entries("tarn/recovery"), 0);
 }
 
+static void test_recovery_keeps_a_path_that_is_not_utf8(void **state)
+{
+    g_autofree char *path = make_project("H\366he 100%");
+    crash_after(path, edit_and_undo);
+    g_autoptr(GPtrArray) found = tarn_recovery_list();
+    assert_int_equal(found->len, 1);
+    g_autoptr(TarnDocument) document = tarn_document_recover(found->pdata[0], NULL);
+    assert_true(g_str_has_suffix(tarn_document_path(document), "/H\366he 100%/project.tarn"));
+    assert_files_load(tarn_document_graph(document));
+    assert_false(tarn_document_changed_on_disk(document));
+}
+
 static void test_recovered_work_knows_of_a_later_save(void **state)
 {
     g_autofree char *path = make_project("overtaken");
@@ -276,6 +288,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_damaged_packed_file_is_refused),
         cmocka_unit_test(test_a_crash_loses_no_edit),
+        cmocka_unit_test(test_recovery_keeps_a_path_that_is_not_utf8),
         cmocka_unit_test(test_recovered_work_knows_of_a_later_save),
         cmocka_unit_test(test_saved_work_needs_no_recovery),
         cmocka_unit_test(test_opening_writes_nothing),

@@ -149,8 +149,8 @@ static GtkWidget *recovery_row(TarnWindow *self, const TarnRecovery *recovery)
 {
     g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(recovery->changed_at);
     g_autofree char *when = g_date_time_format(time, "%x %R");
-    g_autofree char *name =
-        recovery->project_path ? tarn_path_stem(recovery->project_path) : g_strdup(_("Untitled"));
+    g_autofree char *stem = recovery->project_path ? tarn_path_stem(recovery->project_path) : NULL;
+    g_autofree char *name = stem ? g_filename_display_name(stem) : g_strdup(_("Untitled"));
     g_autofree char *text =
         g_strdup_printf(_("Tarn ended with unsaved changes to “%s” (%s)."), name, when);
     GtkWidget *button = tarn_styled(
