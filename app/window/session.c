@@ -182,6 +182,28 @@ static void on_document_changed(void *data)
         emit(self, "selection-changed");
 }
 
+static void empty_table(GHashTable **table)
+{
+    g_hash_table_unref(*table);
+    *table = g_hash_table_new(NULL, NULL);
+}
+
+/* Two projects may well use the same ids, so all of it goes, with what is still on its way. */
+static void forget_results(TarnSession *self)
+{
+    if (self->evaluator)
+        tarn_evaluator_forget(self->evaluator);
+    g_clear_pointer(&self->scene, tarn_scene_unref);
+    g_clear_pointer(&self->detail, tarn_scene_unref);
+    g_clear_pointer(&self->probe, tarn_picture_unref);
+    self->probed_node = NULL;
+    empty_table(&self->problems);
+    empty_table(&self->resources);
+    empty_table(&self->notes);
+    g_hash_table_remove_all(self->times);
+    g_hash_table_remove_all(self->thumbnails);
+}
+
 void tarn_session_set_document(TarnSession *self, TarnDocument *document)
 {
     g_autoptr(TarnDocument) old = self->document;
@@ -194,9 +216,7 @@ void tarn_session_set_document(TarnSession *self, TarnDocument *document)
     self->wish.lock = NULL;
     int built_size = tarn_grid_longer(tarn_document_graph(document)->world.samples);
     self->wish.size = built_size <= 1300 ? built_size : 1025;
-    g_clear_pointer(&self->scene, tarn_scene_unref);
-    g_clear_pointer(&self->detail, tarn_scene_unref);
-    g_hash_table_remove_all(self->times);
+    forget_results(self);
     tarn_document_watch(document, on_document_changed, self);
     on_document_changed(self);
     emit(self, "selection-changed");

@@ -9,6 +9,11 @@ typedef struct {
     TarnBuild *build;
 } BuildOrder;
 
+typedef struct {
+    TarnEvent event;
+    int era; /* of the wish that it answers, or 0 */
+} Letter;
+
 struct TarnEvaluator {
     char *device;
     uint64_t budget_bytes;
@@ -17,6 +22,7 @@ struct TarnEvaluator {
     GThread *thread;
     GAsyncQueue *events;
     GSource *wake;
+    int era; /* the main thread's */
 
     GMutex lock; /* guards the rest */
     GCond posted;
@@ -28,21 +34,22 @@ struct TarnEvaluator {
     TarnEvaluatorStatus status;
 };
 
-static void free_event(void *data)
+static void free_letter(void *letter)
 {
-    TarnEvent *event = data;
+    TarnEvent *event = &((Letter *)letter)->event;
     g_free(event->text);
     g_clear_pointer(&event->table, g_hash_table_unref);
     g_clear_pointer(&event->scene, tarn_scene_unref);
     g_clear_pointer(&event->picture, tarn_picture_unref);
     g_clear_pointer(&event->manifest, g_variant_unref);
     tarn_blobs_unref(event->blobs);
-    g_free(event);
+    g_free(letter);
 }
 
 void worker_send(Worker *worker, TarnEvent event)
 {
-    g_async_queue_push(worker->evaluator->events, g_memdup2(&event, sizeof event));
+    Letter letter = {event, event.kind == TARN_EVENT_BUILT ? 0 : worker->era};
+    g_async_queue_push(worker->evaluator->events, g_memdup2(&letter, sizeof letter));
     g_source_set_ready_time(worker->evaluator->wake, 0);
 }
 
@@ -50,9 +57,10 @@ static gboolean deliver_events(GSource *source, GSourceFunc callback, void *data
 {
     TarnEvaluator *self = data;
     g_source_set_ready_time(source, -1);
-    for (TarnEvent *event = NULL; (event = g_async_queue_try_pop(self->events));) {
-        self->handler(event, self->data);
-        free_event(event);
+    for (Letter *letter = NULL; (letter = g_async_queue_try_pop(self->events));) {
+        if (!letter->era || letter->era == self->era)
+            self->handler(&letter->event, self->data);
+        free_letter(letter);
     }
     return G_SOURCE_CONTINUE;
 }
@@ -148,6 +156,9 @@ static void take_posting(Worker *worker)
     Posting posting = self->posting;
     self->posting.graph = NULL;
     g_mutex_unlock(&self->lock);
+    if (worker->era != posting.era)
+        g_hash_table_remove_all(worker->thumbnail_keys);
+    worker->era = posting.era;
     if (worker->engine)
         worker_preview(worker, &posting);
     tarn_graph_unref(posting.graph);
@@ -179,11 +190,12 @@ static void go_on_building(Worker *worker, const GError *no_engine)
         g_mutex_unlock(&self->lock);
         event = step_build(worker, order);
         g_mutex_lock(&self->lock);
+        self->status.build_waits = order->build && tarn_build_is_waiting(order->build);
     }
     if (event.kind != TARN_EVENT_BUILT)
         return;
     BuildOrder *done = g_steal_pointer(&self->order);
-    self->status.building = false;
+    self->status.building = self->status.build_waits = false;
     g_mutex_unlock(&self->lock);
     free_order(done);
     worker_send(worker, event);
@@ -232,8 +244,9 @@ TarnEvaluator *tarn_evaluator_new(const TarnGpuOptions *options, TarnEventHandle
                             options->budget_bytes,
                             handler,
                             data,
-                            .events = g_async_queue_new_full(free_event),
-                            .wake = g_source_new(&when_woken, sizeof(GSource))};
+                            .events = g_async_queue_new_full(free_letter),
+                            .wake = g_source_new(&when_woken, sizeof(GSource)),
+                            .era = 1};
     g_mutex_init(&self->lock);
     g_cond_init(&self->posted);
     g_source_set_callback(self->wake, NULL, self, NULL);
@@ -264,10 +277,15 @@ void tarn_evaluator_show(TarnEvaluator *evaluator, const TarnGraph *sealed, cons
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&evaluator->lock);
     g_clear_pointer(&evaluator->posting.graph, tarn_graph_unref);
-    evaluator->posting = (Posting){tarn_graph_ref(sealed), *wish, tarn_now_ms()};
+    evaluator->posting = (Posting){tarn_graph_ref(sealed), *wish, tarn_now_ms(), evaluator->era};
     evaluator->preview_cancelled = false;
     evaluator->status.previewing = true;
     g_cond_signal(&evaluator->posted);
+}
+
+void tarn_evaluator_forget(TarnEvaluator *evaluator)
+{
+    evaluator->era++;
 }
 
 void tarn_evaluator_run_errand(TarnEvaluator *evaluator, TarnErrand errand, GTask *task)

@@ -51,6 +51,7 @@ typedef void (*TarnEventHandler)(const TarnEvent *event, void *data);
 
 typedef struct {
     bool previewing, building;
+    bool build_waits; /* for another build of the same folder */
     const char *node; /* the id of the node at work, or NULL */
     double fraction, build_fraction;
     uint64_t used_bytes, budget_bytes;
@@ -61,6 +62,10 @@ TarnEvaluator *tarn_evaluator_new(const TarnGpuOptions *options, TarnEventHandle
 void tarn_evaluator_free(TarnEvaluator *evaluator); /* cancels, and waits for the thread to end */
 
 void tarn_evaluator_show(TarnEvaluator *evaluator, const TarnGraph *sealed, const TarnWish *wish);
+
+/* Nothing more is heard of the wishes so far, and the next one's thumbnails are all sent anew. */
+void tarn_evaluator_forget(TarnEvaluator *evaluator);
+
 void tarn_evaluator_build(TarnEvaluator *evaluator, const TarnGraph *sealed, const char *profile,
                           const char *folder);
 

@@ -7,6 +7,7 @@ typedef struct {
     TarnGraph *graph;
     TarnWish wish;
     double posted_ms;
+    int era; /* from 1; it goes up when the wishes so far are forgotten */
 } Posting;
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     TarnScene *scene, *detail;  /* the last that were sent */
     GHashTable *thumbnail_keys; /* node id to the TarnKey that was sent */
     GHashTable *notes;          /* as in the event, of the wish in hand; or NULL */
+    int era;                    /* of the last wish, or 0 */
     double work_per_ms;
     double patient_until_ms; /* until then, a newer wish does not cancel */
 } Worker;

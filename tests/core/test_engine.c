@@ -1,6 +1,7 @@
 /* The cache, the memory budget, failures, blending and the evaluator's thread. */
 #include "tests/core/files.h"
 
+#include "core/build/scratch.h"
 #include "core/view/evaluator.h"
 
 static const TarnGrid small = {65, 49};
@@ -332,7 +333,7 @@ static void test_a_wide_blur_moves_no_ramp(void **state)
 
 typedef struct {
     GPtrArray *scenes;
-    int builds;
+    int builds, thumbnails;
     bool has_manifest;
     char *text; /* of the last failure or build */
 } Heard;
@@ -342,6 +343,7 @@ static void hear(const TarnEvent *event, void *data)
     Heard *heard = data;
     if (event->kind == TARN_EVENT_SCENE)
         g_ptr_array_add(heard->scenes, tarn_scene_ref(event->scene));
+    heard->thumbnails += event->kind == TARN_EVENT_THUMBNAIL;
     if (event->kind == TARN_EVENT_BUILT) {
         heard->builds++;
         heard->has_manifest = event->manifest != NULL;
@@ -494,6 +496,43 @@ static void test_a_build_can_be_cancelled_and_yields_to_previews(void **state)
     stop(evaluator, &heard);
 }
 
+static void test_nothing_is_heard_of_a_forgotten_wish(void **state)
+{
+    Heard heard;
+    TarnEvaluator *evaluator = start(&heard, NULL);
+    g_autoptr(TarnGraph) graph = behind_a_closed_gate();
+    g_atomic_int_set(&gate_is_open, 1);
+    TarnWish wish = {TARN_USUAL_VIEW, 33};
+    tarn_evaluator_show(evaluator, graph, &wish);
+    while (tarn_evaluator_status(evaluator).previewing) /* its events are left waiting */
+        g_usleep(1000);
+    tarn_evaluator_forget(evaluator);
+    tarn_evaluator_show(evaluator, graph, &(TarnWish){TARN_USUAL_VIEW, 17});
+    await_preview(evaluator);
+    assert_int_equal(heard.scenes->len, 1);
+    assert_int_equal(scene_width(&heard, 0), 17);
+    assert_int_equal(heard.thumbnails, 2);
+    stop(evaluator, &heard);
+}
+
+static void test_a_build_tells_that_it_waits_for_another(void **state)
+{
+    Heard heard;
+    TarnEvaluator *evaluator = start(&heard, NULL);
+    g_autoptr(TarnGraph) graph = behind_a_closed_gate();
+    g_atomic_int_set(&gate_is_open, 1);
+    Scratch *other = scratch_new("shared", NULL);
+    assert_true(scratch_try_lock(other, true, NULL));
+    tarn_evaluator_build(evaluator, graph, NULL, "shared");
+    while (!tarn_evaluator_status(evaluator).build_waits && !heard.builds)
+        g_main_context_iteration(NULL, FALSE);
+    assert_int_equal(heard.builds, 0);
+    scratch_free(other);
+    await_builds(&heard, 1);
+    assert_true(heard.has_manifest && !tarn_evaluator_status(evaluator).build_waits);
+    stop(evaluator, &heard);
+}
+
 static void test_an_evaluator_without_a_device_says_so(void **state)
 {
     Heard heard;
@@ -528,6 +567,8 @@ int main(void)
         cmocka_unit_test(test_the_newest_wish_wins_coarse_then_fine),
         cmocka_unit_test(test_a_preview_can_be_cancelled),
         cmocka_unit_test(test_a_build_can_be_cancelled_and_yields_to_previews),
+        cmocka_unit_test(test_nothing_is_heard_of_a_forgotten_wish),
+        cmocka_unit_test(test_a_build_tells_that_it_waits_for_another),
         cmocka_unit_test(test_an_evaluator_without_a_device_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,6 +24,14 @@ static void show_facts(Status *self)
     gtk_label_set_text(GTK_LABEL(self->facts), text);
 }
 
+static const char *activity_of(const TarnSession *session, const TarnEvaluatorStatus *status)
+{
+    if (status->build_waits)
+        return _("Waiting for another build of the same folder");
+    const TarnNode *node = tarn_graph_find(session->graph, status->node);
+    return status->building ? _("Building") : node ? tarn_node_title(node) : "";
+}
+
 static gboolean poll_evaluator(void *data)
 {
     Status *self = data;
@@ -35,10 +43,7 @@ static gboolean poll_evaluator(void *data)
         self->timer = 0;
     if (!session->evaluator)
         return G_SOURCE_REMOVE;
-    const TarnNode *node = tarn_graph_find(session->graph, status.node);
-    gtk_label_set_text(GTK_LABEL(self->activity), status.building ? _("Building")
-                                                  : node          ? tarn_node_title(node)
-                                                                  : "");
+    gtk_label_set_text(GTK_LABEL(self->activity), activity_of(session, &status));
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress),
                                   status.building ? status.build_fraction : status.fraction);
     gtk_widget_set_child_visible(self->working, busy);
