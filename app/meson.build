@@ -171,6 +171,7 @@ window_sources = files(
   'window/layers/pointer.c',
   'window/layers/sources.c',
   'window/picker.c',
+  'window/popups.c',
   'window/preferences.c',
   'window/session.c',
   'window/shell/actions.c',

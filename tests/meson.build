@@ -82,6 +82,7 @@ window_suites = [
   'paint',
   'panels',
   'paths',
+  'popups',
   'rescue',
   'settlements',
   'stamps',

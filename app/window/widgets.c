@@ -268,6 +268,9 @@ GtkWidget *tarn_pop_up(GtkWidget *popover, GtkWidget *parent, double x, double y
     GtkWidget *anchor = g_object_get_data(G_OBJECT(root), "popover-anchor");
     anchor = anchor ? anchor : gtk_window_get_child(GTK_WINDOW(root));
     gtk_widget_translate_coordinates(parent, anchor, x, y, &x, &y);
+    /* A key may open it for something that is out of view, and GTK needs a place on the screen. */
+    x = CLAMP(x, 0, gtk_widget_get_width(anchor) - 1);
+    y = CLAMP(y, 0, gtk_widget_get_height(anchor) - 1);
     GtkWidget *focus = gtk_root_get_focus(root);
     if (focus)
         g_object_set_data_full(G_OBJECT(popover), "had-focus", g_object_ref(focus), g_object_unref);

@@ -241,18 +241,10 @@ static int number_in(const char *variable, int usual)
     return g_getenv(variable) ? (int)g_ascii_strtoll(g_getenv(variable), NULL, 10) : usual;
 }
 
-/* GTK 4.8 on X11 says this of its own tooltip or menu when what it points at lies off the screen.
- * Tarn's one call of that function checks its monitor. */
-static gboolean is_fatal(const char *domain, GLogLevelFlags level, const char *message, void *data)
-{
-    return !g_str_has_prefix(message, "gdk_monitor_get_geometry: assertion 'GDK_IS_MONITOR");
-}
-
 static int prepare(void **state)
 {
     static bool prepared;
     if (!prepared) {
-        g_test_log_set_fatal_handler(is_fatal, NULL);
         fence_init();
         moves_init();
     }

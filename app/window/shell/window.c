@@ -1,6 +1,7 @@
 #include "app/window/shell/window.h"
 
 #include "app/window/clicks.h"
+#include "app/window/popups.h"
 #include "app/window/preferences.h"
 #include "app/window/widgets.h"
 #include "nodes/files/importing.h"
@@ -114,6 +115,7 @@ TarnWindow *tarn_window_new(GtkApplication *application)
     choose_widget_renderer(gdk_display_get_default());
     apply_style(gdk_display_get_default());
     tarn_keep_clicks();
+    tarn_guard_popups();
     g_autoptr(GdkMonitor) monitor =
         g_list_model_get_item(gdk_display_get_monitors(gdk_display_get_default()), 0);
     GdkRectangle screen = {.width = 1600, .height = 900};
