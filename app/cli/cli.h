@@ -28,8 +28,6 @@ bool cli_apply_assignments(TarnGraph *graph, GError **error); /* each --set */
 /* Reads a project and applies each --set. Sealed. */
 TarnGraph *cli_read_project(const char *path, GError **error);
 
-/* size is N, WxH or NULL. */
-bool cli_parse_size(const char *size, const TarnWorld *world, TarnGrid *grid, GError **error);
 bool cli_parse_pair(const char *text, int least, int most, int pair[2]); /* "N" gives {N, 0} */
 
 /* Numbers with commas between. Returns how many, or 0 if the text is anything else. */

@@ -93,7 +93,8 @@ int cli_parse_numbers(const char *text, double *numbers, int most)
     return 0;
 }
 
-bool cli_parse_size(const char *size, const TarnWorld *world, TarnGrid *grid, GError **error)
+/* size is N, WxH or NULL. */
+static bool parse_size(const char *size, const TarnWorld *world, TarnGrid *grid, GError **error)
 {
     int sides[2];
     if (size && !cli_parse_pair(size, TARN_MIN_SAMPLES, TARN_MAX_SAMPLES, sides)) {
@@ -165,7 +166,7 @@ CliSession *cli_session_new(const char *project, const char *size, GError **erro
 CliSession *cli_session_for(const TarnGraph *sealed, const char *size, GError **error)
 {
     g_autoptr(CliSession) session = g_new0(CliSession, 1);
-    if (!cli_parse_size(size, &sealed->world, &session->grid, error) ||
+    if (!parse_size(size, &sealed->world, &session->grid, error) ||
         !(session->engine = cli_open_engine(error)))
         return NULL;
     session->shelf = tarn_shelf_new();

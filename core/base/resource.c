@@ -63,3 +63,10 @@ void tarn_resource_offer_cure(TarnResource *resource, const char *label, GVarian
     note->cure_label = label;
     note->cure = g_variant_ref_sink(values);
 }
+
+void tarn_resource_offer_choice(TarnResource *resource, const char *label, const char *key,
+                                const char *text)
+{
+    tarn_resource_offer_cure(resource, label,
+                             tarn_object_with(NULL, key, g_variant_new_string(text)));
+}

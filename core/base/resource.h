@@ -36,5 +36,9 @@ void tarn_resource_note(TarnResource *resource, bool warning, const char *format
 void tarn_resource_offer_cure(TarnResource *resource, const char *label,
                               GVariant *values); /* for the last note */
 
+/* Offers to set one parameter to this text, as the cure for the resource's last note. */
+void tarn_resource_offer_choice(TarnResource *resource, const char *label, const char *key,
+                                const char *text);
+
 GArray *tarn_notes_new(void);
 void tarn_notes_add(GArray *notes, const TarnNote *note); /* a copy, unless it has those words */

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-const char *const tarn_profile_type_key = "_build_profile";
+static const char *const profile_type_key = "_build_profile";
 
 enum { MOST_TILES = 64 };
 
@@ -120,16 +120,16 @@ void tarn_profile_register(void)
     tarn_registry_add(&type);
 }
 
-bool tarn_node_is_profile(const TarnNode *node)
+static bool is_profile(const TarnNode *node)
 {
-    return node->type && g_str_equal(node->type_key, tarn_profile_type_key);
+    return node->type && g_str_equal(node->type_key, profile_type_key);
 }
 
 GPtrArray *tarn_graph_profiles(const TarnGraph *graph)
 {
     GPtrArray *profiles = g_ptr_array_new();
     for (int i = 0; i < tarn_graph_count(graph); i++)
-        if (tarn_node_is_profile(tarn_graph_at(graph, i)))
+        if (is_profile(tarn_graph_at(graph, i)))
             g_ptr_array_add(profiles, (void *)tarn_graph_at(graph, i));
     return profiles;
 }
@@ -163,12 +163,12 @@ const TarnNode *tarn_graph_require_profile(const TarnGraph *graph, const char *n
 TarnNode *tarn_profile_new(const TarnNode *model)
 {
 
-    return model ? tarn_node_clone(model) : tarn_node_new("build", tarn_profile_type_key, 0);
+    return model ? tarn_node_clone(model) : tarn_node_new("build", profile_type_key, 0);
 }
 
 const char *tarn_edit_add_profile(TarnGraph *graph, const char *name, const TarnNode *model)
 {
-    const char *id = tarn_edit_add_node(graph, tarn_profile_type_key, NULL, NULL);
+    const char *id = tarn_edit_add_node(graph, profile_type_key, NULL, NULL);
     tarn_edit_rename_node(graph, id, name);
     for (size_t i = 0; model && i < tarn_value_length(model->params); i++) {
         const char *key = NULL;
@@ -183,7 +183,7 @@ void tarn_edit_choose_profile(TarnGraph *graph, const char *id)
 {
     for (int i = 0; i < tarn_graph_count(graph); i++) {
         const TarnNode *node = tarn_graph_at(graph, i);
-        if (tarn_node_is_profile(node))
+        if (is_profile(node))
             tarn_edit_set_editor_state(graph, node->id, "current",
                                        g_str_equal(node->id, id) ? g_variant_new_boolean(TRUE)
                                                                  : NULL);

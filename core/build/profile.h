@@ -40,10 +40,8 @@ typedef enum {
 
 typedef enum { TARN_MESHES_USUAL, TARN_MESHES_GLB, TARN_MESHES_OBJ } TarnMeshChoice;
 
-extern const char *const tarn_profile_type_key;
 void tarn_profile_register(void);
 
-bool tarn_node_is_profile(const TarnNode *node);
 GPtrArray *tarn_graph_profiles(const TarnGraph *graph); /* its nodes, borrowed */
 
 /* The one that was last chosen in the window, else the first; or NULL. */

@@ -110,6 +110,11 @@ TarnPlane tarn_expand_sum(TarnExpansion *expansion, TarnPlane a, double a_weight
                                               .args = TARN_ARGS(args), .generic = true});
 }
 
+TarnPlane tarn_expand_scaled(TarnExpansion *expansion, TarnPlane plane, double gain, double offset)
+{
+    return tarn_expand_sum(expansion, plane, gain, plane, 0, offset);
+}
+
 TarnPlane tarn_expand_clamp(TarnExpansion *expansion, TarnPlane plane, double low, double high)
 {
     float range[] = {(float)low, (float)high};

@@ -30,4 +30,5 @@ TarnPlane tarn_expand_blurred_input(TarnExpansion *expansion, const char *port, 
 TarnPlane tarn_expand_sum(TarnExpansion *expansion, TarnPlane a, double a_weight, TarnPlane b,
                           double b_weight, double offset);
 
+TarnPlane tarn_expand_scaled(TarnExpansion *expansion, TarnPlane plane, double gain, double offset);
 TarnPlane tarn_expand_clamp(TarnExpansion *expansion, TarnPlane plane, double low, double high);

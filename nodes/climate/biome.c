@@ -31,7 +31,7 @@ static const TarnParam params[] = {
 
 static TarnResource *load(TarnLoading *loading, GError **error)
 {
-    BiomeTable *table = biome_table_read(loading->node, error);
+    BiomeTable *table = tarn_biome_table_read(loading->node, error);
     return table ? tarn_resource_new(tarn_key_add((TarnKey){0}, table, sizeof *table), table,
                                      sizeof *table, g_free)
                  : NULL;
@@ -92,8 +92,8 @@ static TarnPlane expand_temperature(TarnExpansion *expansion, TarnGrid grid)
     if (tarn_expand_is_wired(expansion, "temperature"))
         return tarn_expand_input(expansion, "temperature", grid);
     TarnPlane terrain = tarn_expand_input(expansion, "terrain", grid);
-    return tarn_expand_sum(expansion, terrain, per_m, terrain, 0,
-                           at_sea_c - per_m * expansion->world->sea_level_m);
+    return tarn_expand_scaled(expansion, terrain, per_m,
+                              at_sea_c - per_m * expansion->world->sea_level_m);
 }
 
 static TarnPlane expand_steepness(TarnExpansion *expansion, TarnGrid grid)
@@ -208,7 +208,8 @@ static void expand(TarnExpansion *expansion)
     tarn_expand_output(expansion, "scatter", tarn_plane_sibling(plants, 1));
     TarnPlane materials = expand_look(expansion, LOOK_MATERIALS, climate, spread);
     for (int i = 0; i < BIOME_MATERIALS; i++)
-        tarn_expand_output(expansion, biome_materials[i].key, tarn_plane_sibling(materials, i));
+        tarn_expand_output(expansion, tarn_biome_materials[i].key,
+                           tarn_plane_sibling(materials, i));
 }
 
 #define MATERIAL_OUTPUT(key, label)                                                                \

@@ -41,7 +41,7 @@ static bool is_sound(GBytes *bytes)
     return true;
 }
 
-BiomeEdits *biome_edits_read(const TarnNode *node, GError **error)
+BiomeEdits *tarn_biome_edits_read(const TarnNode *node, GError **error)
 {
     g_autofree BiomeEdits *edits = g_new0(BiomeEdits, 1);
     for (int block = 0; block < BLOCKS; block++) {
@@ -62,7 +62,7 @@ BiomeEdits *biome_edits_read(const TarnNode *node, GError **error)
     return g_steal_pointer(&edits);
 }
 
-void biome_edits_write(TarnNode *unsealed, const BiomeEdits *edits)
+void tarn_biome_edits_write(TarnNode *unsealed, const BiomeEdits *edits)
 {
     static const Block untouched;
     g_autoptr(GHashTable) changes = tarn_blob_changes_new();
@@ -79,7 +79,7 @@ void biome_edits_write(TarnNode *unsealed, const BiomeEdits *edits)
     tarn_node_put_blobs(unsealed, changes);
 }
 
-bool biome_is_edited(const TarnNode *node)
+bool tarn_biome_is_edited(const TarnNode *node)
 {
     for (guint i = 0; i < tarn_blobs_count(node->blobs); i++)
         if (g_str_has_prefix(tarn_blobs_at(node->blobs, i)->name, prefix))
@@ -101,13 +101,13 @@ static void apply(const BiomeEdit *edit, BiomeCell *cell)
     cell->scatter = edit->scatter ? (uint8_t)(edit->scatter - 1) : cell->scatter;
 }
 
-BiomeTable *biome_table_read(const TarnNode *node, GError **error)
+BiomeTable *tarn_biome_table_read(const TarnNode *node, GError **error)
 {
-    g_autofree BiomeEdits *edits = biome_edits_read(node, error);
+    g_autofree BiomeEdits *edits = tarn_biome_edits_read(node, error);
     if (!edits)
         return NULL;
     BiomeTable *table =
-        g_memdup2(biome_shipped_table(tarn_node_choice(node, "table")), sizeof *table);
+        g_memdup2(tarn_biome_shipped_table(tarn_node_choice(node, "table")), sizeof *table);
     for (int variant = 0; variant < BIOME_VARIANTS; variant++)
         for (int i = 0; i < BIOME_CELLS; i++)
             apply(&edits->cells[variant][i], &table->cells[variant][i]);

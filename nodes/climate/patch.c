@@ -32,7 +32,7 @@ static float *resize_rows(const float *samples, int rows, int length, int new_le
     return columns;
 }
 
-float *patch_resized(const float *samples, int side, int new_side)
+float *terrain_patch_resized(const float *samples, int side, int new_side)
 {
     if (side == new_side)
         return g_memdup2(samples, square(side) * sizeof *samples);
@@ -190,7 +190,7 @@ static Patch *complete(float *heights, int side)
     return patch;
 }
 
-Patch *patch_grow(PatchSource source, uint32_t seed, int side)
+Patch *terrain_patch_grow(PatchSource source, uint32_t seed, int side)
 {
     const Character *character = &characters[source];
     g_autoptr(GRand) random = g_rand_new_with_seed(seed * 8 + source);
@@ -199,7 +199,7 @@ Patch *patch_grow(PatchSource source, uint32_t seed, int side)
     for (int steps = 160; now < side; steps = MAX(steps / 2, 4)) {
         roughen(heights, now, (now < 33 ? 40.0 : 6.0) / now, random);
         int next = MIN(2 * now - 1, side);
-        float *finer = patch_resized(heights, now, next);
+        float *finer = terrain_patch_resized(heights, now, next);
         g_free(heights);
         heights = finer;
         now = next;
@@ -235,10 +235,10 @@ static float *middle_square(const TarnRaster *raster, int side)
     }
     for (size_t i = 0; i < square(kept); i++)
         samples[i] = isfinite(samples[i]) ? samples[i] : (float)(sum / MAX(count, 1));
-    return patch_resized(samples, kept, side);
+    return terrain_patch_resized(samples, kept, side);
 }
 
-Patch *patch_from_rasters(const TarnRaster *const rasters[PATCH_PLANES], int side)
+Patch *terrain_patch_from_rasters(const TarnRaster *const rasters[PATCH_PLANES], int side)
 {
     /* From black to white, in a picture with no unit. */
     static const float spans[] = {[PATCH_TEMPERATURE] = 20, [PATCH_HUMIDITY] = 1};
@@ -257,7 +257,7 @@ Patch *patch_from_rasters(const TarnRaster *const rasters[PATCH_PLANES], int sid
     return patch;
 }
 
-void patch_free(Patch *patch)
+void terrain_patch_free(Patch *patch)
 {
     for (int plane = 0; plane < PATCH_PLANES; plane++)
         g_free(patch->planes[plane]);

@@ -28,12 +28,12 @@ typedef struct {
     float *planes[PATCH_PLANES];
 } Patch;
 
-Patch *patch_grow(PatchSource source, uint32_t seed, int side);
+Patch *terrain_patch_grow(PatchSource source, uint32_t seed, int side);
 
 /* Takes the middle square of each. All but the heights may be NULL, and then follow from those. */
-Patch *patch_from_rasters(const TarnRaster *const rasters[PATCH_PLANES], int side);
+Patch *terrain_patch_from_rasters(const TarnRaster *const rasters[PATCH_PLANES], int side);
 
-void patch_free(Patch *patch);
+void terrain_patch_free(Patch *patch);
 
 /* A square of samples at another size, averaged if that is smaller. */
-float *patch_resized(const float *samples, int side, int new_side);
+float *terrain_patch_resized(const float *samples, int side, int new_side);

@@ -6,32 +6,33 @@
 
 #include <math.h>
 
-const TarnChoice biome_materials[] = {{"grass", N_("Grass")},
-                                      {"soil", N_("Soil")},
-                                      {"sand", N_("Sand")},
-                                      {"rock", N_("Rock")},
-                                      {"snow", N_("Snow")},
-                                      {"other", N_("Other")},
-                                      {0}};
+const TarnChoice tarn_biome_materials[] = {{"grass", N_("Grass")},
+                                           {"soil", N_("Soil")},
+                                           {"sand", N_("Sand")},
+                                           {"rock", N_("Rock")},
+                                           {"snow", N_("Snow")},
+                                           {"other", N_("Other")},
+                                           {0}};
 
 enum { NOTHING, CONIFERS, BROADLEAF, TROPICAL, SHRUBS, CACTI, ROCKS, REEDS, MEADOW, ALIEN };
 
-const TarnChoice biome_scatter_sets[BIOME_SCATTER_SETS + 1] = {{"0", N_("0 Nothing")},
-                                                               {"1", N_("1 Conifers")},
-                                                               {"2", N_("2 Broadleaf")},
-                                                               {"3", N_("3 Tropical")},
-                                                               {"4", N_("4 Savanna and scrub")},
-                                                               {"5", N_("5 Desert")},
-                                                               {"6", N_("6 Tundra and rock")},
-                                                               {"7", N_("7 Wetland")},
-                                                               {"8", N_("8 Grassland")},
-                                                               {"9", N_("9 Alien")},
-                                                               {"10", "10"},
-                                                               {"11", "11"},
-                                                               {"12", "12"},
-                                                               {"13", "13"},
-                                                               {"14", "14"},
-                                                               {"15", "15"}};
+const TarnChoice tarn_biome_scatter_sets[BIOME_SCATTER_SETS + 1] = {
+    {"0", N_("0 Nothing")},
+    {"1", N_("1 Conifers")},
+    {"2", N_("2 Broadleaf")},
+    {"3", N_("3 Tropical")},
+    {"4", N_("4 Savanna and scrub")},
+    {"5", N_("5 Desert")},
+    {"6", N_("6 Tundra and rock")},
+    {"7", N_("7 Wetland")},
+    {"8", N_("8 Grassland")},
+    {"9", N_("9 Alien")},
+    {"10", "10"},
+    {"11", "11"},
+    {"12", "12"},
+    {"13", "13"},
+    {"14", "14"},
+    {"15", "15"}};
 
 typedef struct {
     double from; /* the humidity at which it begins */
@@ -193,7 +194,7 @@ static BiomeCell mix_cell(const Belt *belts, BiomeVariant variant, double temper
     return mixed;
 }
 
-const BiomeTable *biome_shipped_table(int which)
+const BiomeTable *tarn_biome_shipped_table(int which)
 {
     static BiomeTable *tables[G_N_ELEMENTS(descriptions)];
     if (g_once_init_enter(&tables[which])) {
@@ -209,7 +210,7 @@ const BiomeTable *biome_shipped_table(int which)
     return tables[which];
 }
 
-GArray *biome_shipped_kinds(int which)
+GArray *tarn_biome_shipped_kinds(int which)
 {
     GArray *kinds = g_array_new(FALSE, FALSE, sizeof(BiomeKind));
     for (int b = 0; b < MOST_BELTS; b++) {

@@ -21,8 +21,8 @@ static void count_climates(BiomeSurvey *survey, const float *beach)
     }
 }
 
-BiomeSurvey *biome_survey_new(TarnEngine *engine, const TarnSnapshot *snapshot, const char *id,
-                              TarnRequest options, TarnKey known, GError **error)
+BiomeSurvey *tarn_biome_survey_new(TarnEngine *engine, const TarnSnapshot *snapshot, const char *id,
+                                   TarnRequest options, TarnKey known, GError **error)
 {
     const TarnWorld *world = &snapshot->graph->world;
     TarnGrid grid = tarn_world_sized(world, MIN(SURVEY_SIZE, tarn_grid_longer(world->samples)));
@@ -50,7 +50,7 @@ BiomeSurvey *biome_survey_new(TarnEngine *engine, const TarnSnapshot *snapshot, 
     return g_steal_pointer(&survey);
 }
 
-void biome_survey_free(BiomeSurvey *survey)
+void tarn_biome_survey_free(BiomeSurvey *survey)
 {
     g_free(survey->columns);
     g_free(survey->rows);
@@ -70,7 +70,8 @@ static int sample_index(const BiomeSurvey *survey, int x, int y)
     return (survey->grid.height - 1 - y) * survey->grid.width + x;
 }
 
-int biome_survey_cell_at(const BiomeSurvey *survey, const double place_m[2], BiomeVariant *variant)
+int tarn_biome_survey_cell_at(const BiomeSurvey *survey, const double place_m[2],
+                              BiomeVariant *variant)
 {
     int i = sample_index(survey, nearest_sample(survey, 0, place_m[0]),
                          nearest_sample(survey, 1, place_m[1]));
@@ -93,14 +94,14 @@ static void touch_disc(float *weights, double column, double row, double radius,
     }
 }
 
-void biome_touch_chart(BiomeTouch *touch, BiomeVariant variant, double column, double row,
-                       double radius)
+void tarn_biome_touch_chart(BiomeTouch *touch, BiomeVariant variant, double column, double row,
+                            double radius)
 {
     touch_disc(touch->weights[variant], column, row, MAX(radius, 1), 1);
 }
 
-void biome_touch_ground(BiomeTouch *touch, const BiomeSurvey *survey, BiomeVariant variant,
-                        const double centre_m[2], double radius_m)
+void tarn_biome_touch_ground(BiomeTouch *touch, const BiomeSurvey *survey, BiomeVariant variant,
+                             const double centre_m[2], double radius_m)
 {
     /* A look-up mixes four cells, and the survey misses the climates between its samples. */
     static const double spill = 2.9;
@@ -154,8 +155,8 @@ static void paint_cell(BiomeEdit *edit, const BiomeBrush *brush, double weight)
         edit->scatter = cell ? (uint8_t)(cell->scatter + 1) : 0;
 }
 
-void biome_edit_put_stroke(TarnGraph *graph, const char *id, const BiomeEdits *before,
-                           const BiomeBrush *brush, const BiomeTouch *touch)
+void tarn_biome_edit_put_stroke(TarnGraph *graph, const char *id, const BiomeEdits *before,
+                                const BiomeBrush *brush, const BiomeTouch *touch)
 {
     g_autofree BiomeEdits *edits = g_memdup2(before, sizeof *before);
     for (int variant = 0; variant < BIOME_VARIANTS; variant++)
@@ -163,5 +164,5 @@ void biome_edit_put_stroke(TarnGraph *graph, const char *id, const BiomeEdits *b
             if (touch->weights[variant][i] > 0)
                 paint_cell(&edits->cells[variant][i], brush,
                            brush->strength * touch->weights[variant][i]);
-    biome_edits_write(tarn_graph_change(graph, id), edits);
+    tarn_biome_edits_write(tarn_graph_change(graph, id), edits);
 }

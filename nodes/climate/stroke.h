@@ -29,26 +29,27 @@ typedef struct {
 } BiomeSurvey;
 
 /* Returns NULL, with no error, if the survey would have the key `known`. */
-BiomeSurvey *biome_survey_new(TarnEngine *engine, const TarnSnapshot *snapshot, const char *id,
-                              TarnRequest options, TarnKey known, GError **error);
-void biome_survey_free(BiomeSurvey *survey);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BiomeSurvey, biome_survey_free)
+BiomeSurvey *tarn_biome_survey_new(TarnEngine *engine, const TarnSnapshot *snapshot, const char *id,
+                                   TarnRequest options, TarnKey known, GError **error);
+void tarn_biome_survey_free(BiomeSurvey *survey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BiomeSurvey, tarn_biome_survey_free)
 
 /* The cell that dresses a place, or -1 on the beach. */
-int biome_survey_cell_at(const BiomeSurvey *survey, const double place_m[2], BiomeVariant *variant);
+int tarn_biome_survey_cell_at(const BiomeSurvey *survey, const double place_m[2],
+                              BiomeVariant *variant);
 
 /* How strongly each cell is touched, from 0 to 1. Touching a cell again adds nothing. */
 typedef struct {
     float weights[BIOME_VARIANTS][BIOME_CELLS];
 } BiomeTouch;
 
-void biome_touch_chart(BiomeTouch *touch, BiomeVariant variant, double column, double row,
-                       double radius);
+void tarn_biome_touch_chart(BiomeTouch *touch, BiomeVariant variant, double column, double row,
+                            double radius);
 
 /* Touches the climates that lie within a circle on the ground, in one variant. */
-void biome_touch_ground(BiomeTouch *touch, const BiomeSurvey *survey, BiomeVariant variant,
-                        const double centre_m[2], double radius_m);
+void tarn_biome_touch_ground(BiomeTouch *touch, const BiomeSurvey *survey, BiomeVariant variant,
+                             const double centre_m[2], double radius_m);
 
 /* Makes a node's edits those from before the stroke, with the stroke so far laid over them. */
-void biome_edit_put_stroke(TarnGraph *graph, const char *id, const BiomeEdits *before,
-                           const BiomeBrush *brush, const BiomeTouch *touch);
+void tarn_biome_edit_put_stroke(TarnGraph *graph, const char *id, const BiomeEdits *before,
+                                const BiomeBrush *brush, const BiomeTouch *touch);

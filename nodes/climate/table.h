@@ -21,8 +21,8 @@ typedef enum {
 } BiomeMaterial;
 
 /* Their keys are those of the node's outputs. */
-extern const TarnChoice biome_materials[];
-extern const TarnChoice biome_scatter_sets[];
+extern const TarnChoice tarn_biome_materials[];
+extern const TarnChoice tarn_biome_scatter_sets[];
 
 typedef struct {
     uint8_t colour[3]; /* sRGB */
@@ -59,8 +59,8 @@ typedef struct {
     BiomeCell cells[BIOME_VARIANTS];
 } BiomeKind;
 
-const BiomeTable *biome_shipped_table(int which); /* lives as long as the process */
-GArray *biome_shipped_kinds(int which);           /* each BiomeKind that it is made of */
+const BiomeTable *tarn_biome_shipped_table(int which); /* lives as long as the process */
+GArray *tarn_biome_shipped_kinds(int which);           /* each BiomeKind that it is made of */
 
 /* edits.c */
 
@@ -76,8 +76,9 @@ typedef struct {
 } BiomeEdits;
 
 /* These are freed with g_free. They fail if the node's blobs are damaged. */
-BiomeEdits *biome_edits_read(const TarnNode *node, GError **error);
-BiomeTable *biome_table_read(const TarnNode *node, GError **error);
+BiomeEdits *tarn_biome_edits_read(const TarnNode *node, GError **error);
+BiomeTable *tarn_biome_table_read(const TarnNode *node, GError **error);
 
-bool biome_is_edited(const TarnNode *node);
-void biome_edits_write(TarnNode *unsealed, const BiomeEdits *edits); /* NULL removes them all */
+bool tarn_biome_is_edited(const TarnNode *node);
+void tarn_biome_edits_write(TarnNode *unsealed,
+                            const BiomeEdits *edits); /* NULL removes them all */

@@ -180,10 +180,12 @@ static TarnResource *fetch_patch(TarnRun *run, int row)
     const TarnRaster *rasters[PATCH_PLANES];
     for (int plane = 0; plane < PATCH_PLANES; plane++)
         rasters[plane] = files->rasters[row][plane] ? files->rasters[row][plane]->data : NULL;
-    TarnResource *made = tarn_resource_new(
-        key,
-        source == PATCH_FILE ? patch_from_rasters(rasters, side) : patch_grow(source, seed, side),
-        PATCH_PLANES * sizeof(float) * (size_t)side * (size_t)side, (GDestroyNotify)patch_free);
+    TarnResource *made =
+        tarn_resource_new(key,
+                          source == PATCH_FILE ? terrain_patch_from_rasters(rasters, side)
+                                               : terrain_patch_grow(source, seed, side),
+                          PATCH_PLANES * sizeof(float) * (size_t)side * (size_t)side,
+                          (GDestroyNotify)terrain_patch_free);
     tarn_run_remember(run, made);
     return made;
 }
@@ -200,7 +202,8 @@ static void run_atlas(TarnRun *run)
                            cell_number(run->node, row, DAMP)};
         TarnRect rect = {row % ACROSS * side, row / ACROSS * side, side, side};
         for (int plane = 0; plane < PATCH_PLANES; plane++) {
-            g_autofree float *samples = patch_resized(patch->planes[plane], patch->side, side);
+            g_autofree float *samples =
+                terrain_patch_resized(patch->planes[plane], patch->side, side);
             for (size_t i = 0; i < tarn_rect_count(rect); i++)
                 samples[i] = samples[i] * scales[plane] + offsets[plane];
             tarn_run_write(run, run->outputs[plane], rect, samples, (size_t)side);
@@ -227,7 +230,7 @@ static TarnPlane expand_guide(TarnExpansion *expansion, TarnGrid grid)
     double span_m = tarn_expand_param(expansion, "high_m") - low_m;
     span_m = copysign(MAX(fabs(span_m), 1e-3), span_m);
     TarnPlane heights = tarn_expand_input(expansion, "in", grid);
-    return tarn_expand_sum(expansion, heights, 1 / span_m, heights, 0, -low_m / span_m);
+    return tarn_expand_scaled(expansion, heights, 1 / span_m, -low_m / span_m);
 }
 
 static void expand(TarnExpansion *expansion)

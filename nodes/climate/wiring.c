@@ -14,7 +14,7 @@ static const char *find_climate(const TarnGraph *graph, const char *biome)
     return NULL;
 }
 
-const char *biome_edit_wire_climate(TarnGraph *graph, const char *id, GError **error)
+const char *tarn_biome_edit_wire_climate(TarnGraph *graph, const char *id, GError **error)
 {
     const char *climate = find_climate(graph, id);
     if (!climate) {
@@ -47,29 +47,30 @@ static bool is_read(const TarnGraph *graph, const char *id, const char *port)
     return false;
 }
 
-bool biome_lacks_materials(const TarnGraph *graph, const char *id)
+bool tarn_biome_lacks_materials(const TarnGraph *graph, const char *id)
 {
     for (int i = 0; i < BIOME_OTHER; i++)
-        if (!is_read(graph, id, biome_materials[i].key))
+        if (!is_read(graph, id, tarn_biome_materials[i].key))
             return true;
     return false;
 }
 
-bool biome_edit_add_materials(TarnGraph *graph, const char *id, GError **error)
+bool tarn_biome_edit_add_materials(TarnGraph *graph, const char *id, GError **error)
 {
     static const char *const colours[] = {"#5f723c", "#54482f", "#c0a47b", "#6f6a63", "#eef1f5"};
     for (int i = 0; i < BIOME_OTHER; i++) {
-        if (is_read(graph, id, biome_materials[i].key))
+        if (is_read(graph, id, tarn_biome_materials[i].key))
             continue;
         const char *output = tarn_layers_add_raster(graph, TARN_RASTER_MATERIAL);
-        g_autofree char *name = tarn_graph_free_raster_name(graph, _(biome_materials[i].label));
+        g_autofree char *name =
+            tarn_graph_free_raster_name(graph, _(tarn_biome_materials[i].label));
         tarn_edit_rename_node(graph, output, name);
         /* The automatic texture knows only English names. */
-        GVariant *texture = g_variant_new_string(biome_materials[i].key);
+        GVariant *texture = g_variant_new_string(tarn_biome_materials[i].key);
         if (!tarn_edit_set_param(graph, output, "texture", texture, error) ||
             !tarn_edit_set_param(graph, output, "colour", g_variant_new_string(colours[i]),
                                  error) ||
-            !tarn_edit_connect(graph, id, biome_materials[i].key, output, "in", error))
+            !tarn_edit_connect(graph, id, tarn_biome_materials[i].key, output, "in", error))
             return false;
     }
     return tarn_edit_set_param(graph, id, "stacked", g_variant_new_boolean(TRUE), error);

@@ -4,8 +4,8 @@
 #include "core/graph/edit.h"
 
 /* Feeds it from the project's climate, which is added if there is none. Returns that node's id. */
-const char *biome_edit_wire_climate(TarnGraph *graph, const char *id, GError **error);
+const char *tarn_biome_edit_wire_climate(TarnGraph *graph, const char *id, GError **error);
 
 /* Gives each of its five natural surfaces a material output, unless something reads it already. */
-bool biome_edit_add_materials(TarnGraph *graph, const char *id, GError **error);
-bool biome_lacks_materials(const TarnGraph *graph, const char *id);
+bool tarn_biome_edit_add_materials(TarnGraph *graph, const char *id, GError **error);
+bool tarn_biome_lacks_materials(const TarnGraph *graph, const char *id);

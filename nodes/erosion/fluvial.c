@@ -316,8 +316,8 @@ static TarnPlane relief_around(TarnExpansion *expansion, TarnPlane land, double 
                                     .inputs = {{land, tarn_footprint_local(1, 1)}}, .cost = 3,
                                     .generic = true});
     TarnPlane usual = tarn_expand_blur(expansion, slope, feature_m / 3, grid);
-    return tarn_expand_clamp(expansion,
-                             tarn_expand_sum(expansion, usual, 1 / hilly_slope, usual, 0, 0), 0, 1);
+    return tarn_expand_clamp(expansion, tarn_expand_scaled(expansion, usual, 1 / hilly_slope, 0), 0,
+                             1);
 }
 
 TarnLand tarn_fluvial_expand(TarnExpansion *expansion, const TarnFluvial *settings,

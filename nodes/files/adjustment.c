@@ -97,12 +97,6 @@ void tarn_frame_point(const TarnImportFrame *frame, double east_share, double no
     }
 }
 
-void tarn_offer_choice(TarnResource *resource, const char *label, const char *key, const char *text)
-{
-    tarn_resource_offer_cure(resource, label,
-                             tarn_object_with(NULL, key, g_variant_new_string(text)));
-}
-
 bool tarn_check_local(const char *path, GError **error)
 {
     return (!strstr(path, "://") && !g_str_has_prefix(path, "/vsi")) ||

@@ -63,9 +63,5 @@ TarnImportFrame tarn_frame_of_box(TarnBox box);
 void tarn_frame_point(const TarnImportFrame *frame, double east_share, double north_share,
                       double point[2]);
 
-/* Offers to set one parameter to this text, as the cure for the resource's last note. */
-void tarn_offer_choice(TarnResource *resource, const char *label, const char *key,
-                       const char *text);
-
 /* Refuses a URL or one of GDAL's virtual paths, with a message that says why. */
 bool tarn_check_local(const char *path, GError **error);

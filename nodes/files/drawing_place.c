@@ -147,7 +147,7 @@ static bool place_on_earth(Placing *self, const TarnCrs *crs, GError **error)
                        _("%s is in %s, but the world has no place on the Earth. So it lies in the "
                          "middle, at its true size of %.0f × %.0f m."),
                        self->name, crs->name, side_of(box, 0), side_of(box, 1));
-    tarn_offer_choice(self->resource, N_("Fit it into the world"), "placement", "fit");
+    tarn_resource_offer_choice(self->resource, N_("Fit it into the world"), "placement", "fit");
     return true;
 }
 
@@ -192,7 +192,7 @@ static bool place_by_guess(Placing *self, GError **error)
                            _("The numbers in %s are taken as world metres, but could be degrees. "
                              "Set “placement” to metres or “crs” to EPSG:4326 to say which."),
                            self->name);
-        tarn_offer_choice(self->resource, N_("They are metres"), "placement", "metres");
+        tarn_resource_offer_choice(self->resource, N_("They are metres"), "placement", "metres");
     } else {
         tarn_resource_note(self->resource, false, _("Its numbers are taken as world metres."));
     }

@@ -124,14 +124,14 @@ static void note_coding(TarnResource *resource, const TarnSamples *samples, cons
                            _("The colours of %s are read as Terrarium heights, which is a guess. "
                              "Set “units” to terrarium or brightness to say which."),
                            name);
-        tarn_offer_choice(resource, N_("It is Terrarium"), "units", "terrarium");
+        tarn_resource_offer_choice(resource, N_("It is Terrarium"), "units", "terrarium");
     } else if (!samples->coding_is_sure) {
         tarn_resource_note(resource, true,
                            _("%s is a colour picture, not a heightmap, so its brightness is taken "
                              "as height. Set “units” to brightness, terrarium or terrain_rgb, or "
                              "choose a “band”; for its colours, use an import_colour node."),
                            name);
-        tarn_offer_choice(resource, N_("Brightness is right"), "units", "brightness");
+        tarn_resource_offer_choice(resource, N_("Brightness is right"), "units", "brightness");
     }
 }
 
@@ -156,7 +156,7 @@ static void note_heights(TarnResource *resource, const TarnNode *node, const cha
                            _("The values of %s run from %.3g to %.3g, and are taken as metres. For "
                              "a heightmap, set “units” to range; for a mask, to metres."),
                            name, samples->least, samples->most);
-        tarn_offer_choice(resource, N_("Give it a range"), "units", "range");
+        tarn_resource_offer_choice(resource, N_("Give it a range"), "units", "range");
     } else if (untagged && (samples->most > highest_m ||
                             (info->crs.text && info->crs.kind == TARN_CRS_TRUE_TO_SCALE &&
                              fabs(info->crs.unit_m - 0.3048) < 1e-3))) {
@@ -164,7 +164,7 @@ static void note_heights(TarnResource *resource, const TarnNode *node, const cha
                            _("The heights of %s, %.6g to %.6g, are taken as metres, but may be "
                              "feet. Set “units” to say which."),
                            name, least_m, most_m);
-        tarn_offer_choice(resource, N_("They are feet"), "units", "feet");
+        tarn_resource_offer_choice(resource, N_("They are feet"), "units", "feet");
     } else {
         tarn_resource_note(
             resource, false,
@@ -230,7 +230,7 @@ static void expand(TarnExpansion *expansion)
     Conversion to = conversion_of(expansion->node, expansion->resource->data);
     TarnPlane values = tarn_expand_raster(expansion, 0);
     tarn_expand_output(expansion, "out",
-                       tarn_expand_sum(expansion, values, to.scale, values, 0, to.offset));
+                       tarn_expand_scaled(expansion, values, to.scale, to.offset));
     tarn_expand_output(expansion, "valid", tarn_expand_raster_valid(expansion));
     int covers = tarn_node_choice(expansion->node, "covers");
     if (tarn_expand_is_wired(expansion, "in") &&

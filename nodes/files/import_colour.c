@@ -92,7 +92,7 @@ static void expand(TarnExpansion *expansion)
     double scale = range[1] > range[0] ? 1 / (range[1] - range[0]) : 1;
     for (int c = 0; c < 3; c++) {
         TarnPlane values = tarn_expand_raster(expansion, placed->samples->planes[c] ? c : 0);
-        values = tarn_expand_sum(expansion, values, scale, values, 0, -range[0] * scale);
+        values = tarn_expand_scaled(expansion, values, scale, -range[0] * scale);
         tarn_expand_output_channel(expansion, "out", c, tarn_expand_clamp(expansion, values, 0, 1));
     }
     tarn_expand_output_channel(expansion, "out", 3, tarn_expand_raster_cover(expansion));

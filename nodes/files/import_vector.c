@@ -78,7 +78,7 @@ static void finish(TarnRun *run, Import *self)
     if (self->outside && none) {
         tarn_resource_note(product, true, _("The shapes of %s lie outside the world."),
                            tarn_node_text(self->node, "path"));
-        tarn_offer_choice(product, N_("Fit them into the world"), "placement", "fit");
+        tarn_resource_offer_choice(product, N_("Fit them into the world"), "placement", "fit");
     } else if (self->outside) {
         tarn_resource_note(product, false, _("Shapes outside the world are left out (%u)."),
                            self->outside);

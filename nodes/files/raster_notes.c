@@ -47,13 +47,13 @@ static void note_stretch(TarnResource *resource, const char *name, const TarnWor
                              "%.0f m. For its true size, set “placement” to sized."),
                            name, own->size_m[0], own->size_m[1], world->size_m[0],
                            world->size_m[1]);
-        tarn_offer_choice(resource, N_("Use its true size"), "placement", "sized");
+        tarn_resource_offer_choice(resource, N_("Use its true size"), "placement", "sized");
     } else if (fabs(factors[0] / factors[1] - 1) > tolerance) {
         tarn_resource_note(resource, true,
                            _("%s has other proportions than the world, and is stretched to fit. To "
                              "keep them, set “placement” to sized."),
                            name);
-        tarn_offer_choice(resource, N_("Keep its proportions"), "placement", "sized");
+        tarn_resource_offer_choice(resource, N_("Keep its proportions"), "placement", "sized");
     }
 }
 

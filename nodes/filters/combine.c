@@ -12,8 +12,8 @@ static void expand(TarnExpansion *expansion)
 {
     TarnPlane source = tarn_expand_input(expansion, "source", expansion->grid);
     if (!tarn_expand_is_alpha(expansion))
-        source = tarn_expand_sum(expansion, source, tarn_expand_param(expansion, "gain"), source, 0,
-                                 tarn_expand_param(expansion, "offset"));
+        source = tarn_expand_scaled(expansion, source, tarn_expand_param(expansion, "gain"),
+                                    tarn_expand_param(expansion, "offset"));
     tarn_expand_output(expansion, "out", source);
 }
 

@@ -17,7 +17,7 @@ static void expand(TarnExpansion *expansion)
     TarnPlane plane =
         tarn_expand_contour_distance(expansion, "in", tarn_expand_param(expansion, "threshold"));
     if (side != INSIDE)
-        plane = tarn_expand_sum(expansion, plane, -1, plane, 0, 0);
+        plane = tarn_expand_scaled(expansion, plane, -1, 0);
     if (side != SIGNED)
         plane = tarn_expand_clamp(expansion, plane, 0, G_MAXFLOAT);
     tarn_expand_output(expansion, "out", plane);

@@ -10,5 +10,5 @@ void tarn_expand_sunken_landform(TarnExpansion *expansion)
     if (tarn_expand_is_wired(expansion, "in"))
         return;
     double plain_m = expansion->world->sea_level_m + 1.1 * tarn_expand_param(expansion, "depth_m");
-    tarn_expand_output(expansion, "out", tarn_expand_sum(expansion, cut, 1, cut, 0, plain_m));
+    tarn_expand_output(expansion, "out", tarn_expand_scaled(expansion, cut, 1, plain_m));
 }

@@ -24,7 +24,7 @@ static void spare_beds(TarnExpansion *expansion, TarnPlane existing)
         tarn_expand_terraform(expansion, tarn_expand_input(expansion, "in", expansion->grid),
                               existing, &settings)
             .surface;
-    tarn_expand_coverage(expansion, tarn_expand_sum(expansion, beds, -1, beds, 0, 1));
+    tarn_expand_coverage(expansion, tarn_expand_scaled(expansion, beds, -1, 1));
 }
 
 void tarn_expand_pathfinder(TarnExpansion *expansion, void (*run)(TarnRun *))

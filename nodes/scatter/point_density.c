@@ -85,8 +85,8 @@ static void expand(TarnExpansion *expansion)
                                     .args = TARN_ARGS(reach_m),
                                     .cost = 20,
                                     .params = "kind"});
-    TarnPlane share = tarn_expand_sum(
-        expansion, per_ha, 1 / tarn_expand_param(expansion, "full_per_ha"), per_ha, 0, 0);
+    TarnPlane share =
+        tarn_expand_scaled(expansion, per_ha, 1 / tarn_expand_param(expansion, "full_per_ha"), 0);
     tarn_expand_output(expansion, "out", tarn_expand_clamp(expansion, share, 0, 1));
     tarn_expand_output(expansion, "per_ha", per_ha);
 }

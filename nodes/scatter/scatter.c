@@ -61,7 +61,7 @@ static void run_scatter(TarnRun *run)
                 obstacles,
                 obstacles_new(tarn_run_shapes(run, i),
                               i == LARGER_THINGS ? 0 : tarn_node_number(run->node, "clearance_m")));
-    if (!sow(&sowing, run, points))
+    if (!scatter_sow(&sowing, run, points))
         return;
     guint count = points->instances->len;
     tarn_shapes_append(points, tarn_run_shapes(run, LARGER_THINGS));

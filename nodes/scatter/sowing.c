@@ -206,7 +206,7 @@ static bool goes_on(void *run)
     return tarn_run_goes_on(run);
 }
 
-bool sow(const Sowing *sowing, TarnRun *run, TarnShapes *points)
+bool scatter_sow(const Sowing *sowing, TarnRun *run, TarnShapes *points)
 {
     Sower self = {*sowing};
     read_settings(&self);

@@ -15,4 +15,4 @@ typedef struct {
 } Sowing;
 
 /* Adds to points, whose first kinds are the species. False if the run has failed or is over. */
-bool sow(const Sowing *sowing, TarnRun *run, TarnShapes *points);
+bool scatter_sow(const Sowing *sowing, TarnRun *run, TarnShapes *points);

@@ -17,7 +17,7 @@ void town_add_building(TarnShapes *buildings, const char *id, const TownOblong *
     if (label->pinned)
         tarn_object_add(&attributes, "pinned", g_variant_new_boolean(true));
     Xy corners[4];
-    town_oblong_corners(footprint, corners);
+    tarn_town_oblong_corners(footprint, corners);
     tarn_shapes_add_area(buildings, id, g_variant_builder_end(&attributes));
     tarn_shapes_add_ring(buildings, corners, 4, false);
 }

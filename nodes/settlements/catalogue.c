@@ -101,7 +101,7 @@ static bool read_object(TownRule *rule, GError **error)
         return true;
     rule->ranks = *rule->of ? 0 : ~0U;
     for (char **word = rule->of; *word; word++) {
-        int rank = tarn_param_choice_index(&(TarnParam){.choices = town_ranks}, *word);
+        int rank = tarn_param_choice_index(&(TarnParam){.choices = tarn_town_ranks}, *word);
         if (rank < 0)
             return tarn_fail(error,
                              _("The rule %s speaks of “%s”, but a street's class is main, street, "
@@ -247,7 +247,7 @@ TarnResource *town_catalogue_load(TarnLoading *loading, GError **error)
     return valid ? g_steal_pointer(&resource) : NULL;
 }
 
-int town_catalogue_find(const TownCatalogue *catalogue, const char *kind)
+int tarn_town_catalogue_find(const TownCatalogue *catalogue, const char *kind)
 {
     for (int i = 0; kind && i < catalogue->kind_count; i++)
         if (g_str_equal(catalogue->kinds[i].name, kind))

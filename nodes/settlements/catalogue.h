@@ -91,7 +91,7 @@ TarnResource *town_catalogue_load(TarnLoading *loading, GError **error);
 /* Such a file: an object whose members `catalogue` and `rules` are valid tables. */
 GVariant *town_catalogue_read(const char *path, GError **error);
 
-int town_catalogue_find(const TownCatalogue *catalogue, const char *kind); /* or -1 */
+int tarn_town_catalogue_find(const TownCatalogue *catalogue, const char *kind); /* or -1 */
 
 /* How well a measured value meets a rule, from 0 to 1. */
 double town_rule_score(const TownRule *rule, double value);

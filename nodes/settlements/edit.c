@@ -26,32 +26,32 @@ static size_t row_index(GVariant *table, const char *row)
     return i;
 }
 
-bool town_is_pinned(const TarnNode *node, const char *building)
+bool tarn_town_is_pinned(const TarnNode *node, const char *building)
 {
     GVariant *edits = value_of(node, "edits");
     return row_index(edits, building) < tarn_value_length(edits);
 }
 
-bool town_find_building(const TarnNode *node, const TarnShapes *buildings, const char *id,
-                        TownBuilding *building)
+bool tarn_town_find_building(const TarnNode *node, const TarnShapes *buildings, const char *id,
+                             TownBuilding *building)
 {
-    const TarnFeature *feature = town_find_feature(buildings, id);
+    const TarnFeature *feature = tarn_town_find_feature(buildings, id);
     if (!feature)
         return false;
     TownLabel label = town_building_label(feature);
     *building =
         (TownBuilding){g_intern_string(id), g_intern_string(label.kind),
                        town_building_footprint(buildings, feature), label.base_m, label.height_m};
-    if (!town_is_pinned(node, id))
+    if (!tarn_town_is_pinned(node, id))
         return true;
     GVariant *edits = value_of(node, "edits");
-    TarnCells row = tarn_cells_at(town_edit_columns, edits, row_index(edits, id));
+    TarnCells row = tarn_cells_at(tarn_town_edit_columns, edits, row_index(edits, id));
     building->kind = g_intern_string(tarn_cells_text(row, "kind"));
     building->footprint.along = xy_left(xy_bearing(tarn_cells_number(row, "facing_deg")));
     return tarn_cells_choice(row, "action") == BUILDING_PLACE;
 }
 
-void town_face_street(const TarnShapes *streets, TownOblong *footprint)
+void tarn_town_face_street(const TarnShapes *streets, TownOblong *footprint)
 {
     TarnNearest nearest;
     if (!tarn_paths_nearest(streets, footprint->centre.x, footprint->centre.y,
@@ -66,7 +66,7 @@ void town_face_street(const TarnShapes *streets, TownOblong *footprint)
         xy_step(footprint->centre, xy_left(footprint->along), MAX(least_m - fabs(aside_m), 0));
 }
 
-void town_swap_kind(TownBuilding *building, const TownKind *kind)
+void tarn_town_swap_kind(TownBuilding *building, const TownKind *kind)
 {
     TownOblong *footprint = &building->footprint;
     footprint->centre = xy_step(footprint->centre, xy_left(footprint->along),
@@ -110,13 +110,13 @@ static const char *add_row(TarnGraph *graph, const char *id, const char *table, 
     return put_row(graph, id, table, row, cells, error) ? row : NULL;
 }
 
-bool town_edit_remove_row(TarnGraph *graph, const char *id, const char *table, const char *row,
-                          GError **error)
+bool tarn_town_edit_remove_row(TarnGraph *graph, const char *id, const char *table, const char *row,
+                               GError **error)
 {
     return put_row(graph, id, table, row, NULL, error);
 }
 
-bool town_edit_place(TarnGraph *graph, const char *id, TownBuilding *building, GError **error)
+bool tarn_town_edit_place(TarnGraph *graph, const char *id, TownBuilding *building, GError **error)
 {
     const TownOblong *footprint = &building->footprint;
     if (!building->id)
@@ -131,8 +131,8 @@ bool town_edit_place(TarnGraph *graph, const char *id, TownBuilding *building, G
     return put_row(graph, id, "edits", building->id, g_variant_builder_end(&cells), error);
 }
 
-bool town_edit_delete(TarnGraph *graph, const char *id, const TownBuilding *building,
-                      GError **error)
+bool tarn_town_edit_delete(TarnGraph *graph, const char *id, const TownBuilding *building,
+                           GError **error)
 {
     GVariantBuilder cells = TARN_OBJECT_BUILDER;
     tarn_object_add_text(&cells, "action", "delete");
@@ -148,8 +148,8 @@ static GVariant *positions_value(const GArray *line)
     return g_variant_builder_end(&list);
 }
 
-const char *town_edit_street(TarnGraph *graph, const char *id, TownStreetAction action,
-                             const char *class, const GArray *points, GError **error)
+const char *tarn_town_edit_street(TarnGraph *graph, const char *id, TownStreetAction action,
+                                  const char *class, const GArray *points, GError **error)
 {
     GVariantBuilder cells = TARN_OBJECT_BUILDER;
     tarn_object_add_text(&cells, "action", town_street_edit_columns[0].choices[action].key);
@@ -158,8 +158,8 @@ const char *town_edit_street(TarnGraph *graph, const char *id, TownStreetAction 
     return add_row(graph, id, "street_edits", g_variant_builder_end(&cells), error);
 }
 
-const char *town_edit_area(TarnGraph *graph, const char *id, const char *pattern,
-                           const GArray *outline, GError **error)
+const char *tarn_town_edit_area(TarnGraph *graph, const char *id, const char *pattern,
+                                const GArray *outline, GError **error)
 {
     if (outline->len < 3) {
         tarn_fail(error, _("An area needs at least three corners."));
@@ -181,7 +181,7 @@ static const char *points_column(const char *table)
     return g_str_equal(table, "street_edits") ? "points" : "outline";
 }
 
-GArray *town_grips(const TarnNode *node)
+GArray *tarn_town_grips(const TarnNode *node)
 {
     static const char *const tables[] = {"districts", "keep_out", "street_edits"};
     GArray *grips = g_array_new(FALSE, FALSE, sizeof(TownGrip));
@@ -204,7 +204,8 @@ GArray *town_grips(const TarnNode *node)
     return grips;
 }
 
-bool town_edit_move_grip(TarnGraph *graph, const char *id, const TownGrip *grip, GError **error)
+bool tarn_town_edit_move_grip(TarnGraph *graph, const char *id, const TownGrip *grip,
+                              GError **error)
 {
     GVariant *rows = value_of(tarn_graph_find(graph, id), grip->table);
     size_t index = row_index(rows, grip->row);
@@ -234,7 +235,8 @@ static GVariant *rebased(GVariant *kinds, const char *from, const char *to)
     return g_variant_builder_end(&list);
 }
 
-bool town_edit_share_catalogue(TarnGraph *graph, const char *id, const char *path, GError **error)
+bool tarn_town_edit_share_catalogue(TarnGraph *graph, const char *id, const char *path,
+                                    GError **error)
 {
     const TarnNode *node = tarn_graph_find(graph, id);
     g_autofree char *folder = tarn_path_folder(path);
@@ -248,7 +250,7 @@ bool town_edit_share_catalogue(TarnGraph *graph, const char *id, const char *pat
            tarn_edit_set_file(graph, id, "catalogue_file", path, error);
 }
 
-bool town_edit_own_catalogue(TarnGraph *graph, const char *id, GError **error)
+bool tarn_town_edit_own_catalogue(TarnGraph *graph, const char *id, GError **error)
 {
     g_autofree char *path = tarn_graph_resolve_path(
         graph, g_variant_get_string(value_of(tarn_graph_find(graph, id), "catalogue_file"), NULL));

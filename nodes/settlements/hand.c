@@ -33,7 +33,7 @@ static TownOblong packed_footprint(const Editor *editor, guint number)
 
 static int packed_kind(const Editor *editor, guint number)
 {
-    return town_catalogue_find(editor->catalogue, editor->labels[number].kind);
+    return tarn_town_catalogue_find(editor->catalogue, editor->labels[number].kind);
 }
 
 static bool has_room(const Editor *editor, const TownOblong *footprint)
@@ -118,7 +118,7 @@ static double size_of(TarnCells row, const char *key, double usual_m)
 static void place(const Editor *editor, TarnCells row, Xy position)
 {
     const char *name = tarn_cells_text(row, "kind");
-    int number = town_catalogue_find(editor->catalogue, name);
+    int number = tarn_town_catalogue_find(editor->catalogue, name);
     if (number < 0) {
         g_ptr_array_add(
             editor->warnings,
@@ -188,7 +188,7 @@ TarnShapes *town_apply_edits(TarnRun *run, const TownPlan *plan, const TownCatal
     g_autofree TownLabel *labels = town_building_labels(run, packed);
     Editor editor = {plan, catalogue, packed, labels, pinned, dropped, found, warnings};
     for (size_t i = 0; i < tarn_value_length(edits); i++) {
-        TarnCells row = tarn_cells_at(town_edit_columns, edits, i);
+        TarnCells row = tarn_cells_at(tarn_town_edit_columns, edits, i);
         double at[2] = {0};
         tarn_value_as_numbers(tarn_cells_value(row, "position"), at, 2);
         g_hash_table_add(edited, (char *)tarn_cells_id(row));

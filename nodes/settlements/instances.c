@@ -80,7 +80,7 @@ static void add_buildings(TarnRun *run, const TarnShapes *buildings, TarnShapes 
     for (guint i = 0; i < buildings->features->len; i++) {
         const TarnFeature *building = tarn_shapes_feature(buildings, i);
         TownLabel label = labels[i];
-        int number = town_catalogue_find(catalogue, label.kind);
+        int number = tarn_town_catalogue_find(catalogue, label.kind);
         const TownKind *kind = number < 0 ? &lost : &catalogue->kinds[number];
         uint32_t id = town_hash(0, g_str_hash(building->id));
         int variant = kind->mesh || kind->most == 1 ? 0 : (int)(id % TOWN_VARIANTS);

@@ -70,7 +70,7 @@ void town_lay_roads(TownPlan *plan, const TarnShapes *roads, GArray *loose_ends)
 static bool suits_a_square(const TownPlan *plan, const TownOblong *square)
 {
     Xy corners[4];
-    town_oblong_corners(square, corners);
+    tarn_town_oblong_corners(square, corners);
     for (int i = 0; i < 16; i++) {
         Xy place = xy_mix(corners[i / 4], corners[(i / 4 + 1) % 4], i % 4 / 4.0);
         if (town_land_at(&plan->land, LAND_SHORE, place) < 10 || !is_within(plan, place, 0.6) ||
@@ -113,7 +113,7 @@ void town_lay_square(TownPlan *plan)
     if (plan->square.width_m == 0)
         return;
     Xy corners[4];
-    town_oblong_corners(&plan->square, corners);
+    tarn_town_oblong_corners(&plan->square, corners);
     double skew_m = town_is_planned(plan->character.pattern) ? 0 : plan->square.depth_m / 8;
     for (uint32_t i = 0; i < 4; i++)
         corners[i] =

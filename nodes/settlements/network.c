@@ -1,8 +1,8 @@
 #include "nodes/settlements/network.h"
 
-const TarnChoice town_ranks[] = {{"main", N_("Main street")}, {"street", N_("Street")},
-                                 {"lane", N_("Lane")},        {"track", N_("Track")},
-                                 {"pier", N_("Pier")},        {0}};
+const TarnChoice tarn_town_ranks[] = {{"main", N_("Main street")}, {"street", N_("Street")},
+                                      {"lane", N_("Lane")},        {"track", N_("Track")},
+                                      {"pier", N_("Pier")},        {0}};
 
 static const double snap_m = 1.5; /* nearer things are the same */
 

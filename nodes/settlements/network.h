@@ -5,7 +5,7 @@
 #include "nodes/settlements/bins.h"
 
 typedef enum { RANK_MAIN, RANK_STREET, RANK_LANE, RANK_TRACK, RANK_PIER, RANKS } TownRank;
-extern const TarnChoice town_ranks[];
+extern const TarnChoice tarn_town_ranks[];
 
 enum { TOWN_MOST_EDGES = 8, TOWN_STEP_M = 10 };
 

@@ -2,7 +2,7 @@
 
 #include "nodes/settlements/buildings.h"
 
-const TarnFeature *town_find_feature(const TarnShapes *shapes, const char *id)
+const TarnFeature *tarn_town_find_feature(const TarnShapes *shapes, const char *id)
 {
     for (guint i = 0; shapes && id && i < shapes->features->len; i++)
         if (g_strcmp0(tarn_shapes_feature(shapes, i)->id, id) == 0)
@@ -12,8 +12,8 @@ const TarnFeature *town_find_feature(const TarnShapes *shapes, const char *id)
 
 enum { RAY_M = 300 };
 
-double town_ray_meets_m(const TownBuilding *building, const double ground[3],
-                        const double direction[3])
+double tarn_town_ray_meets_m(const TownBuilding *building, const double ground[3],
+                             const double direction[3])
 {
     for (int step = 2 * RAY_M; step >= 0; step--) {
         double back_m = step / 2.0;
@@ -26,8 +26,8 @@ double town_ray_meets_m(const TownBuilding *building, const double ground[3],
     return -1;
 }
 
-const TarnFeature *town_pick_building(const TarnShapes *buildings, const double ground[3],
-                                      const double direction[3])
+const TarnFeature *tarn_town_pick_building(const TarnShapes *buildings, const double ground[3],
+                                           const double direction[3])
 {
     Xy foot = xy_of(ground);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -41,14 +41,14 @@ const TarnFeature *town_pick_building(const TarnShapes *buildings, const double 
         TownBuilding building = {.footprint = town_building_footprint(buildings, feature),
                                  label.base_m,
                                  0.85 * label.height_m}; /* roofs slope */
-        double back_m = town_ray_meets_m(&building, ground, direction);
+        double back_m = tarn_town_ray_meets_m(&building, ground, direction);
         picked = back_m > farthest_m ? feature : picked;
         farthest_m = MAX(farthest_m, back_m);
     }
     return picked;
 }
 
-const TarnFeature *town_pick_plot(const TarnShapes *plots, Xy place)
+const TarnFeature *tarn_town_pick_plot(const TarnShapes *plots, Xy place)
 {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
     tarn_box_index_find(plots->index, xy_box(place, place, 0), found);

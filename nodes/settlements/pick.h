@@ -10,13 +10,14 @@ typedef struct {
 } TownBuilding;
 
 /* How far before a point of the ground a ray to it enters a building's box; negative if never. */
-double town_ray_meets_m(const TownBuilding *building, const double ground[3],
-                        const double direction[3]);
+double tarn_town_ray_meets_m(const TownBuilding *building, const double ground[3],
+                             const double direction[3]);
 
 /* The first building that such a ray meets; or NULL. */
-const TarnFeature *town_pick_building(const TarnShapes *buildings, const double ground[3],
-                                      const double direction[3]);
+const TarnFeature *tarn_town_pick_building(const TarnShapes *buildings, const double ground[3],
+                                           const double direction[3]);
 
 /* Of the output `plots`: an empty lot before any other. Or NULL. */
-const TarnFeature *town_pick_plot(const TarnShapes *plots, Xy place);
-const TarnFeature *town_find_feature(const TarnShapes *shapes, const char *id); /* takes NULLs */
+const TarnFeature *tarn_town_pick_plot(const TarnShapes *plots, Xy place);
+const TarnFeature *tarn_town_find_feature(const TarnShapes *shapes,
+                                          const char *id); /* takes NULLs */

@@ -92,7 +92,7 @@ void town_line_clip(GArray *outline, Xy normal, double limit)
     g_array_remove_range(outline, 0, count);
 }
 
-void town_oblong_corners(const TownOblong *oblong, Xy corners[4])
+void tarn_town_oblong_corners(const TownOblong *oblong, Xy corners[4])
 {
     for (int i = 0; i < 4; i++) {
         Xy side = xy_step(oblong->centre, oblong->along,
@@ -104,7 +104,7 @@ void town_oblong_corners(const TownOblong *oblong, Xy corners[4])
 GArray *town_oblong_outline(const TownOblong *oblong)
 {
     Xy corners[4];
-    town_oblong_corners(oblong, corners);
+    tarn_town_oblong_corners(oblong, corners);
     return g_array_append_vals(town_line_new(), corners, 4);
 }
 
@@ -143,7 +143,7 @@ double town_oblong_distance_m(const TownOblong *oblong, Xy place)
 double town_oblong_segment_m(const TownOblong *oblong, Xy a, Xy b)
 {
     Xy corners[4];
-    town_oblong_corners(oblong, corners);
+    tarn_town_oblong_corners(oblong, corners);
     double least = fmin(town_oblong_distance_m(oblong, a), town_oblong_distance_m(oblong, b));
     for (int i = 0; i < 4; i++) {
         if (i < 2 && xy_crossing(a, b, corners[i], corners[i + 2]) >= 0)

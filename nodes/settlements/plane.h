@@ -149,8 +149,9 @@ typedef struct {
     double width_m, depth_m;
 } TownOblong;
 
-void town_oblong_corners(const TownOblong *oblong, Xy corners[4]); /* anticlockwise, front first */
-GArray *town_oblong_outline(const TownOblong *oblong);             /* a line of those */
+void tarn_town_oblong_corners(const TownOblong *oblong,
+                              Xy corners[4]);          /* anticlockwise, front first */
+GArray *town_oblong_outline(const TownOblong *oblong); /* a line of those */
 double town_oblong_facing_deg(const TownOblong *oblong);
 TownOblong town_oblong_of(const Xy corners[4]);
 TarnBox town_oblong_box(const TownOblong *oblong, double margin_m);

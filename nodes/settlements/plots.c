@@ -80,7 +80,7 @@ void town_add_empty_lot(const TownOblong *lot, const char *why, TarnShapes *plot
 {
     g_autofree char *id = town_place_id('e', lot->centre);
     Xy corners[4];
-    town_oblong_corners(lot, corners);
+    tarn_town_oblong_corners(lot, corners);
     tarn_shapes_add_area(plots, id, describe("empty", why));
     tarn_shapes_add_ring(plots, corners, 4, false);
 }

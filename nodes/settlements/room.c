@@ -30,7 +30,7 @@ bool town_plan_keeps_out(const TownPlan *plan, Xy place)
 static TownRoom ground_room(const TownLand *land, const TownOblong *footprint)
 {
     Xy corners[4];
-    town_oblong_corners(footprint, corners);
+    tarn_town_oblong_corners(footprint, corners);
     for (int i = 0; i < 4; i++)
         if (!town_land_holds(land, corners[i], 1))
             return ROOM_OUTSIDE;
@@ -71,7 +71,7 @@ bool town_plan_pad(const TownPlan *plan, const TownOblong *footprint, double str
                    double setback_m, double *level_m)
 {
     Xy corners[4];
-    town_oblong_corners(footprint, corners);
+    tarn_town_oblong_corners(footprint, corners);
     double ground_m = 0;
     for (int i = 0; i < 4; i++)
         ground_m += town_ground_at(&plan->land, xy_mix(footprint->centre, corners[i], 0.6)) / 4;

@@ -124,7 +124,7 @@ void town_gauges_clear(TownPacker *packer)
 static double slope_deg(const TownLand *land, const TownOblong *footprint)
 {
     Xy corners[4];
-    town_oblong_corners(footprint, corners);
+    tarn_town_oblong_corners(footprint, corners);
     double z[4];
     for (int i = 0; i < 4; i++)
         z[i] = town_ground_at(land, corners[i]);

@@ -22,7 +22,7 @@ const TarnParam town_params[] = {
     {"fields", N_("Fields"), N_("Lays out farmland round it."), TARN_PARAM_TOGGLE, .initial = 1},
     {"pattern", N_("Pattern"),
      N_("Of the streets, outside drawn districts. As usual is the preset's."), TARN_PARAM_CHOICE,
-     .choices = town_patterns, .group = N_("Streets")},
+     .choices = tarn_town_patterns, .group = N_("Streets")},
     {"grid_deg", N_("Grid direction"), N_("The bearing of the blocks' long sides."), .unit = "°",
      .initial = 20, .range = {-360, 360}, .slider = {0, 180}, .group = N_("Streets"),
      .shown_if = "pattern=grid"},
@@ -55,7 +55,8 @@ const TarnParam town_params[] = {
      N_("Streets that were drawn, moved or erased, in that order of rows."), TARN_PARAM_TABLE,
      .columns = town_street_edit_columns, .group = N_("By hand")},
     {"edits", N_("Building edits"), N_("Buildings that were pinned, moved, swapped or deleted."),
-     TARN_PARAM_TABLE, .columns = town_edit_columns, .own_editor = true, .group = N_("By hand")},
+     TARN_PARAM_TABLE, .columns = tarn_town_edit_columns, .own_editor = true,
+     .group = N_("By hand")},
     GRID_PARAM(1025, N_("The samples on which the land is read, whatever size is asked for.")),
     {0},
 };

@@ -156,7 +156,7 @@ static void add_path(const TownNetwork *network, int edge, bool *done, TarnShape
     }
     GVariantBuilder attributes = TARN_OBJECT_BUILDER;
     tarn_object_add_text(&attributes, "type", "street");
-    tarn_object_add_text(&attributes, "class", town_ranks[model->rank].key);
+    tarn_object_add_text(&attributes, "class", tarn_town_ranks[model->rank].key);
     tarn_object_add_number(&attributes, "width_m", round(model->width_m * 100.0) / 100);
     tarn_object_add_number(&attributes, "sidewalk_m", round(model->sidewalk_m * 100.0) / 100);
     if (model->given)

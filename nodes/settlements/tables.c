@@ -7,13 +7,13 @@ const TarnChoice town_presets[] = {{"village", N_("Village")}, {"town", N_("Town
                                    {"city", N_("City")},       {"hill_town", N_("Hill town")},
                                    {"harbour", N_("Harbour")}, {0}};
 
-const TarnChoice town_patterns[] = {{"usual", N_("As usual")},
-                                    {"organic", N_("Organic")},
-                                    {"radial", N_("Radial")},
-                                    {"grid", N_("Grid")},
-                                    {"contour", N_("Along the contours")},
-                                    {"quarters", N_("Old core, planned quarters")},
-                                    {0}};
+const TarnChoice tarn_town_patterns[] = {{"usual", N_("As usual")},
+                                         {"organic", N_("Organic")},
+                                         {"radial", N_("Radial")},
+                                         {"grid", N_("Grid")},
+                                         {"contour", N_("Along the contours")},
+                                         {"quarters", N_("Old core, planned quarters")},
+                                         {0}};
 
 const TarnChoice town_measures[] = {{"centre", N_("To centre")},
                                     {"edge", N_("Inside edge")},
@@ -119,7 +119,7 @@ const TarnParam town_district_columns[] = {
         "works."),
      TARN_PARAM_TEXT},
     {"pattern", N_("Pattern"), N_("Of its streets. As usual keeps the town's."), TARN_PARAM_CHOICE,
-     .choices = town_patterns},
+     .choices = tarn_town_patterns},
     {"grid_deg", N_("Grid direction"), N_("The bearing of the blocks' long sides."), .unit = "°",
      .range = {-360, 360}, .slider = {0, 180}, .shown_if = "pattern=grid"},
     {"density", N_("Density"), N_("0.3 is a suburb and 1 a city's heart. 0 keeps the town's."),
@@ -135,7 +135,7 @@ const TarnParam town_keep_out_columns[] = {OUTLINE_COLUMN, {0}};
 const TarnParam town_street_edit_columns[] = {
     {"action", N_("Action"), N_("What is done."),
      CHOICES({"draw", N_("Draw")}, {"move", N_("Move")}, {"erase", N_("Erase")})},
-    {"class", N_("Class"), N_("Of a drawn street."), TARN_PARAM_CHOICE, .choices = town_ranks,
+    {"class", N_("Class"), N_("Of a drawn street."), TARN_PARAM_CHOICE, .choices = tarn_town_ranks,
      .initial = RANK_STREET, .shown_if = "action=draw"},
     {"points", N_("Points"),
      N_("A drawn street's course; where a street is moved from and to; or where it is erased."),
@@ -145,7 +145,7 @@ const TarnParam town_street_edit_columns[] = {
 
 #define OWN_SIZE .unit = "m", .range = {0, 450}, .slider = {0, 60}, .shown_if = "action=place"
 
-const TarnParam town_edit_columns[] = {
+const TarnParam tarn_town_edit_columns[] = {
     {"action", N_("Action"), N_("Whether a building stands here, or none does."),
      CHOICES({"place", N_("Place")}, {"delete", N_("Delete")})},
     {"kind", N_("Kind"), N_("From the catalogue."), TARN_PARAM_TEXT, .initial_json = "\"house\"",

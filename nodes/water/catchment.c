@@ -105,7 +105,7 @@ TarnPlane tarn_catchment_refined(TarnExpansion *expansion, TarnPlane area_m2)
     for (int level = 1; level <= tarn_pyramid_last(expansion, 0); level++) {
         TarnGrid grid = tarn_pyramid_grid(expansion, level);
         /* A stream that was one sample wide is now two, which share its water. */
-        TarnPlane halved = tarn_expand_sum(expansion, area_m2, 0.5, area_m2, 0, 0);
+        TarnPlane halved = tarn_expand_scaled(expansion, area_m2, 0.5, 0);
         area_m2 = tarn_expand_stage(
             expansion,
             &(TarnStageSpec){

@@ -32,7 +32,7 @@ static void expand(TarnExpansion *expansion)
     TarnPlane land =
         tarn_expand_blur(expansion, tarn_expand_input(expansion, "in", grid), feature_m / 30, grid);
     TarnPlane inland = tarn_distance_to_shore(
-        expansion, tarn_expand_sum(expansion, land, 1, land, 0, -expansion->world->sea_level_m));
+        expansion, tarn_expand_scaled(expansion, land, 1, -expansion->world->sea_level_m));
     TarnStageSpec spec = {
         "water/coast", .grid = expansion->grid,
         .inputs = {{tarn_expand_input(expansion, "in", expansion->grid)},

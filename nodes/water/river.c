@@ -149,8 +149,7 @@ static void explain(TarnResource *paths, const TarnRiverPlan *plan, const GArray
         tarn_resource_note(paths, false,
                            _("A river ends in a lake, where a hollow is over %g m deep."),
                            plan->runoff->settings.lake_depth_m);
-        g_autoptr(GVariant) cure = tarn_json_parse(JSON({"lakes": "through"}), -1, NULL);
-        tarn_resource_offer_cure(paths, N_("Flow on"), cure);
+        tarn_resource_offer_choice(paths, N_("Flow on"), "lakes", "through");
     }
 }
 

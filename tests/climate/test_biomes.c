@@ -54,7 +54,7 @@ static void assert_shows(const TarnGraph *graph, const BiomeCell *cells)
         assert_near(sets->samples[i], cells[i].scatter, 0);
     }
     for (int material = 0; material < BIOME_MATERIALS; material++) {
-        g_autofree char *port = g_strconcat("it.", biome_materials[material].key, NULL);
+        g_autofree char *port = g_strconcat("it.", tarn_biome_materials[material].key, NULL);
         g_autoptr(TestField) mask = test_evaluate(graph, port, BIOME_SIDE, BIOME_SIDE);
         for (int i = 0; i < BIOME_CELLS; i++)
             assert_near(mask->samples[i], cells[i].material == material, 1e-3);
@@ -69,7 +69,7 @@ static void each_climate_gets_its_cell(void **state)
             g_autoptr(TarnGraph) graph =
                 dress(variant ? cliff : plain, every_temperature, every_humidity);
             test_set(&graph, "it.table=%s", tables[which]);
-            assert_shows(graph, biome_shipped_table(which)->cells[variant]);
+            assert_shows(graph, tarn_biome_shipped_table(which)->cells[variant]);
         }
     }
 }
@@ -98,7 +98,7 @@ static double meadow_damp(double x, double y)
 static void half_snow_and_half_grass_stays_so_from_afar(void **state)
 {
     g_autoptr(TarnGraph) graph = dress(plain, stripes, meadow_damp);
-    const BiomeCell *between = biome_shipped_table(0)->cells[BIOME_FLAT] +
+    const BiomeCell *between = tarn_biome_shipped_table(0)->cells[BIOME_FLAT] +
                                biome_cell_index(biome_column(-2.5), 0.47 * BIOME_SIDE);
     assert_int_equal(between->material, BIOME_ROCK);
     static const char *const ports[] = {"it.snow", "it.grass", "it.rock"};
@@ -206,22 +206,22 @@ static void coarse_tiles_equal_the_whole(void **state)
 
 static TarnGraph *painted(const TarnGraph *graph, const BiomeBrush *brush, const BiomeTouch *touch)
 {
-    g_autofree BiomeEdits *before = biome_edits_read(tarn_graph_find(graph, "it"), NULL);
+    g_autofree BiomeEdits *before = tarn_biome_edits_read(tarn_graph_find(graph, "it"), NULL);
     TarnGraph *copy = tarn_graph_copy(graph);
-    biome_edit_put_stroke(copy, "it", before, brush, touch);
+    tarn_biome_edit_put_stroke(copy, "it", before, brush, touch);
     return tarn_graph_seal(copy);
 }
 
 static TarnGraph *dabbed(const TarnGraph *graph, const BiomeBrush *brush, double column, double row)
 {
     g_autofree BiomeTouch *touch = g_new0(BiomeTouch, 1);
-    biome_touch_chart(touch, BIOME_FLAT, column, row, 6);
+    tarn_biome_touch_chart(touch, BIOME_FLAT, column, row, 6);
     return painted(graph, brush, touch);
 }
 
 static BiomeCell cell_of(const TarnGraph *graph, BiomeVariant variant, int column, int row)
 {
-    g_autofree BiomeTable *table = biome_table_read(tarn_graph_find(graph, "it"), NULL);
+    g_autofree BiomeTable *table = tarn_biome_table_read(tarn_graph_find(graph, "it"), NULL);
     return table->cells[variant][row * BIOME_SIDE + column];
 }
 
@@ -240,7 +240,7 @@ static void strokes_show_are_stored_and_can_be_erased(void **state)
 
     g_autofree char *json = tarn_json_form_print(once);
     g_autoptr(TarnGraph) reread = tarn_graph_seal(tarn_json_form_parse(json, -1, NULL));
-    g_autofree BiomeTable *table = biome_table_read(tarn_graph_find(once, "it"), NULL);
+    g_autofree BiomeTable *table = tarn_biome_table_read(tarn_graph_find(once, "it"), NULL);
     assert_shows(reread, table->cells[BIOME_FLAT]);
 
     BiomeBrush felling = {.paints = BIOME_PAINTS_TREES, .strength = 0.6};
@@ -249,7 +249,7 @@ static void strokes_show_are_stored_and_can_be_erased(void **state)
                 (BiomeCell){{255, 0, 0}, 102, BIOME_OTHER, 12});
 
     g_autofree BiomeTouch *all = g_new0(BiomeTouch, 1);
-    biome_touch_chart(all, BIOME_FLAT, 64, 80, 20);
+    tarn_biome_touch_chart(all, BIOME_FLAT, 64, 80, 20);
     g_autoptr(TarnGraph) erased = painted(
         thinned, &(BiomeBrush){.paints = BIOME_PAINTS_ALL, .strength = 1, .erases = true}, all);
     assert_true(tarn_graph_equal(erased, graph));
@@ -276,14 +276,14 @@ static void a_stroke_on_the_terrain_paints_every_place_with_that_climate(void **
     g_autoptr(TarnShelf) shelf = tarn_shelf_new();
     g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(graph, shelf);
     g_autoptr(BiomeSurvey) survey =
-        biome_survey_new(test_engine(), snapshot, "it", (TarnRequest){0}, (TarnKey){0}, NULL);
+        tarn_biome_survey_new(test_engine(), snapshot, "it", (TarnRequest){0}, (TarnKey){0}, NULL);
     double total = 0;
     for (int i = 0; i < BIOME_CELLS; i++)
         total += i / BIOME_SIDE == (int)(0.47 * BIOME_SIDE) ? survey->shares[BIOME_FLAT][i] : 0;
     assert_near(total, 1, 1e-3);
 
     g_autofree BiomeTouch *touch = g_new0(BiomeTouch, 1);
-    biome_touch_ground(touch, survey, BIOME_FLAT, (double[]){270, 200}, 40);
+    tarn_biome_touch_ground(touch, survey, BIOME_FLAT, (double[]){270, 200}, 40);
     g_autoptr(TarnGraph) after = painted(graph, &red, touch);
     g_autoptr(TestField) other = test_evaluate(after, "it.other", 128, 128);
     assert_near(test_at_m(other, 270, 200), 1, 1e-5);
@@ -321,9 +321,9 @@ static void material_outputs_get_the_tables_shares(void **state)
 {
     g_autoptr(TarnGraph) bare = mountains();
     g_autoptr(TarnGraph) graph = tarn_graph_copy(bare);
-    assert_true(biome_lacks_materials(graph, "it"));
-    assert_true(biome_edit_add_materials(graph, "it", NULL));
-    assert_false(biome_lacks_materials(tarn_graph_seal(graph), "it"));
+    assert_true(tarn_biome_lacks_materials(graph, "it"));
+    assert_true(tarn_biome_edit_add_materials(graph, "it", NULL));
+    assert_false(tarn_biome_lacks_materials(tarn_graph_seal(graph), "it"));
     g_autoptr(TarnMaterials) materials = tarn_materials_new(graph, NULL);
     g_autoptr(GPtrArray) fields = g_ptr_array_new_with_free_func((GDestroyNotify)test_field_free);
     float *masks[BIOME_MATERIALS];
@@ -334,7 +334,7 @@ static void material_outputs_get_the_tables_shares(void **state)
     uint8_t weights[COARSE * COARSE * BIOME_MATERIALS];
     tarn_materials_weigh(materials, masks, (size_t)COARSE * COARSE, weights);
     for (int m = 0; m < BIOME_OTHER; m++) {
-        g_autofree char *port = g_strconcat("it.", biome_materials[m].key, NULL);
+        g_autofree char *port = g_strconcat("it.", tarn_biome_materials[m].key, NULL);
         g_autoptr(TestField) shares = test_evaluate(bare, port, COARSE, COARSE);
         for (int i = 0; i < COARSE * COARSE; i++)
             assert_near(weights[(i + 1) * materials->count - BIOME_OTHER + m],

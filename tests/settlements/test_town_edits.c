@@ -29,7 +29,7 @@ static TownBuilding first_of(const TarnGraph *graph, const TarnShapes *buildings
     EACH_FEATURE(it, buildings)
     {
         if (g_str_equal(kind_of(it), kind) &&
-            town_find_building(tarn_graph_find(graph, "it"), buildings, it->id, &building))
+            tarn_town_find_building(tarn_graph_find(graph, "it"), buildings, it->id, &building))
             return building;
     }
     test_fail("there is no %s", kind);
@@ -51,20 +51,20 @@ static void one_building_is_edited_in_one_stage(void **state)
     g_autoptr(TarnResource) before = test_fetch(graph, "it.buildings");
     uint64_t stages = tarn_engine_stages_run(test_engine());
     TownBuilding terrace = first_of(graph, before->data, "terrace");
-    EDIT(graph, town_edit_place(copy, "it", &terrace, &error));
+    EDIT(graph, tarn_town_edit_place(copy, "it", &terrace, &error));
     g_autoptr(TarnResource) pinned = test_fetch(graph, "it.buildings");
     assert_int_equal(tarn_engine_stages_run(test_engine()), stages + 1);
     assert_int_equal(count_kept(before->data, pinned->data), size_of(before));
-    assert_near(number_in(town_find_feature(pinned->data, terrace.id), "base_m"), terrace.base_m,
-                0);
+    assert_near(number_in(tarn_town_find_feature(pinned->data, terrace.id), "base_m"),
+                terrace.base_m, 0);
 
-    EDIT(graph, town_edit_delete(copy, "it", &terrace, &error));
+    EDIT(graph, tarn_town_edit_delete(copy, "it", &terrace, &error));
     g_autoptr(TarnResource) deleted = test_fetch(graph, "it.buildings");
     assert_int_equal(size_of(deleted), size_of(before) - 1);
     assert_int_equal(count_kept(before->data, deleted->data), size_of(deleted));
-    assert_null(town_find_feature(deleted->data, terrace.id));
+    assert_null(tarn_town_find_feature(deleted->data, terrace.id));
 
-    EDIT(graph, town_edit_remove_row(copy, "it", "edits", terrace.id, &error));
+    EDIT(graph, tarn_town_edit_remove_row(copy, "it", "edits", terrace.id, &error));
     g_autoptr(TarnResource) restored = test_fetch(graph, "it.buildings");
     assert_int_equal(count_kept(before->data, restored->data), size_of(before));
 }
@@ -77,20 +77,21 @@ static void edits_survive_later_changes(void **state)
     TownBuilding gone = first_of(graph, before->data, "terrace");
     TownBuilding house = first_of(graph, before->data, "house");
     church.footprint = (TownOblong){{1000, 560}, {0.6, 0.8}, 16, 34};
-    town_swap_kind(&house, &(TownKind){"inn", .width_m = 25, .depth_m = 11, .height_m = 12});
-    EDIT(graph, town_edit_place(copy, "it", &church, &error);
-         town_edit_place(copy, "it", &house, &error); town_edit_delete(copy, "it", &gone, &error));
+    tarn_town_swap_kind(&house, &(TownKind){"inn", .width_m = 25, .depth_m = 11, .height_m = 12});
+    EDIT(graph, tarn_town_edit_place(copy, "it", &church, &error);
+         tarn_town_edit_place(copy, "it", &house, &error);
+         tarn_town_edit_delete(copy, "it", &gone, &error));
     for (int seed = 2; seed < 7; seed++) {
         test_set(&graph, "it.seed=%d", seed);
         g_autoptr(TarnResource) after = fetch_sound(graph);
-        const TarnFeature *moved = town_find_feature(after->data, church.id);
+        const TarnFeature *moved = tarn_town_find_feature(after->data, church.id);
         assert_int_equal(count_of(after->data, "church"), 1);
         assert_near(apart_m(middle_of(moved), church.footprint.centre), 0, 0.001);
         assert_near(number_in(moved, "facing_deg"), 90 + atan2(0.6, 0.8) * 180 / G_PI, 0.001);
-        const TarnFeature *swapped = town_find_feature(after->data, house.id);
+        const TarnFeature *swapped = tarn_town_find_feature(after->data, house.id);
         assert_string_equal(kind_of(swapped), "inn");
         assert_near(apart_m(middle_of(swapped), house.footprint.centre), 0, 30);
-        assert_null(town_pick_building(
+        assert_null(tarn_town_pick_building(
             after->data, (double[]){gone.footprint.centre.x, gone.footprint.centre.y, 40},
             (double[]){0, 0, -1}));
         if (seed == 2)
@@ -105,8 +106,8 @@ static void a_ray_picks_the_roof_that_it_meets(void **state)
     g_autoptr(TarnResource) built = test_fetch(graph, "it.buildings");
     TownBuilding church = first_of(graph, built->data, "church");
     Xy at = church.footprint.centre;
-    const TarnFeature *picked =
-        town_pick_building(built->data, (double[]){at.x + 40, at.y, 40}, (double[]){0.8, 0, -0.6});
+    const TarnFeature *picked = tarn_town_pick_building(
+        built->data, (double[]){at.x + 40, at.y, 40}, (double[]){0.8, 0, -0.6});
     assert_string_equal(picked->id, church.id);
 }
 
@@ -256,9 +257,9 @@ static void scribble(TarnGraph *graph, GRand *chance, GError **error)
                      g_rand_double_range(chance, 0, 130));
     }
     if (action <= STREET_ERASE)
-        town_edit_street(graph, "it", (TownStreetAction)action, NULL, line, error);
+        tarn_town_edit_street(graph, "it", (TownStreetAction)action, NULL, line, error);
     else
-        town_edit_area(graph, "it", patterns[g_rand_int_range(chance, 0, 4)], line, error);
+        tarn_town_edit_area(graph, "it", patterns[g_rand_int_range(chance, 0, 4)], line, error);
 }
 
 static void any_scribbles_leave_it_sound(void **state)
@@ -310,14 +311,14 @@ static void a_catalogue_is_shared_through_a_file(void **state)
     test_set(&first, "it.catalogue=" JSON([{"id": "hut", "mesh": "hut.obj"}]));
     assert_int_equal(g_mkdir("shared", 0700), 0);
     g_autofree char *path = g_canonicalize_filename("shared/huts.json", NULL);
-    EDIT(first, town_edit_share_catalogue(copy, "it", path, &error));
+    EDIT(first, tarn_town_edit_share_catalogue(copy, "it", path, &error));
     g_autoptr(TarnGraph) second = town_on(flat, "village", 2);
     test_set(&second, "it.catalogue_file=shared/huts.json");
     g_autoptr(TarnResource) shared = test_fetch(second, "it.buildings");
     assert_true(size_of(shared) > 50);
     assert_int_equal(count_of(shared->data, "hut"), size_of(shared));
 
-    EDIT(second, town_edit_own_catalogue(copy, "it", &error));
+    EDIT(second, tarn_town_edit_own_catalogue(copy, "it", &error));
     assert_int_equal(g_remove(path), 0);
     g_autoptr(TarnResource) own = test_fetch(second, "it.buildings");
     assert_int_equal(count_kept(shared->data, own->data), size_of(shared));

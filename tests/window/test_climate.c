@@ -7,7 +7,7 @@ extern const TarnNodeTool tarn_biome_tool;
 
 static bool is_painted(const BiomeTool *tool, int cell)
 {
-    g_autofree BiomeTable *table = biome_table_read(tarn_graph_find(graph(), "biome"), NULL);
+    g_autofree BiomeTable *table = tarn_biome_table_read(tarn_graph_find(graph(), "biome"), NULL);
     return memcmp(&table->cells[BIOME_FLAT][cell], &tool->brush.cell, sizeof(BiomeCell)) == 0;
 }
 
@@ -27,7 +27,7 @@ static void the_table_is_painted_on_the_terrain_and_on_the_chart(void **state)
     settle();
     static const double place_m[] = {1000, 1000};
     BiomeVariant variant = BIOME_STEEP;
-    int cell = biome_survey_cell_at(tool->survey, place_m, &variant);
+    int cell = tarn_biome_survey_cell_at(tool->survey, place_m, &variant);
     assert_int_equal(variant, BIOME_FLAT);
 
     double pixel[2];
@@ -36,7 +36,7 @@ static void the_table_is_painted_on_the_terrain_and_on_the_chart(void **state)
     drag(point, (Point){point.x + 20, point.y});
     WAIT_FOR(is_painted(tool, cell));
     xdo("key ctrl+z");
-    WAIT_FOR(!biome_is_edited(tarn_graph_find(graph(), "biome")));
+    WAIT_FOR(!tarn_biome_is_edited(tarn_graph_find(graph(), "biome")));
 
     int row = cell / BIOME_SIDE;
     biome_chart_point(tool, cell % BIOME_SIDE + 0.5, row + 0.5, pixel);
@@ -44,7 +44,7 @@ static void the_table_is_painted_on_the_terrain_and_on_the_chart(void **state)
     drag((Point){point.x - 30, point.y}, (Point){point.x + 30, point.y});
     WAIT_FOR(is_painted(tool, cell));
     xdo("key ctrl+z");
-    WAIT_FOR(!biome_is_edited(tarn_graph_find(graph(), "biome")));
+    WAIT_FOR(!tarn_biome_is_edited(tarn_graph_find(graph(), "biome")));
 }
 
 int main(void)

@@ -42,20 +42,22 @@ static void a_building_is_picked_moved_turned_and_deleted(void **state)
             id = g_intern_string(tarn_shapes_feature(buildings(), i)->id);
     TownBuilding before;
     TownBuilding after;
-    assert_true(town_find_building(tarn_graph_find(graph(), "town"), buildings(), id, &before));
+    assert_true(
+        tarn_town_find_building(tarn_graph_find(graph(), "town"), buildings(), id, &before));
     click(point_on_map(before.footprint.centre));
     WAIT_FOR(widget_called(ui->session->window, "Delete it (Delete)"));
     pump(500);
     drag(point_on_map(before.footprint.centre), point_on_map((Xy){1200, 1000}));
     WAIT_FOR(rows_of("edits") == 1 && !tarn_document_in_gesture(ui->session->document));
-    assert_true(town_find_building(tarn_graph_find(graph(), "town"), buildings(), id, &before));
+    assert_true(
+        tarn_town_find_building(tarn_graph_find(graph(), "town"), buildings(), id, &before));
     assert_near(xy_distance(before.footprint.centre, (Xy){1200, 1000}), 0, 3);
 
     xdo("key r");
-    assert_true(town_find_building(tarn_graph_find(graph(), "town"), buildings(), id, &after));
+    assert_true(tarn_town_find_building(tarn_graph_find(graph(), "town"), buildings(), id, &after));
     assert_near(xy_cross(after.footprint.along, before.footprint.along), sin(G_PI / 12), 1e-3);
     click_widget(NULL, "Delete it (Delete)");
-    WAIT_FOR(!town_find_feature(buildings(), id));
+    WAIT_FOR(!tarn_town_find_feature(buildings(), id));
     for (int steps = 3; steps > 0; steps--) {
         assert_int_equal(rows_of("edits"), 1);
         const TarnGraph *edited = graph();
@@ -81,7 +83,7 @@ static void streets_and_areas_are_drawn_and_erased(void **state)
     }
     click_widget(NULL, "Move");
     drag(point_on_map(corners[1]), point_on_map((Xy){1150, 920}));
-    g_autoptr(GArray) grips = town_grips(tarn_graph_find(graph(), "town"));
+    g_autoptr(GArray) grips = tarn_town_grips(tarn_graph_find(graph(), "town"));
     assert_near(xy_distance(g_array_index(grips, TownGrip, 7).at, (Xy){1150, 920}), 0, 2);
     click_widget(NULL, "Erase");
     click(point_on_map((Xy){860, 940}));

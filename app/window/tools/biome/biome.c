@@ -23,8 +23,8 @@ const BiomeSurvey *biome_tool_survey(const BiomeTool *self)
 static void *make_survey(const Errand *errand, GError **error)
 {
     g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(errand->graph, errand->shelf);
-    return biome_survey_new(errand->engine, snapshot, errand->port.node, *errand->options,
-                            errand->known, error);
+    return tarn_biome_survey_new(errand->engine, snapshot, errand->port.node, *errand->options,
+                                 errand->known, error);
 }
 
 static void try_again(void *data)
@@ -43,7 +43,7 @@ static void on_survey(Errand *errand)
     if (errand->interrupted)
         return;
     if (errand->result || errand->error) {
-        g_clear_pointer(&self->survey, biome_survey_free);
+        g_clear_pointer(&self->survey, tarn_biome_survey_free);
         self->survey = g_steal_pointer(&errand->result);
     }
     g_clear_pointer(&self->surveyed_graph, tarn_graph_unref);
@@ -59,7 +59,8 @@ void biome_tool_follow(BiomeTool *self)
     if (!node || !session->evaluator || self->asking || self->retry || self->touch ||
         (self->surveyed_graph == session->graph && self->surveyed_node == node->id))
         return;
-    static const ErrandType surveying = {make_survey, (GDestroyNotify)biome_survey_free, on_survey};
+    static const ErrandType surveying = {make_survey, (GDestroyNotify)tarn_biome_survey_free,
+                                         on_survey};
     self->asking = true;
     tarn_errand_start(&(Errand){&surveying,
                                 session,
@@ -79,7 +80,7 @@ bool biome_tool_begin_stroke(BiomeTool *self)
     const TarnNode *node = tarn_tool_node(&self->tool);
     g_autoptr(GError) error = NULL;
     biome_tool_end_stroke(self);
-    self->before = node ? biome_edits_read(node, &error) : NULL;
+    self->before = node ? tarn_biome_edits_read(node, &error) : NULL;
     if (error)
         tarn_session_notify(self->tool.session, "%s", error->message);
     self->touch = self->before ? g_new0(BiomeTouch, 1) : NULL;
@@ -94,14 +95,14 @@ void biome_tool_put_stroke(BiomeTool *self)
         return;
     TarnEdit edit = tarn_session_edit(self->tool.session,
                                       self->brush.erases ? _("Erase biomes") : _("Paint biomes"));
-    biome_edit_put_stroke(edit.graph, node->id, self->before, &self->brush, self->touch);
+    tarn_biome_edit_put_stroke(edit.graph, node->id, self->before, &self->brush, self->touch);
     tarn_edit_finish(&edit);
 }
 
 void biome_tool_pick(BiomeTool *self, BiomeVariant variant, int cell)
 {
     const TarnNode *node = tarn_tool_node(&self->tool);
-    g_autofree BiomeTable *table = node && cell >= 0 ? biome_table_read(node, NULL) : NULL;
+    g_autofree BiomeTable *table = node && cell >= 0 ? tarn_biome_table_read(node, NULL) : NULL;
     if (!table)
         return;
     self->brush.cell = table->cells[variant][cell];
@@ -131,7 +132,7 @@ static void drag(Tool *tool, const ToolPointer *pointer)
     for (int i = 0; i < dabs; i++) {
         for (int axis = 0; axis < 2; axis++)
             self->pointer_m[axis] = self->last[axis] += way_m[axis] / dabs;
-        biome_touch_ground(self->touch, survey, self->variant, self->last, self->size_m / 2);
+        tarn_biome_touch_ground(self->touch, survey, self->variant, self->last, self->size_m / 2);
     }
     biome_tool_put_stroke(self);
     tarn_tool_redraw(tool);
@@ -148,7 +149,7 @@ static bool press(Tool *tool, const ToolPointer *pointer)
         return false;
     }
     BiomeVariant variant = BIOME_FLAT;
-    int cell = biome_survey_cell_at(survey, pointer->ground, &variant);
+    int cell = tarn_biome_survey_cell_at(survey, pointer->ground, &variant);
     if (self->mode == BIOME_PICK || pointer->modifiers & GDK_CONTROL_MASK) {
         biome_tool_pick(self, variant, cell);
         return true;
@@ -205,7 +206,7 @@ static void clear(Tool *tool)
     BiomeTool *self = (BiomeTool *)tool;
 
     g_clear_handle_id(&self->retry, g_source_remove);
-    g_clear_pointer(&self->survey, biome_survey_free);
+    g_clear_pointer(&self->survey, tarn_biome_survey_free);
     g_clear_pointer(&self->surveyed_graph, tarn_graph_unref);
     biome_tool_end_stroke(self);
     GtkWidget **widgets[] = {&self->chart,    &self->readout, &self->colour, &self->trees,

@@ -79,7 +79,7 @@ static int pointed_cell(const BiomeTool *self, BiomeVariant *variant)
         return biome_cell_index(place[0], place[1]);
     }
     return survey && self->hovered && tarn_pane_pen(self->hovered)->inside
-               ? biome_survey_cell_at(survey, self->pointer_m, variant)
+               ? tarn_biome_survey_cell_at(survey, self->pointer_m, variant)
                : -1;
 }
 
@@ -165,7 +165,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void 
 {
     const BiomeTool *self = data;
     const TarnNode *node = tarn_tool_node(&self->tool);
-    g_autofree BiomeTable *table = node ? biome_table_read(node, NULL) : NULL;
+    g_autofree BiomeTable *table = node ? tarn_biome_table_read(node, NULL) : NULL;
     if (!table || !self->chart)
         return;
     const BiomeSurvey *survey = biome_tool_survey(self);
@@ -199,14 +199,14 @@ static char *describe(const BiomeTool *self, const TarnNode *node)
 {
     BiomeVariant variant = BIOME_FLAT;
     int index = pointed_cell(self, &variant);
-    g_autofree BiomeTable *table = index >= 0 ? biome_table_read(node, NULL) : NULL;
+    g_autofree BiomeTable *table = index >= 0 ? tarn_biome_table_read(node, NULL) : NULL;
     if (!table)
         return g_strdup(_("The terrain has the bright climates."));
     const BiomeCell *cell = &table->cells[variant][index];
     int row = index / BIOME_SIDE;
     return g_strdup_printf(_("%.1f °C, humidity %.2f: %s, %.0f%% trees"),
                            biome_temperature_c(index % BIOME_SIDE + 0.5), (row + 0.5) / BIOME_SIDE,
-                           _(biome_materials[cell->material].label), cell->trees / 2.55);
+                           _(tarn_biome_materials[cell->material].label), cell->trees / 2.55);
 }
 
 void biome_chart_refresh(BiomeTool *self)
@@ -248,8 +248,8 @@ static void on_drag(BiomeTool *self, double right, double down, GtkGestureDrag *
     for (int i = 0; i < dabs; i++) {
         for (int axis = 0; axis < 2; axis++)
             self->last[axis] += way[axis] / dabs;
-        biome_touch_chart(self->touch, self->variant, self->last[0], self->last[1],
-                          self->size_cells / 2);
+        tarn_biome_touch_chart(self->touch, self->variant, self->last[0], self->last[1],
+                               self->size_cells / 2);
     }
     biome_tool_put_stroke(self);
 }

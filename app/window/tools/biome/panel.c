@@ -173,7 +173,7 @@ static void choose_kind(void *data, const char *label)
 {
     BiomeTool *self = data;
     const TarnNode *node = tarn_tool_node(&self->tool);
-    g_autoptr(GArray) kinds = biome_shipped_kinds(node ? tarn_node_choice(node, "table") : 0);
+    g_autoptr(GArray) kinds = tarn_biome_shipped_kinds(node ? tarn_node_choice(node, "table") : 0);
     for (guint i = 0; i < kinds->len; i++)
         if (g_str_equal(g_array_index(kinds, BiomeKind, i).label, label))
             self->brush.cell = g_array_index(kinds, BiomeKind, i).cells[self->variant];
@@ -183,7 +183,7 @@ static void choose_kind(void *data, const char *label)
 static GtkWidget *list_kinds(void *data)
 {
     const TarnNode *node = tarn_tool_node(data);
-    g_autoptr(GArray) kinds = biome_shipped_kinds(node ? tarn_node_choice(node, "table") : 0);
+    g_autoptr(GArray) kinds = tarn_biome_shipped_kinds(node ? tarn_node_choice(node, "table") : 0);
     GtkWidget *menu = tarn_column(0, NULL);
     for (guint i = 0; i < kinds->len; i++) {
         const char *label = g_array_index(kinds, BiomeKind, i).label;
@@ -209,11 +209,11 @@ static void on_action(BiomeTool *self, GtkButton *button)
     int action = number_of(button);
     TarnEdit edit = tarn_session_edit(self->tool.session, _(actions[action].label));
     if (action == ADD_CLIMATE)
-        biome_edit_wire_climate(edit.graph, node->id, &edit.error);
+        tarn_biome_edit_wire_climate(edit.graph, node->id, &edit.error);
     else if (action == ADD_MATERIALS)
-        biome_edit_add_materials(edit.graph, node->id, &edit.error);
+        tarn_biome_edit_add_materials(edit.graph, node->id, &edit.error);
     else
-        biome_edits_write(tarn_graph_change(edit.graph, node->id), NULL);
+        tarn_biome_edits_write(tarn_graph_change(edit.graph, node->id), NULL);
     tarn_edit_finish(&edit);
 }
 
@@ -225,8 +225,8 @@ static void on_graph_changed(BiomeTool *self)
     gtk_widget_set_visible(self->wiring, !tarn_node_link(node, "temperature") ||
                                              !tarn_node_link(node, "humidity"));
     gtk_widget_set_visible(gtk_widget_get_first_child(self->actions),
-                           biome_lacks_materials(self->tool.session->graph, node->id));
-    gtk_widget_set_visible(gtk_widget_get_last_child(self->actions), biome_is_edited(node));
+                           tarn_biome_lacks_materials(self->tool.session->graph, node->id));
+    gtk_widget_set_visible(gtk_widget_get_last_child(self->actions), tarn_biome_is_edited(node));
     biome_chart_refresh(self);
     biome_tool_follow(self);
 }
@@ -269,9 +269,9 @@ static GtkWidget *brush_rows(BiomeTool *self)
         cell_row(self, _("Tree cover"), BIOME_PAINTS_TREES, &self->trees,
                  tarn_slider_new(self->tool.session, &trees_param, on_trees, self)),
         cell_row(self, _("Material"), BIOME_PAINTS_MATERIAL, &self->material,
-                 tarn_drop_down(biome_materials, _("The surface material to paint"))),
+                 tarn_drop_down(tarn_biome_materials, _("The surface material to paint"))),
         cell_row(self, _("Scatter set"), BIOME_PAINTS_SCATTER, &self->scatter,
-                 tarn_drop_down(biome_scatter_sets, _("The scatter set to paint"))),
+                 tarn_drop_down(tarn_biome_scatter_sets, _("The scatter set to paint"))),
         setting_row(self, &strength_param, &self->brush.strength),
         setting_row(self, &cells_param, &self->size_cells),
         setting_row(self, &size_param, &self->size_m), NULL);

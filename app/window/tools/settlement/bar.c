@@ -52,9 +52,9 @@ GtkWidget *town_tool_bar(Tool *tool, const TarnNode *node)
     ToolBar *bar = tarn_bar_new(tool, MODES, on_mode);
     for (int mode = 0; mode < MODES; mode++)
         tarn_bar_add_button(bar, modes[mode].label, _(modes[mode].hint));
-    tarn_append(bar->row, self->classes = new_chooser(town_ranks, _("Class"), &self->class));
+    tarn_append(bar->row, self->classes = new_chooser(tarn_town_ranks, _("Class"), &self->class));
     tarn_append(bar->row,
-                self->patterns = new_chooser(town_patterns, _("Pattern"), &self->pattern));
+                self->patterns = new_chooser(tarn_town_patterns, _("Pattern"), &self->pattern));
     show_mode(self);
     return bar->widget;
 }

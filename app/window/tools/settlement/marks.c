@@ -71,7 +71,7 @@ static void draw_footprints(const Pane *pane, cairo_t *cr, const TarnShapes *bui
 
 static void draw_drawings(const TownTool *self, const Pane *pane, cairo_t *cr)
 {
-    g_autoptr(GArray) grips = town_grips(tarn_tool_node(&self->tool));
+    g_autoptr(GArray) grips = tarn_town_grips(tarn_tool_node(&self->tool));
     g_autoptr(GArray) line = town_line_new();
     for (guint i = 0; i < grips->len; i++) {
         const TownGrip *grip = &g_array_index(grips, TownGrip, i);
@@ -95,7 +95,7 @@ static void draw_pins(const TarnNode *node, const Pane *pane, cairo_t *cr)
 {
     GVariant *edits = tarn_node_value(node, "edits");
     for (size_t i = 0; i < tarn_value_length(edits); i++) {
-        TarnCells row = tarn_cells_at(town_edit_columns, edits, i);
+        TarnCells row = tarn_cells_at(tarn_town_edit_columns, edits, i);
         double at[2];
         double pixel[2];
         if (!tarn_value_as_numbers(tarn_cells_value(row, "position"), at, 2) ||
@@ -110,7 +110,7 @@ static void draw_pins(const TarnNode *node, const Pane *pane, cairo_t *cr)
 static void draw_building(const Pane *pane, cairo_t *cr, const TownBuilding *building)
 {
     Xy corners[4];
-    town_oblong_corners(&building->footprint, corners);
+    tarn_town_oblong_corners(&building->footprint, corners);
     double top_m = building->base_m + building->height_m;
     trace_storey(pane, cr, corners, building->base_m);
     trace_storey(pane, cr, corners, top_m);
@@ -128,7 +128,7 @@ static void draw_building(const Pane *pane, cairo_t *cr, const TownBuilding *bui
 static void draw_picked(const TownTool *self, const Pane *pane, cairo_t *cr)
 {
     const TarnShapes *plots = tarn_tool_shapes(&self->tool, "plots");
-    const TarnFeature *plot = town_find_feature(plots, self->picked);
+    const TarnFeature *plot = tarn_town_find_feature(plots, self->picked);
     TownBuilding building;
     if (self->hold == HOLD_BUILDING || self->hold == HOLD_TURN) {
         draw_building(pane, cr, &self->moved); /* at once, ahead of the evaluator */

@@ -15,7 +15,7 @@ static void choose_kind(void *data, const char *name)
     TownTool *self = data;
     const TownCatalogue *catalogue = catalogue_of(self);
     const TarnShapes *streets = tarn_tool_shapes(&self->tool, "streets");
-    int kind = catalogue ? town_catalogue_find(catalogue, name) : -1;
+    int kind = catalogue ? tarn_town_catalogue_find(catalogue, name) : -1;
     if (kind < 0 || !streets)
         return;
     TownBuilding building;
@@ -23,9 +23,9 @@ static void choose_kind(void *data, const char *name)
     if (!standing)
         building = (TownBuilding){
             .footprint = {self->picked_at, {1, 0}, 0, catalogue->kinds[kind].depth_m}};
-    town_swap_kind(&building, &catalogue->kinds[kind]);
+    tarn_town_swap_kind(&building, &catalogue->kinds[kind]);
     if (!standing)
-        town_face_street(streets, &building.footprint);
+        tarn_town_face_street(streets, &building.footprint);
     town_tool_place(self, standing ? _("Swap a building") : _("Place a building"), &building);
 }
 
@@ -98,7 +98,7 @@ static void share_to(void *data, const char *path)
     if (!tarn_tool_node(&self->tool))
         return;
     TarnEdit edit = tarn_session_edit(self->tool.session, _("Share the catalogue"));
-    town_edit_share_catalogue(edit.graph, self->node, path, &edit.error);
+    tarn_town_edit_share_catalogue(edit.graph, self->node, path, &edit.error);
     tarn_edit_finish(&edit);
 }
 
@@ -111,7 +111,7 @@ static void share(TownTool *self)
 static void unshare_catalogue(TownTool *self)
 {
     TarnEdit edit = tarn_session_edit(self->tool.session, _("Copy the catalogue"));
-    town_edit_own_catalogue(edit.graph, self->node, &edit.error);
+    tarn_town_edit_own_catalogue(edit.graph, self->node, &edit.error);
     tarn_edit_finish(&edit);
 }
 
@@ -152,10 +152,10 @@ void town_tool_refresh(TownTool *self)
         return;
     TownBuilding building = {0};
     bool standing = town_tool_building(self, &building);
-    bool edited = self->picked && town_is_pinned(node, self->picked);
+    bool edited = self->picked && tarn_town_is_pinned(node, self->picked);
     bool shared = *tarn_node_text(node, "catalogue_file");
     const TarnFeature *plot =
-        town_find_feature(tarn_tool_shapes(&self->tool, "plots"), self->picked);
+        tarn_town_find_feature(tarn_tool_shapes(&self->tool, "plots"), self->picked);
     const char *use = plot ? tarn_object_text(plot->attributes, "use") : NULL;
     const char *why = plot ? tarn_object_text(plot->attributes, "why") : NULL;
     if (edited)

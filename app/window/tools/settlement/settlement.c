@@ -27,7 +27,8 @@ static void init(Tool *tool)
     TownTool *self = (TownTool *)tool;
     self->sketch = town_line_new();
     self->class = RANK_STREET;
-    self->pattern = (guint)tarn_param_choice_index(&(TarnParam){.choices = town_patterns}, "grid");
+    self->pattern =
+        (guint)tarn_param_choice_index(&(TarnParam){.choices = tarn_town_patterns}, "grid");
     tarn_session_listen(tool->session, "selection-changed", town_tool_follow, self);
 }
 
@@ -40,8 +41,9 @@ static void clear(Tool *tool)
 
 bool town_tool_building(const TownTool *self, TownBuilding *building)
 {
-    return town_find_building(tarn_tool_node(&self->tool),
-                              tarn_tool_shapes(&self->tool, "buildings"), self->picked, building);
+    return tarn_town_find_building(tarn_tool_node(&self->tool),
+                                   tarn_tool_shapes(&self->tool, "buildings"), self->picked,
+                                   building);
 }
 
 void town_tool_pick(TownTool *self, const char *id)
@@ -54,7 +56,7 @@ void town_tool_pick(TownTool *self, const char *id)
 void town_tool_place(TownTool *self, const char *label, TownBuilding *building)
 {
     TarnEdit edit = tarn_session_edit(self->tool.session, label);
-    town_edit_place(edit.graph, self->node, building, &edit.error);
+    tarn_town_edit_place(edit.graph, self->node, building, &edit.error);
     if (tarn_edit_finish(&edit))
         town_tool_pick(self, building->id);
 }
@@ -74,16 +76,16 @@ void town_tool_delete(TownTool *self)
     if (!town_tool_building(self, &building))
         return;
     TarnEdit edit = tarn_session_edit(self->tool.session, _("Delete a building"));
-    town_edit_delete(edit.graph, self->node, &building, &edit.error);
+    tarn_town_edit_delete(edit.graph, self->node, &building, &edit.error);
     tarn_edit_finish(&edit);
 }
 
 void town_tool_toggle_pin(TownTool *self)
 {
     TownBuilding building;
-    if (town_is_pinned(tarn_tool_node(&self->tool), self->picked)) {
+    if (tarn_town_is_pinned(tarn_tool_node(&self->tool), self->picked)) {
         TarnEdit edit = tarn_session_edit(self->tool.session, _("Release a building"));
-        town_edit_remove_row(edit.graph, self->node, "edits", self->picked, &edit.error);
+        tarn_town_edit_remove_row(edit.graph, self->node, "edits", self->picked, &edit.error);
         tarn_edit_finish(&edit);
     } else if (town_tool_building(self, &building)) {
         town_tool_place(self, _("Pin a building"), &building);
@@ -120,7 +122,7 @@ static const TarnFeature *building_under(const TownTool *self, const ToolPointer
     const TarnShapes *buildings = tarn_tool_shapes(&self->tool, "buildings");
     double ray[3];
     find_ray(pointer, ray);
-    return buildings ? town_pick_building(buildings, pointer->ground, ray) : NULL;
+    return buildings ? tarn_town_pick_building(buildings, pointer->ground, ray) : NULL;
 }
 
 static bool street_under(const TownTool *self, const ToolPointer *pointer, Xy *place)
@@ -137,7 +139,7 @@ static bool street_under(const TownTool *self, const ToolPointer *pointer, Xy *p
 
 static bool grip_under(TownTool *self, const ToolPointer *pointer)
 {
-    g_autoptr(GArray) grips = town_grips(tarn_tool_node(&self->tool));
+    g_autoptr(GArray) grips = tarn_town_grips(tarn_tool_node(&self->tool));
     for (guint i = 0; i < grips->len; i++)
         if (is_over(pointer, g_array_index(grips, TownGrip, i).at)) {
             self->grip = g_array_index(grips, TownGrip, i);
@@ -153,7 +155,7 @@ static TownHold take_hold(TownTool *self, const ToolPointer *pointer)
         double ray[3];
         find_ray(pointer, ray);
         self->moved = self->held;
-        if (town_ray_meets_m(&self->held, pointer->ground, ray) >= 0)
+        if (tarn_town_ray_meets_m(&self->held, pointer->ground, ray) >= 0)
             return HOLD_BUILDING;
         return is_over(pointer, town_turn_grip(&self->held)) ? HOLD_TURN : HOLD_NOTHING;
     }
@@ -186,7 +188,7 @@ static void drag_building(TownTool *self, const ToolPointer *pointer)
     } else {
         footprint->centre = xy_step(footprint->centre, xy_sub(self->pointer, self->grabbed), 1);
         if (streets && !(pointer->modifiers & GDK_SHIFT_MASK))
-            town_face_street(streets, footprint);
+            tarn_town_face_street(streets, footprint);
     }
     town_tool_place(self, self->hold == HOLD_TURN ? _("Turn a building") : _("Move a building"),
                     &self->moved);
@@ -205,7 +207,7 @@ static void drag(Tool *tool, const ToolPointer *pointer)
     } else if (self->hold == HOLD_GRIP) {
         self->grip.at = self->pointer;
         TarnEdit edit = tarn_session_edit(tool->session, _("Move a point"));
-        town_edit_move_grip(edit.graph, self->node, &self->grip, &edit.error);
+        tarn_town_edit_move_grip(edit.graph, self->node, &self->grip, &edit.error);
         tarn_edit_finish(&edit);
     }
     tarn_tool_redraw(tool);
@@ -216,8 +218,9 @@ static void edit_street(TownTool *self, const char *label, TownStreetAction acti
 {
     g_autoptr(GArray) line = g_array_append_vals(town_line_new(), points, count);
     TarnEdit edit = tarn_session_edit(self->tool.session, label);
-    town_edit_street(edit.graph, self->node, action,
-                     action == STREET_DRAW ? town_ranks[self->class].key : NULL, line, &edit.error);
+    tarn_town_edit_street(edit.graph, self->node, action,
+                          action == STREET_DRAW ? tarn_town_ranks[self->class].key : NULL, line,
+                          &edit.error);
     tarn_edit_finish(&edit);
 }
 
@@ -244,8 +247,9 @@ static void finish_sketch(TownTool *self)
         bool district = self->mode == MODE_DISTRICT;
         TarnEdit edit = tarn_session_edit(self->tool.session, district ? _("Draw a district")
                                                                        : _("Draw a keep-out area"));
-        town_edit_area(edit.graph, self->node, district ? town_patterns[self->pattern].key : NULL,
-                       self->sketch, &edit.error);
+        tarn_town_edit_area(edit.graph, self->node,
+                            district ? tarn_town_patterns[self->pattern].key : NULL, self->sketch,
+                            &edit.error);
         tarn_edit_finish(&edit);
     } else if (self->sketch->len > 1) {
         edit_street(self, _("Draw a street"), STREET_DRAW, town_points(self->sketch),
@@ -259,7 +263,8 @@ static void erase(TownTool *self, const ToolPointer *pointer)
     Xy place;
     if (grip_under(self, pointer)) {
         TarnEdit edit = tarn_session_edit(self->tool.session, _("Erase a drawing"));
-        town_edit_remove_row(edit.graph, self->node, self->grip.table, self->grip.row, &edit.error);
+        tarn_town_edit_remove_row(edit.graph, self->node, self->grip.table, self->grip.row,
+                                  &edit.error);
         tarn_edit_finish(&edit);
     } else if (street_under(self, pointer, &place)) {
         edit_street(self, _("Erase a street"), STREET_ERASE, &place, 1);
@@ -277,7 +282,7 @@ static bool click(Tool *tool, const ToolPointer *pointer)
     if (self->mode == MODE_BUILDINGS) {
         const TarnShapes *plots = tarn_tool_shapes(tool, "plots");
         const TarnFeature *picked = building_under(self, pointer);
-        picked = picked || !plots ? picked : town_pick_plot(plots, place);
+        picked = picked || !plots ? picked : tarn_town_pick_plot(plots, place);
         self->picked_at = place;
         town_tool_pick(self, picked ? picked->id : self->picked ? NULL : "");
     } else if (self->mode == MODE_ERASE) {
