@@ -1,6 +1,6 @@
 // Shared, so that the terrain and what stands on it are lit alike.
 
-uniform sampler2D light, canopy;
+uniform sampler2D paint, light, canopy;
 uniform vec2 canopy_m; // the radius of a usual tree, or 0; and how far off the last is drawn
 
 // Samples lie on the world's edges, and texels' centres half a texel inside.
@@ -41,6 +41,16 @@ vec3 daylight(vec3 normal, vec2 lit)
     vec3 bounce = 0.10 * sunlight() * max(sun.z, 0.0) * (1.15 - lit.y);
     return sunlight() * max(dot(normal, sun), 0.0) * lit.x +
            skylight() * lit.y * (0.55 + 0.45 * lit.y) + bounce;
+}
+
+const vec3 CLAY_COLOUR = vec3(0.36, 0.33, 0.30), SAND_COLOUR = vec3(0.42, 0.36, 0.24);
+
+// The sea's bed, level and in the sun, as it is drawn on both sides of the world's edge.
+vec3 bed_at_edge(vec2 place)
+{
+    vec4 painted = has.x > 0.0 ? textureLod(paint, place, 2.0) : vec4(0.0);
+    return (look == CLAY ? CLAY_COLOUR : mix(SAND_COLOUR, linear(painted.rgb), painted.a)) *
+           daylight(vec3(0.0, 0.0, 1.0), vec2(1.0));
 }
 
 #ifdef SHADOWED

@@ -1,4 +1,4 @@
-uniform sampler2D surface, fine_surface, paint, fine_paint, current;
+uniform sampler2D surface, fine_surface, fine_paint, current;
 uniform float contour_m;
 in vec3 point;
 in float wall;
@@ -31,7 +31,7 @@ vec3 automatic_colour(float z, float slope, float hollow, float sky, vec4 patche
     float beach = has_sea() ? smoothstep(0.007 * relief + 1.0, 0.0, z - sea_level_m) *
                                   smoothstep(0.7, 0.3, slope)
                             : 0.0;
-    return mix(colour, vec3(0.42, 0.36, 0.24), beach);
+    return mix(colour, SAND_COLOUR, beach);
 }
 
 float contour(float z, float interval, float width)
@@ -84,7 +84,7 @@ void main()
 
     vec4 painted = has.x > 0.0 && (look != CLAY || has.x > 1.0) ? LOOK_UP(paint, fine_paint, place)
                                                                 : vec4(0.0);
-    vec3 colour = look == CLAY ? vec3(0.36, 0.33, 0.30) : vec3(0.50, 0.48, 0.42);
+    vec3 colour = look == CLAY ? CLAY_COLOUR : vec3(0.50, 0.48, 0.42);
     if ((look == NATURAL || look == COLOUR) && painted.a < 1.0) {
         vec4 specks = texture(grain, NEXT * point.xy / (0.9 * span_m()));
         colour = automatic_colour(z, length(shape.xy), clamp(shape.z, -0.4, 0.4), lit.y,
@@ -126,10 +126,11 @@ void main()
     colour += shine * lit.x * sunlight();
 
     float depth_m = has_sea() ? sea_level_m - z : 0.0;
-    if (depth_m > 0.0) { // it deepens toward the open sea round the world
-        vec2 inland = min(place, 1.0 - place);
-        depth_m /= clamp(20.0 * min(inland.x, inland.y), 1e-3, 1.0);
-    }
+    vec2 inland = min(place, 1.0 - place);
+    float edge = chart ? 0.0 : smoothstep(0.02, 0.0, min(inland.x, inland.y));
+    edge *= clamp(depth_m, 0.0, 1.0);
+    for (int once = 0; once < int(ceil(edge)); once++)
+        colour = mix(colour, bed_at_edge(place), edge);
     vec2 velocity = has.w > 0.0 ? (look_up(current, place).xy - 128.0 / 255.0) * 8.0 : vec2(0.0);
     if (has.z > 0.0) // fresh water is murkier than the sea, or a stream would not show
         depth_m = max(depth_m, 14.0 * sqrt(max(water_depth_m(place), 0.0)) - 2.0);

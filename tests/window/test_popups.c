@@ -48,7 +48,7 @@ static void a_window_closes_with_a_tooltip_pending_in_a_menu(void **state)
 {
     driver_open(nodes);
     click_widget(NULL, "3D, map or both");
-    GtkWidget *menu = NULL;
+    static GtkWidget *menu;
     g_set_weak_pointer(
         &menu, GTK_WIDGET(gtk_menu_button_get_popover(GTK_MENU_BUTTON(ui->viewport->show_button))));
     move_to(point_in(menu, 0.5, 0.5));
