@@ -70,7 +70,7 @@ fuzzer = executable(
 alias_target('fuzzer', fuzzer, modules)
 
 # scripts/sanitize compiles these itself. This tells the linter how.
-static_library('sanitizer-notes', 'sanitizers/address.c', 'sanitizers/drivers.c', 'sanitizers/thread.c', dependencies: gio, build_by_default: false)
+static_library('sanitizer-notes', 'sanitizers/address.c', 'sanitizers/drivers.c', 'sanitizers/thread.c', 'sanitizers/toolkit.c', dependencies: gio, build_by_default: false)
 
 window_suites = [
   'builds',

@@ -1,4 +1,5 @@
 /* Linked into everything that scripts/sanitize builds for the address sanitizer. */
+#include "toolkit.h"
 #include "wrap.h"
 
 #include <sanitizer/lsan_interface.h>
@@ -32,9 +33,12 @@ __attribute__((constructor)) static void note_start(void)
 
 void on_allocated(const void *memory, size_t size) __asm__("__sanitizer_malloc_hook");
 
+/* GTK 4.8 loses small blocks in its file chooser (names that it sorts, rows in view, mounts that it
+ * looks up, a missing D-Bus), in its list of recent files and in its X11 events. */
 void on_allocated(const void *memory, size_t size)
 {
-    if (!started)
+    enum { MOST_LOST_BYTES = 64 };
+    if (!started || (size <= MOST_LOST_BYTES && toolkit_acts_alone()))
         __lsan_ignore_object(memory);
 }
 

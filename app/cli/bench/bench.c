@@ -86,6 +86,24 @@ static int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static bool run_once(Bench *bench, const BenchCase *it, GError **error)
+{
+    if (it->kind == BENCH_EDIT || it->kind == BENCH_PICTURE)
+        edit(bench, it);
+    return it->kind >= BENCH_PICTURE && !it->run ? draw(bench, it, error)
+                                                 : evaluate(bench, it, error);
+}
+
+/* A view that moves draws without a pause, so the clocks and the renderer's pace have settled. */
+static bool settle_frames(Bench *bench, const BenchCase *it, GError **error)
+{
+    enum { SETTLING_MS = 1500 };
+    bool done = run_once(bench, it, error);
+    for (double start_ms = tarn_now_ms(); done && tarn_now_ms() - start_ms < SETTLING_MS;)
+        done = run_once(bench, it, error);
+    return done;
+}
+
 /* The first run, which compiles the kernels, does not count. Returns a negative number on failure.
  */
 static double measure(Bench *bench, const BenchCase *it, GError **error)
@@ -95,15 +113,14 @@ static double measure(Bench *bench, const BenchCase *it, GError **error)
     double total_ms = 0;
     size_t runs = 0;
     size_t most = once ? 0 : MOST_RUNS;
+    if (it->kind == BENCH_FRAME && !once && !settle_frames(bench, it, error))
+        return -1;
     for (; runs <= most && (runs < 2 || total_ms < (runs <= LEAST_RUNS ? 8000 : 2000)); runs++) {
         if (it->kind == BENCH_COLD)
             tarn_engine_clear_cache(bench->engine);
         uint64_t bytes = tarn_engine_bytes_moved(bench->engine);
         double start_ms = tarn_now_ms();
-        if (it->kind == BENCH_EDIT || it->kind == BENCH_PICTURE)
-            edit(bench, it);
-        if (it->kind >= BENCH_PICTURE && !it->run ? !draw(bench, it, error)
-                                                  : !evaluate(bench, it, error))
+        if (!run_once(bench, it, error))
             return -1;
         times[runs] = it->planes ? bench->device_ms : tarn_now_ms() - start_ms;
         total_ms += runs ? times[runs] : 0;
