@@ -134,3 +134,13 @@ TarnResource *tarn_loading_path(TarnLoading *loading, const char *path, TarnKey 
         put_up(loading->shelf, key, resource, packed);
     return resource;
 }
+
+TarnResource *tarn_loading_recall(TarnLoading *loading, TarnKey key)
+{
+    return take_down(loading->shelf, tarn_key_add_text(key, loading->node->type_key));
+}
+
+void tarn_loading_keep(TarnLoading *loading, TarnKey key, TarnResource *resource)
+{
+    put_up(loading->shelf, tarn_key_add_text(key, loading->node->type_key), resource, NULL);
+}

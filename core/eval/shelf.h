@@ -26,3 +26,7 @@ TarnResource *tarn_loading_file(TarnLoading *loading, const char *param, TarnKey
 /* Likewise for a path that stands elsewhere, such as in a table's cell. */
 TarnResource *tarn_loading_path(TarnLoading *loading, const char *path, TarnKey options,
                                 TarnDecode decode, GError **error);
+
+/* For what a node works out from its parameters alone. Recalling gives a reference, or NULL. */
+TarnResource *tarn_loading_recall(TarnLoading *loading, TarnKey key);
+void tarn_loading_keep(TarnLoading *loading, TarnKey key, TarnResource *resource);

@@ -1,7 +1,7 @@
 /* A packed Hilbert R-tree (Kamel and Faloutsos 1993). */
 #include "core/geometry/box_index.h"
 
-enum { FAN = 8, MOST_LEVELS = 12 };
+enum { FAN = 8, MOST_LEVELS = 12, MOST_SCANS = 8 };
 
 struct TarnBoxIndex {
     TarnBox *boxes; /* the leaves, then each level above them */
@@ -9,8 +9,9 @@ struct TarnBoxIndex {
     size_t starts[MOST_LEVELS + 1];
     int levels;
 
-    /* Until it is first asked. */
+    /* Until it is worth building. */
     GOnce built;
+    int scans;
     TarnBoxOf box_of;
     const void *data;
     guint count;
@@ -89,6 +90,7 @@ static void *build(void *data)
 {
     TarnBoxIndex *index = data;
     guint count = index->count;
+    g_atomic_int_set(&index->scans, MOST_SCANS);
     TarnBox all = TARN_NO_BOX;
     for (guint i = 0; i < count; i++)
         all = tarn_box_union(all, index->box_of(index->data, i));
@@ -162,8 +164,24 @@ static void find_below(const TarnBoxIndex *index, int level, size_t parent, Tarn
     }
 }
 
+/* A drag asks each new list only a few times, and building costs as much as dozens of scans. */
+static bool scan_instead(const TarnBoxIndex *index, TarnBox box, GArray *found)
+{
+    int *scans = &((TarnBoxIndex *)index)->scans;
+    if (g_atomic_int_get(scans) >= MOST_SCANS)
+        return false;
+    g_atomic_int_inc(scans);
+    g_array_set_size(found, 0);
+    for (guint i = 0; i < index->count; i++)
+        if (tarn_box_touches(index->box_of(index->data, i), box))
+            g_array_append_val(found, i);
+    return true;
+}
+
 void tarn_box_index_find(const TarnBoxIndex *index, TarnBox box, GArray *found)
 {
+    if (scan_instead(index, box, found))
+        return;
     index = ready(index);
     find_below(index, index->levels - 1, 0, box, g_array_set_size(found, 0));
     g_array_sort(found, compare_numbers);

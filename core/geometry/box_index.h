@@ -40,7 +40,7 @@ TarnRect tarn_rect_of_box(const TarnWorld *world, TarnGrid grid, TarnBox box);
 typedef struct TarnBoxIndex TarnBoxIndex;
 
 TarnBoxIndex *tarn_box_index_new(const TarnBox *boxes, guint count);
-/* One that is built when it is first asked, on any thread. data must outlive it. */
+/* One that is built once it has been asked a few times, on any thread. data must outlive it. */
 typedef TarnBox (*TarnBoxOf)(const void *data, guint number);
 TarnBoxIndex *tarn_box_index_new_lazy(TarnBoxOf box_of, const void *data, guint count);
 

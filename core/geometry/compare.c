@@ -68,6 +68,13 @@ static guint name_of(const TarnShapes *shapes, guint index)
     return id ? g_str_hash(id) : 0;
 }
 
+static bool same_name(const TarnShapes *old, guint before, const TarnShapes *now, guint after)
+{
+    return old->type == TARN_DATA_POINTS ? name_of(old, before) == name_of(now, after)
+                                         : !g_strcmp0(tarn_shapes_feature(old, before)->id,
+                                                      tarn_shapes_feature(now, after)->id);
+}
+
 /* Each plus one. */
 static GHashTable *places_by_name(const TarnShapes *shapes, guint count)
 {
@@ -90,7 +97,7 @@ bool tarn_shapes_compare(const void *before, const void *after, GArray *boxes)
     guint next = 0;
     for (guint i = 0; i < count; i++) {
         guint match = next;
-        if (match < old_count && name_of(old, match) != name_of(now, i)) {
+        if (match < old_count && !same_name(old, match, now, i)) {
             old_places = old_places ? old_places : places_by_name(old, old_count);
             match = GPOINTER_TO_UINT(
                         g_hash_table_lookup(old_places, GUINT_TO_POINTER(name_of(now, i)))) -

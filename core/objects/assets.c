@@ -342,10 +342,9 @@ void assets_free(void *data)
     g_free(self);
 }
 
-double tarn_assets_subscribe(const TarnAssets *assets, const TarnKind *kind, const char *name,
-                             GArray *behaviours)
+void tarn_assets_subscribe(const TarnAssets *assets, const TarnKind *kind, TarnUse use,
+                           const char *name, GArray *behaviours)
 {
-    TarnUse use = tarn_use_of_attributes(kind->attributes);
     const TarnAsset *asset = tarn_assets_find(assets, &use);
     bool foreign = !asset;
     for (guint i = 0; !asset && kind->name && i < assets->nodes->len; i++)
@@ -363,7 +362,6 @@ double tarn_assets_subscribe(const TarnAssets *assets, const TarnKind *kind, con
         if (fit_to_mesh(&each, own))
             g_array_append_val(behaviours, each);
     }
-    return use.falloff_m;
 }
 
 static int compare_names(const void *a, const void *b)

@@ -40,10 +40,10 @@ const TarnAssets *tarn_assets_of(const TarnResource *loaded);
 /* NULL for a file or a prefab that no node of the loaded graph uses. */
 const TarnAsset *tarn_assets_find(const TarnAssets *assets, const TarnUse *use);
 
-/* Appends the behaviours with this interned name that a kind of point has. Returns the falloff that
- * its objects add, which does not grow with them. */
-double tarn_assets_subscribe(const TarnAssets *assets, const TarnKind *kind, const char *name,
-                             GArray *behaviours);
+/* Appends the behaviours with this interned name that a kind of point has. use is the one that its
+ * attributes give. */
+void tarn_assets_subscribe(const TarnAssets *assets, const TarnKind *kind, TarnUse use,
+                           const char *name, GArray *behaviours);
 
 GPtrArray *tarn_assets_behaviour_names(const TarnAssets *assets); /* interned and sorted */
 

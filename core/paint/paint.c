@@ -306,12 +306,22 @@ static TarnRect differing_cells(const Comparison *self, TileName name)
         return tile;
     int low[] = {TARN_TILE_CELLS, TARN_TILE_CELLS};
     int end[] = {0, 0};
-    for (int i = 0; i < (int)floats_of_tile(self->after); i++) {
-        int at[] = {i % TARN_TILE_CELLS, i / TARN_TILE_CELLS % TARN_TILE_CELLS};
-        for (int axis = 0; axis < 2 && before[i] != after[i]; axis++) {
-            low[axis] = MIN(low[axis], at[axis]);
-            end[axis] = MAX(end[axis], at[axis] + 1);
-        }
+    for (size_t start = 0; start < floats_of_tile(self->after); start += TARN_TILE_CELLS) {
+        const float *was = before + start;
+        const float *is = after + start;
+        if (memcmp((const char *)was, (const char *)is, TARN_TILE_CELLS * sizeof *is) == 0)
+            continue;
+        int first = 0;
+        int last = TARN_TILE_CELLS - 1;
+        while (first < last && was[first] == is[first])
+            first++;
+        while (last > first && was[last] == is[last])
+            last--;
+        int row = (int)(start / TARN_TILE_CELLS % TARN_TILE_CELLS);
+        low[0] = MIN(low[0], first);
+        end[0] = MAX(end[0], last + 1);
+        low[1] = MIN(low[1], row);
+        end[1] = MAX(end[1], row + 1);
     }
     return (TarnRect){tile.x + low[0], tile.y + low[1], end[0] - low[0], end[1] - low[1]};
 }

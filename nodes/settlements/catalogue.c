@@ -173,14 +173,19 @@ static TarnResource *decode(const char *path, TarnLoading *loading, GError **err
 }
 
 /* A file's meshes are found from its own folder. */
-static bool load_mesh(TarnLoading *loading, TarnResource *resource, TownKind *kind,
-                      const char *path, GError **error)
+static TarnResource *find_mesh(TarnLoading *loading, const char *path, GError **error)
 {
     const char *file = tarn_node_text(loading->node, "catalogue_file");
     g_autofree char *folder = g_path_get_dirname(file);
     g_autofree char *whole =
         *file && !g_path_is_absolute(path) ? g_build_filename(folder, path, NULL) : g_strdup(path);
-    kind->mesh = tarn_loading_mesh(loading, whole, error);
+    return tarn_loading_mesh(loading, whole, error);
+}
+
+static bool load_mesh(TarnLoading *loading, TarnResource *resource, TownKind *kind,
+                      const char *path, GError **error)
+{
+    kind->mesh = find_mesh(loading, path, error);
     if (!kind->mesh) {
         g_prefix_error(error, _("The kind %s: "), kind->name);
         return false;
@@ -213,6 +218,19 @@ static bool read_kinds(TarnLoading *loading, TarnResource *resource, GError **er
     return any || tarn_fail(error, _("The catalogue has no kind for the preset %s."), preset);
 }
 
+static bool has_current_meshes(TarnLoading *loading, const TownCatalogue *catalogue)
+{
+    for (int i = 0; i < catalogue->kind_count; i++) {
+        if (!catalogue->kinds[i].mesh)
+            continue;
+        TarnCells row = tarn_cells_at(town_kind_columns, catalogue->kind_rows, (size_t)i);
+        g_autoptr(TarnResource) mesh = find_mesh(loading, tarn_cells_text(row, "mesh"), NULL);
+        if (mesh != catalogue->kinds[i].mesh)
+            return false;
+    }
+    return true;
+}
+
 TarnResource *town_catalogue_load(TarnLoading *loading, GError **error)
 {
     const TarnNode *node = loading->node;
@@ -225,25 +243,26 @@ TarnResource *town_catalogue_load(TarnLoading *loading, GError **error)
     GVariant *tables[2];
     for (int i = 0; i < 2; i++) {
         const char *key = i ? "rules" : "catalogue";
-        tables[i] =
-            g_variant_ref(file ? tarn_object_get(file->data, key) : tarn_node_value(node, key));
-        g_autofree char *json = tarn_json_print(tables[i]);
-        digest = tarn_key_add_text(digest, json);
+        tables[i] = file ? tarn_object_get(file->data, key) : tarn_node_value(node, key);
+        TarnKey own = tarn_value_digest(tables[i]);
+        digest = tarn_key_add(digest, &own, sizeof own);
     }
+    g_autoptr(TarnResource) known = tarn_loading_recall(loading, digest);
+    if (known && has_current_meshes(loading, known->data))
+        return g_steal_pointer(&known);
     size_t kinds = tarn_value_length(tables[0]);
     size_t rules = tarn_value_length(tables[1]);
     TownCatalogue *catalogue = g_new(TownCatalogue, 1);
-    *catalogue = (TownCatalogue){g_new0(TownKind, kinds),
-                                 g_new0(TownRule, rules),
-                                 (int)kinds,
-                                 (int)rules,
-                                 tables[0],
-                                 tables[1]};
+    *catalogue =
+        (TownCatalogue){g_new0(TownKind, kinds),  g_new0(TownRule, rules), (int)kinds, (int)rules,
+                        g_variant_ref(tables[0]), g_variant_ref(tables[1])};
     g_autoptr(TarnResource) resource = tarn_resource_new(
         digest, catalogue, kinds * sizeof(TownKind) + rules * sizeof(TownRule), free_catalogue);
     bool valid = read_kinds(loading, resource, error);
     for (int i = 0; valid && i < catalogue->rule_count; i++)
         valid = read_rule(resource, i, error);
+    if (valid)
+        tarn_loading_keep(loading, digest, resource);
     return valid ? g_steal_pointer(&resource) : NULL;
 }
 

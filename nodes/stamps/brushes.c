@@ -1,8 +1,6 @@
 /* What a layer draws, and where two versions of that differ. */
 #include "nodes/stamps/stamps.h"
 
-#include <string.h>
-
 static void clear_brush(void *data)
 {
     g_clear_pointer(&((StampBrush *)data)->behaviour.source, tarn_resource_unref);
@@ -63,62 +61,95 @@ static void add_brush(TarnRun *run, Stamps *stamps, StampKit *kit, const TarnBeh
     kit->count++;
 }
 
-static void add_kits(TarnRun *run, Stamps *stamps, const TarnShapes *points)
+/* What is kept beside the points, since dozens of layers ask about the same ones. */
+typedef struct {
+    TarnResource *points; /* that the members point into */
+    TarnUse *uses;        /* by kind */
+    guint *counts;        /* likewise */
+    StampMember *members; /* whose kits are their kinds */
+} Roll;
+
+static void free_roll(void *data)
 {
-    const char *name = g_intern_string(tarn_node_text(run->node, "behaviour"));
-    g_autoptr(GArray) behaviours = g_array_new(FALSE, FALSE, sizeof(TarnBehaviour));
-    for (guint i = 0; i < points->kinds->len; i++) {
-        StampKit kit = {stamps->brushes->len};
-        double falloff_m =
-            tarn_assets_subscribe(tarn_assets_of(run->resource), tarn_shapes_kind(points, i), name,
-                                  g_array_set_size(behaviours, 0));
-        for (guint k = 0; k < behaviours->len; k++)
-            add_brush(run, stamps, &kit, &g_array_index(behaviours, TarnBehaviour, k), falloff_m);
-        g_array_append_val(stamps->kits, kit);
-    }
+    Roll *roll = data;
+    tarn_resource_unref(roll->points);
+    g_free(roll->uses);
+    g_free(roll->counts);
+    g_free(roll->members);
+    g_free(roll);
 }
 
-/* Each kind's count, and then each instance's kind, are kept beside the points. Dozens of layers
- * ask about the same points, and most want few of them. */
-static TarnResource *list_kinds(TarnRun *run, int input)
+static StampMember member_of(const TarnInstance *instance)
 {
-    TarnKey digest = tarn_key_add_text(tarn_run_input_key(run, input), "kinds");
+    const float *scale = instance->scale;
+    return (StampMember){instance,
+                         tarn_key_add((TarnKey){0}, instance, offsetof(TarnInstance, tint)).low,
+                         {(float)instance->at[0], (float)instance->at[1]},
+                         MAX(MAX(fabsf(scale[0]), fabsf(scale[1])), fabsf(scale[2])),
+                         instance->kind};
+}
+
+static TarnResource *call_roll(TarnRun *run, int input)
+{
+    TarnKey digest = tarn_key_add_text(tarn_run_input_key(run, input), "roll");
     TarnResource *known = tarn_run_recall(run, digest);
     if (known)
         return known;
     const TarnShapes *points = tarn_run_shapes(run, input);
-    size_t count = points->kinds->len + points->instances->len;
-    guint *numbers = g_new0(guint, count + 1);
-    for (guint i = 0; i < points->instances->len; i++) {
-        guint kind = tarn_shapes_instance(points, i)->kind;
-        numbers[kind]++;
-        numbers[points->kinds->len + i] = kind;
+    guint kinds = points->kinds->len;
+    guint count = points->instances->len;
+    Roll roll = {tarn_resource_ref(run->inputs[input].product), g_new(TarnUse, kinds),
+                 g_new0(guint, kinds), g_new(StampMember, count)};
+    for (guint i = 0; i < kinds; i++)
+        roll.uses[i] = tarn_use_of_attributes(tarn_shapes_kind(points, i)->attributes);
+    for (guint i = 0; i < count; i++) {
+        roll.members[i] = member_of(tarn_shapes_instance(points, i));
+        roll.counts[roll.members[i].kit]++;
     }
-    known = tarn_resource_new(digest, numbers, count * sizeof *numbers, g_free);
+    known = tarn_resource_new(digest, g_memdup2(&roll, sizeof roll),
+                              count * (sizeof(StampMember) + sizeof(TarnInstance)), free_roll);
     tarn_run_remember(run, known);
     return known;
 }
 
+static void add_kits(TarnRun *run, Stamps *stamps, const Roll *roll)
+{
+    const TarnShapes *points = roll->points->data;
+    const char *name = g_intern_string(tarn_node_text(run->node, "behaviour"));
+    g_autoptr(GArray) behaviours = g_array_new(FALSE, FALSE, sizeof(TarnBehaviour));
+    for (guint i = 0; i < points->kinds->len; i++) {
+        StampKit kit = {stamps->brushes->len};
+        tarn_assets_subscribe(tarn_assets_of(run->resource), tarn_shapes_kind(points, i),
+                              roll->uses[i], name, g_array_set_size(behaviours, 0));
+        for (guint k = 0; k < behaviours->len; k++)
+            add_brush(run, stamps, &kit, &g_array_index(behaviours, TarnBehaviour, k),
+                      roll->uses[i].falloff_m);
+        g_array_append_val(stamps->kits, kit);
+    }
+}
+
 static void add_points(TarnRun *run, Stamps *stamps, int input)
 {
-    const TarnShapes *points = tarn_run_shapes(run, input);
     guint first = stamps->kits->len;
-    guint kinds = points->kinds->len;
+    guint kinds = tarn_run_shapes(run, input)->kinds->len;
     if (!kinds)
         return;
-    add_kits(run, stamps, points);
+    g_autoptr(TarnResource) called = call_roll(run, input);
+    const Roll *roll = called->data;
+    add_kits(run, stamps, roll);
     const StampKit *kits = &g_array_index(stamps->kits, StampKit, first);
-    g_autoptr(TarnResource) listed = list_kinds(run, input);
-    const guint *numbers = listed->data;
     guint count = stamps->count;
     for (guint i = 0; i < kinds; i++)
-        count += kits[i].count ? numbers[i] : 0;
-    g_ptr_array_add(stamps->points, tarn_resource_ref(run->inputs[input].product));
+        count += kits[i].count ? roll->counts[i] : 0;
+    g_ptr_array_add(stamps->points, tarn_resource_ref(roll->points));
     stamps->members = g_renew(StampMember, stamps->members, count + 1);
-    for (guint i = 0; stamps->count < count; i++)
-        if (kits[numbers[kinds + i]].count)
-            stamps->members[stamps->count++] =
-                (StampMember){tarn_shapes_instance(points, i), first + numbers[kinds + i]};
+    StampMember *next = stamps->members + stamps->count;
+    for (const StampMember *member = roll->members; next < stamps->members + count; member++)
+        if (kits[member->kit].count) {
+            *next = *member;
+            next++->kit += first;
+        }
+    stamps->count = count;
 }
 
 static const StampKit *kit_of(const Stamps *stamps, guint index)
@@ -154,14 +185,14 @@ static bool compare(const void *before, const void *after, GArray *boxes)
     guint a = 0;
     guint b = 0;
     while (a < old->count && b < now->count) {
-        const TarnInstance *was = stamp_member_in_turn(old, a).instance;
-        const TarnInstance *is = stamp_member_in_turn(now, b).instance;
-        if (memcmp(was, is, offsetof(TarnInstance, tint)) == 0 &&
+        if (old->members[a].placement == now->members[b].placement &&
             tarn_key_equal(&kit_of(old, a)->digest, &kit_of(now, b)->digest)) {
             a++;
             b++;
             continue;
         }
+        const TarnInstance *was = old->members[a].instance;
+        const TarnInstance *is = now->members[b].instance;
         if (was->id != is->id && !old_ids) {
             old_ids = ids_from(old, a);
             new_ids = ids_from(now, b);
@@ -194,8 +225,8 @@ void stamp_gather_brushes(TarnRun *run)
         return;
     }
     /* It keeps its instances alive, so they count. */
-    size_t bytes = stamps->count * sizeof(TarnInstance) + stamps->kits->len * sizeof(StampKit) +
-                   stamps->brushes->len * sizeof(StampBrush);
+    size_t bytes = stamps->count * (sizeof(StampMember) + sizeof(TarnInstance)) +
+                   stamps->kits->len * sizeof(StampKit) + stamps->brushes->len * sizeof(StampBrush);
     TarnResource *product = tarn_run_yield(run, 0, stamps, bytes, free_stamps);
     product->compare = compare;
     bool offered = false;

@@ -3,6 +3,7 @@
  * the result does not depend on where the passes part. */
 #include "nodes/stamps/stamps.h"
 
+#include <float.h>
 #include <string.h>
 
 enum {
@@ -167,15 +168,15 @@ static void add(Batch *batch, Brush brush, const StampSource *source)
     batch->work += (double)tarn_rect_count(bins) * sqrt(rounds);
 }
 
-static void add_instance(Batch *batch, const Stamps *stamps, StampMember member, TarnBox wanted)
+static void add_instance(Batch *batch, const Stamps *stamps, const StampMember *member,
+                         TarnBox wanted)
 {
-    const TarnInstance *instance = member.instance;
-    const StampKit *kit = &g_array_index(stamps->kits, StampKit, member.kit);
-    const float *scale = instance->scale;
-    double reach_m =
-        kit->radius_m * MAX(MAX(fabsf(scale[0]), fabsf(scale[1])), fabsf(scale[2])) + kit->margin_m;
-    if (!tarn_box_touches(tarn_box_around(instance->at[0], instance->at[1], reach_m), wanted))
+    const StampKit *kit = &g_array_index(stamps->kits, StampKit, member->kit);
+    double rounding_m = FLT_EPSILON * (fabsf(member->at[0]) + fabsf(member->at[1]));
+    double reach_m = kit->radius_m * member->scale + kit->margin_m + rounding_m;
+    if (!tarn_box_touches(tarn_box_around(member->at[0], member->at[1], reach_m), wanted))
         return;
+    const TarnInstance *instance = member->instance;
     Affine object = affine_of_instance(instance);
     for (guint i = kit->first; i < kit->first + kit->count; i++) {
         const StampBrush *from = &g_array_index(stamps->brushes, StampBrush, i);
@@ -205,6 +206,6 @@ void stamp_rasterise(TarnRun *run)
     TarnBox wanted =
         tarn_box_of_rect(run->world, run->grid, tarn_rect_grow(run->rect, 1, 1, run->grid));
     for (guint i = 0; i < stamps->count; i++)
-        add_instance(&batch, stamps, stamp_member_in_turn(stamps, i), wanted);
+        add_instance(&batch, stamps, &stamps->members[i], wanted);
     draw(&batch);
 }

@@ -33,8 +33,11 @@ typedef struct {
     TarnKey digest;
 } StampKit;
 
+/* A layer's instances lie far apart in memory, so this repeats what walks over all of them need. */
 typedef struct {
     const TarnInstance *instance;
+    uint64_t placement; /* a hash of its place, turn and scale */
+    float at[2], scale; /* the largest of the three */
     guint kit;
 } StampMember;
 
@@ -44,13 +47,6 @@ typedef struct {
     StampMember *members; /* in the order of drawing */
     guint count;
 } Stamps;
-
-/* A layer's instances lie far apart in memory, so a walk asks for them well in advance. */
-static inline StampMember stamp_member_in_turn(const Stamps *stamps, guint index)
-{
-    __builtin_prefetch(stamps->members[MIN(index + 16, stamps->count - 1)].instance);
-    return stamps->members[index];
-}
 
 void stamp_gather_brushes(TarnRun *run); /* from every input's points */
 
