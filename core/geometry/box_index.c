@@ -86,14 +86,20 @@ static int compare_numbers(const void *a, const void *b)
     return (*(const guint *)a > *(const guint *)b) - (*(const guint *)a < *(const guint *)b);
 }
 
+static TarnBox scan_bounds(const TarnBoxIndex *index)
+{
+    TarnBox all = TARN_NO_BOX;
+    for (guint i = 0; i < index->count; i++)
+        all = tarn_box_union(all, index->box_of(index->data, i));
+    return all;
+}
+
 static void *build(void *data)
 {
     TarnBoxIndex *index = data;
     guint count = index->count;
     g_atomic_int_set(&index->scans, MOST_SCANS);
-    TarnBox all = TARN_NO_BOX;
-    for (guint i = 0; i < count; i++)
-        all = tarn_box_union(all, index->box_of(index->data, i));
+    TarnBox all = scan_bounds(index);
     g_autofree uint64_t *order = g_new(uint64_t, (size_t)count + 1);
     for (guint i = 0; i < count; i++)
         order[i] = hilbert_place(index->box_of(index->data, i), all) << 32 | i;
@@ -144,8 +150,17 @@ void tarn_box_index_free(TarnBoxIndex *index)
     g_free(index);
 }
 
+/* A drag asks each new list only a few times, and building costs as much as dozens of scans. */
+static bool takes_a_scan(const TarnBoxIndex *index)
+{
+    int *scans = &((TarnBoxIndex *)index)->scans;
+    return g_atomic_int_get(scans) < MOST_SCANS && g_atomic_int_add(scans, 1) < MOST_SCANS;
+}
+
 TarnBox tarn_box_index_bounds(const TarnBoxIndex *index)
 {
+    if (takes_a_scan(index))
+        return scan_bounds(index);
     index = ready(index);
     return index->boxes[index->starts[index->levels - 1]];
 }
@@ -164,25 +179,16 @@ static void find_below(const TarnBoxIndex *index, int level, size_t parent, Tarn
     }
 }
 
-/* A drag asks each new list only a few times, and building costs as much as dozens of scans. */
-static bool scan_instead(const TarnBoxIndex *index, TarnBox box, GArray *found)
-{
-    int *scans = &((TarnBoxIndex *)index)->scans;
-    if (g_atomic_int_get(scans) >= MOST_SCANS)
-        return false;
-    g_atomic_int_inc(scans);
-    g_array_set_size(found, 0);
-    for (guint i = 0; i < index->count; i++)
-        if (tarn_box_touches(index->box_of(index->data, i), box))
-            g_array_append_val(found, i);
-    return true;
-}
-
 void tarn_box_index_find(const TarnBoxIndex *index, TarnBox box, GArray *found)
 {
-    if (scan_instead(index, box, found))
+    g_array_set_size(found, 0);
+    if (takes_a_scan(index)) {
+        for (guint i = 0; i < index->count; i++)
+            if (tarn_box_touches(index->box_of(index->data, i), box))
+                g_array_append_val(found, i);
         return;
+    }
     index = ready(index);
-    find_below(index, index->levels - 1, 0, box, g_array_set_size(found, 0));
+    find_below(index, index->levels - 1, 0, box, found);
     g_array_sort(found, compare_numbers);
 }

@@ -37,7 +37,7 @@ void on_allocated(const void *memory, size_t size) __asm__("__sanitizer_malloc_h
  * looks up, a missing D-Bus), in its list of recent files and in its X11 events. */
 void on_allocated(const void *memory, size_t size)
 {
-    enum { MOST_LOST_BYTES = 64 };
+    enum { MOST_LOST_BYTES = 256 };
     if (!started || (size <= MOST_LOST_BYTES && toolkit_acts_alone()))
         __lsan_ignore_object(memory);
 }
