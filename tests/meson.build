@@ -39,7 +39,12 @@ foreach name : suites
 endforeach
 
 support = declare_dependency(
-  link_with: static_library('test-support', 'support.c', dependencies: [nodes, cmocka], build_by_default: false),
+  link_with: static_library(
+    'test-support',
+    files('support/fields.c', 'support/files.c', 'support/graphs.c', 'support/nodes.c', 'support/programs.c', 'support/suite.c'),
+    dependencies: [nodes, cmocka],
+    build_by_default: false,
+  ),
   dependencies: [engine, cmocka],
   link_args: cc.get_supported_link_arguments('-fuse-ld=gold'), # it takes a third of the time
 )

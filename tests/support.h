@@ -16,6 +16,7 @@
 /* Call first. Makes Vulkan validation errors and GLib's warnings fatal, and moves the working
  * directory and the user's folders into a temporary one. */
 void test_init(void);
+void test_nodes_register(void); /* it calls this */
 
 /* The suite's own engine. Without a Vulkan device the suite fails. */
 TarnEngine *test_engine(void);
@@ -41,6 +42,9 @@ G_GNUC_NORETURN void test_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 TarnGraph *test_graph(double east_m, double north_m, const char *nodes_format, ...)
     G_GNUC_PRINTF(3, 4);
 
+/* Replaces *graph by the draft, which it takes and seals. */
+void test_replace(TarnGraph **graph, TarnGraph *draft);
+
 /* Replaces *graph by a copy with "NODE.PARAM=VALUE" applied. */
 void test_set(TarnGraph **graph, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -61,10 +65,19 @@ typedef struct {
 
 /* port is NODE[.PORT]. */
 TestField *test_evaluate(const TarnGraph *graph, const char *port, int width, int height);
+TestField *test_request(const TarnGraph *graph, const char *port, TarnGrid grid,
+                        TarnRequest request);
 TestField *test_try_evaluate(TarnEngine *engine, const TarnGraph *graph, const char *port,
                              TarnGrid grid, TarnRequest request, GError **error);
 void test_field_free(TestField *field);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestField, test_field_free)
+
+/* Bit for bit, against an evaluation with nothing cached. These clear the cache. */
+void test_assert_fresh(const TarnGraph *graph, const char *port, const TestField *field);
+void test_assert_same_in_tiles(const TarnGraph *graph, const char *port, TarnGrid grid, int tile);
+
+/* That it cannot be evaluated, and the message has these words. */
+void test_assert_fault(const TarnGraph *graph, const char *port, TarnGrid grid, const char *words);
 
 static inline size_t test_count(const TestField *field)
 {
@@ -82,6 +95,7 @@ double test_at_m(const TestField *field, double x, double y);
 typedef struct {
     double least, most, mean, deviation;
     double volume; /* over the world, where a sample on its edge stands for half a cell */
+    double rms;    /* about zero. Unlike the deviation, it sees an even offset. */
 } TestSummary;
 
 TestSummary test_summary(const TestField *field);
@@ -92,6 +106,7 @@ bool test_identical(const TestField *a, const TestField *b);
 /* A vector port's product, whose data is TarnShapes. */
 TarnResource *test_fetch(const TarnGraph *graph, const char *port);
 TarnResource *test_try_fetch(const TarnGraph *graph, const char *port, GError **error);
+void test_assert_fetch_fault(const TarnGraph *graph, const char *port, const char *words);
 
 /* Returns a number for the nodes {"type": "_paths", "params": {"which": number}}, "_areas" and
  * "_points", which give these shapes. It takes them. */

@@ -16,8 +16,7 @@ static void change(TarnGraph **graph, const char *key, GVariant *value)
     TarnGraph *copy = tarn_graph_copy(*graph);
     tarn_edit_set_param(copy, "it", key, value, &error);
     assert_no_error(error);
-    tarn_graph_unref(*graph);
-    *graph = tarn_graph_seal(copy);
+    test_replace(graph, copy);
 }
 
 static void write_heightmap(const char *path, int salt)

@@ -66,8 +66,7 @@ static void each_biome_replaces_the_colour_and_keeps_the_land(void **state)
         g_autoptr(TarnGraph) biome = tarn_project_read(paths->pdata[i], NULL);
         TarnGraph *dressed = tarn_graph_copy(graph);
         tarn_layers_apply_stacks(dressed, biome);
-        tarn_graph_unref(graph);
-        graph = tarn_graph_seal(dressed);
+        test_replace(&graph, dressed);
         int colours = 0;
         for (int k = 0; k < tarn_graph_count(graph); k++)
             colours += tarn_node_is_raster(tarn_graph_at(graph, k), TARN_RASTER_COLOUR);

@@ -2,10 +2,9 @@
  * libpng, which has no part in writing it. */
 #pragma once
 
-#include "tests/core/files.h"
+#include "tests/support/files.h"
 
 #include "core/build/build.h"
-#include "core/io/raster.h"
 
 #include <png.h>
 #include <string.h>
@@ -132,12 +131,4 @@ static inline Image *read_raw(const char *path)
     for (size_t i = 0; i < side * side; i++)
         image->values[i] = bytes[2 * i] | bytes[2 * i + 1] << 8;
     return image;
-}
-
-static inline TarnRaster *read_floats(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    TarnRaster *raster = tarn_raster_read(path, NULL, &error);
-    assert_no_error(error);
-    return raster;
 }

@@ -1,9 +1,8 @@
-/* Running programs, and comparing the folders that builds leave. */
+/* A project to build, and comparing the folders that builds leave. */
 #pragma once
 
 #include "tests/builds/builds.h"
-
-#include <gio/gio.h>
+#include "tests/support/programs.h"
 
 /* With a global stage, a halo, materials and a colour. */
 static inline void write_farm_project(const char *path)
@@ -18,39 +17,6 @@ static inline void write_farm_project(const char *path)
         {"id": "rock", "type": "output", "inputs": {"in": "steep"}, "params": {"role": "material"}},
         {"id": "red", "type": "colour", "inputs": {"mask": "steep"}},
         {"id": "colour", "type": "output", "inputs": {"in": "red"}, "params": {"role": "colour"}}]}));
-}
-
-/* The word tarn-cli stands for the program under test. */
-static inline GSubprocess *start(const char *command, GSubprocessFlags flags)
-{
-    g_auto(GStrv) words = NULL;
-    g_autoptr(GError) error = NULL;
-    assert_true(g_shell_parse_argv(command, NULL, &words, NULL));
-    if (g_str_equal(words[0], "tarn-cli")) {
-        g_free(words[0]);
-        words[0] = g_strdup(g_getenv("TARN_CLI"));
-    }
-    GSubprocess *process = g_subprocess_newv((const char *const *)words, flags, &error);
-    assert_no_error(error);
-    return process;
-}
-
-/* Returns what it printed, to either stream, until the next call. */
-G_GNUC_PRINTF(2, 3) static inline const char *run(int expected, const char *format, ...)
-{
-    static char *printed;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *command = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autoptr(GSubprocess) process =
-        start(command, G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
-    g_clear_pointer(&printed, g_free);
-    assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &printed, NULL, NULL));
-    if (expected >= 0 &&
-        (!g_subprocess_get_if_exited(process) || g_subprocess_get_exit_status(process) != expected))
-        test_fail("%s did not exit with %d:\n%s", command, expected, printed);
-    return printed;
 }
 
 static inline GPtrArray *shown_names(const char *folder)

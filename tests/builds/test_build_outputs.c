@@ -158,7 +158,7 @@ static void test_the_control_map_holds_the_two_strongest(void **state)
     g_autoptr(GVariant) pairs = build(graph, "pairs", JSON("size": 64, "most_materials": 2));
     g_autoptr(GPtrArray) images = read_weights("pairs");
     g_autoptr(Image) holes = read_png("pairs/cave.png");
-    g_autoptr(TarnRaster) map = read_floats("control/control.exr");
+    g_autoptr(TarnRaster) map = read_raster("control/control.exr");
     for (int i = 0; i < 64 * 64; i++) {
         uint32_t word = 0;
         memcpy(&word, &map->planes[0][i], sizeof word);

@@ -124,7 +124,7 @@ static void test_terrain3d(void **state)
     g_autoptr(TarnGraph) graph = terrain(side_m);
     g_autoptr(GVariant) manifest = build(graph, "t3d", JSON("target": "terrain3d", "size": 64));
     double spacing_m = number_at(manifest, "terrain3d.vertex_spacing");
-    g_autoptr(TarnRaster) floats = read_floats("t3d/h.exr");
+    g_autoptr(TarnRaster) floats = read_raster("t3d/h.exr");
     g_autoptr(GBytes) file = contents_of("t3d/h.exr");
     static const char green_floats[] = {'G', 0, 2, 0, 0, 0}; /* in the list of channels */
     assert_non_null(memmem(g_bytes_get_data(file, NULL), 200, green_floats, sizeof green_floats));
@@ -156,7 +156,7 @@ static void test_geotiff_tiles_lie_in_their_places(void **state)
         build(tarn_graph_seal(graph), "geo",
               JSON("size": 41, "heights": "tiff", "tiles_east": 2, "tiles_north": 2));
     assert_string_equal(text_at(manifest, "height.files.1"), "h_x1_y0.tif");
-    g_autoptr(TarnRaster) tile = read_floats("geo/h_x1_y0.tif");
+    g_autoptr(TarnRaster) tile = read_raster("geo/h_x1_y0.tif");
     assert_near(tile->georeference.origin[0], 501000, 1e-6);
     assert_near(tile->georeference.origin[1], 5101000, 1e-6);
     assert_true_floats(tile, 1000, side_m, 50);

@@ -10,17 +10,17 @@ static void test_shards_in_any_order_equal_one_run(void **state)
     static const char *const settings[] = {
         "--normals usual", "--target gltf --tiles 3x2 --size 100 --lods 2 --heights exr"};
     for (int i = 0; i < 2; i++) {
-        run(0, "tarn-cli build p.tarn.json -o whole%d %s", i, settings[i]);
+        test_run(0, "tarn-cli build p.tarn.json -o whole%d %s", i, settings[i]);
         g_autofree char *whole = g_strdup_printf("whole%d", i);
         g_autofree char *folder = g_strdup_printf("shared%d", i);
         for (int shard = 0; shard < 3; shard++) {
             assert_int_equal(count_shown(folder), 0);
-            run(0, "tarn-cli build p.tarn.json -o %s %s --shard %d/3", folder, settings[i],
-                (shard + 2) % 3);
+            test_run(0, "tarn-cli build p.tarn.json -o %s %s --shard %d/3", folder, settings[i],
+                     (shard + 2) % 3);
         }
         assert_same_build(folder, whole);
     }
-    run(0, "tarn-cli build p.tarn.json -o shared0 %s --shard 1/3", settings[0]);
+    test_run(0, "tarn-cli build p.tarn.json -o shared0 %s --shard 1/3", settings[0]);
     assert_same_build("shared0", "whole0");
 }
 
@@ -28,15 +28,15 @@ static void test_shards_at_once_equal_one_run(void **state)
 {
     enum { SHARDS = 4 };
     static const char settings[] = "--target unity --tiles 2x2 --range keep";
-    run(0, "tarn-cli build p.tarn.json -o alone %s", settings);
-    run(0, "tarn-cli build p.tarn.json -o together %s --prepare", settings);
+    test_run(0, "tarn-cli build p.tarn.json -o alone %s", settings);
+    test_run(0, "tarn-cli build p.tarn.json -o together %s --prepare", settings);
     assert_true(count_entries("together/.tarn-scratch/.cache") > 0);
     GSubprocess *shards[SHARDS];
     for (int i = 0; i < SHARDS; i++) {
         g_autofree char *command =
             g_strdup_printf("tarn-cli build p.tarn.json -o together %s --shard %d/%d --memory %d",
                             settings, i, SHARDS, 32 << i);
-        shards[i] = start(command, G_SUBPROCESS_FLAGS_NONE);
+        shards[i] = test_start(command, G_SUBPROCESS_FLAGS_NONE);
     }
     for (int i = 0; i < SHARDS; i++) {
         assert_true(g_subprocess_wait_check(shards[i], NULL, NULL));
@@ -163,11 +163,11 @@ static void test_a_repeated_build_rewrites_only_what_changed(void **state)
 
 static void test_another_target_s_files_go_only_if_they_would_mislead(void **state)
 {
-    run(0, "tarn-cli build p.tarn.json -o mixed --size 33 --tiles 2x2");
-    run(0, "tarn-cli build p.tarn.json -o mixed --size 64 --target unreal");
-    run(0, "tarn-cli build p.tarn.json -o unmixed --size 64 --target unreal");
+    test_run(0, "tarn-cli build p.tarn.json -o mixed --size 33 --tiles 2x2");
+    test_run(0, "tarn-cli build p.tarn.json -o mixed --size 64 --target unreal");
+    test_run(0, "tarn-cli build p.tarn.json -o unmixed --size 64 --target unreal");
     assert_same_build("mixed", "unmixed");
-    run(0, "tarn-cli build p.tarn.json -o mixed --size 33 --target unity");
+    test_run(0, "tarn-cli build p.tarn.json -o mixed --size 33 --target unity");
     assert_true(g_file_test("mixed/height.png", G_FILE_TEST_EXISTS));
 }
 
@@ -181,13 +181,13 @@ static void test_another_program_s_work_is_not_taken_over(void **state)
     assert_true(g_file_set_contents_full("copy", bytes->str, (gssize)bytes->len, 0, 0777, NULL));
     assert_true(
         g_file_set_contents_full("other", bytes->str, (gssize)bytes->len + 1, 0, 0777, NULL));
-    run(0, "tarn-cli %s --shard 0/2", job);
+    test_run(0, "tarn-cli %s --shard 0/2", job);
     int cached = (int)count_entries("kept");
     assert_true(cached > 0);
-    run(0, "./other %s --shard 1/2", job);
+    test_run(0, "./other %s --shard 1/2", job);
     assert_int_equal(count_shown("two"), 0);
     assert_int_equal(count_entries("kept"), 2 * cached);
-    run(0, "./copy %s --shard 1/2", job);
+    test_run(0, "./copy %s --shard 1/2", job);
     assert_true(g_file_test("two/manifest.json", G_FILE_TEST_EXISTS));
     assert_int_equal(count_entries("kept"), 2 * cached);
 }
@@ -198,7 +198,7 @@ static void test_links_and_permissions_outlast_a_build(void **state)
     test_write_file("elsewhere.png", "earlier");
     g_chmod("elsewhere.png", 0640);
     assert_int_equal(symlink("../elsewhere.png", "linked/height.png"), 0);
-    run(0, "tarn-cli build p.tarn.json -o linked --size 17");
+    test_run(0, "tarn-cli build p.tarn.json -o linked --size 17");
     assert_true(g_file_test("linked/height.png", G_FILE_TEST_IS_SYMLINK));
     g_autoptr(Image) heights = read_png("elsewhere.png");
     GStatBuf status;
@@ -214,14 +214,14 @@ static void test_a_stored_profile_is_a_start(void **state)
     tarn_edit_set_param(graph, id, "target", g_variant_new_string("unity"), NULL);
     g_mkdir("game", 0777);
     assert_true(tarn_project_write(tarn_graph_seal(graph), "game/p.tarn", NULL));
-    run(0, "tarn-cli build game/p.tarn --profile 'My game' --size 33 --range -100,900");
+    test_run(0, "tarn-cli build game/p.tarn --profile 'My game' --size 33 --range -100,900");
     g_autoptr(GVariant) manifest = tarn_manifest_read("game/Assets/land/manifest.json");
     assert_near(number_at(manifest, "unity.resolution"), 33, 0);
     assert_near(number_at(manifest, "unity.position_y"), -100, 0);
-    test_assert_contains(run(1, "tarn-cli build game/p.tarn --profile Other"),
+    test_assert_contains(test_run(1, "tarn-cli build game/p.tarn --profile Other"),
                          "There are: My game");
-    test_assert_contains(run(0, "tarn-cli build game/p.tarn --size 65537 --tiles 8x8 --estimate"),
-                         "258 files");
+    test_assert_contains(
+        test_run(0, "tarn-cli build game/p.tarn --size 65537 --tiles 8x8 --estimate"), "258 files");
 }
 
 static void test_wrong_options_are_wrong_usage(void **state)
@@ -230,10 +230,11 @@ static void test_wrong_options_are_wrong_usage(void **state)
                                           "--tiles 0x2", "--range 5,1",    "--region 1,2,3",
                                           "--lods 99",   "--heights jpeg", "--backdrop 65"};
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
-        test_assert_contains(run(2, "tarn-cli build p.tarn.json -o never %s", options[i]), "--");
-    test_assert_contains(run(2, "tarn-cli submit p.tarn.json -o never"), "--shards");
-    test_assert_contains(run(1, "tarn-cli submit p.tarn.json -o never --shards 2 --target unreal"),
-                         "127");
+        test_assert_contains(test_run(2, "tarn-cli build p.tarn.json -o never %s", options[i]),
+                             "--");
+    test_assert_contains(test_run(2, "tarn-cli submit p.tarn.json -o never"), "--shards");
+    test_assert_contains(
+        test_run(1, "tarn-cli submit p.tarn.json -o never --shards 2 --target unreal"), "127");
     assert_false(g_file_test("never", G_FILE_TEST_EXISTS));
 }
 

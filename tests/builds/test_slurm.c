@@ -84,15 +84,15 @@ static void start_slurm(void)
         skip();
     configure(host);
     GSubprocessFlags quiet = G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE;
-    daemons[0] = start("slurmctld -D", quiet);
-    daemons[1] = start("slurmd -D -N node", quiet);
-    WAIT_FOR(g_str_has_prefix(run(-1, "sinfo --noheader --format=%%T"), "idle"));
+    daemons[0] = test_start("slurmctld -D", quiet);
+    daemons[1] = test_start("slurmd -D -N node", quiet);
+    WAIT_FOR(g_str_has_prefix(test_run(-1, "sinfo --noheader --format=%%T"), "idle"));
 }
 
 static int stop_slurm(void **state)
 {
     if (daemons[1])
-        run(-1, "scancel --partition=all");
+        test_run(-1, "scancel --partition=all");
     for (int i = 2; i-- > 0;)
         if (daemons[i]) {
             g_subprocess_send_signal(daemons[i], SIGTERM);
@@ -105,9 +105,10 @@ static int stop_slurm(void **state)
 /* The process of one of the array's jobs, once it has become tarn-cli; else 0. */
 static pid_t find_worker(long array, int shard)
 {
-    long job = strtol(run(0, "squeue --noheader --array --format=%%A --jobs=%ld_%d", array, shard),
-                      NULL, 10);
-    g_auto(GStrv) lines = g_strsplit(run(-1, "scontrol listpids %ld", job), "\n", -1);
+    long job =
+        strtol(test_run(0, "squeue --noheader --array --format=%%A --jobs=%ld_%d", array, shard),
+               NULL, 10);
+    g_auto(GStrv) lines = g_strsplit(test_run(-1, "scontrol listpids %ld", job), "\n", -1);
     for (char **line = lines; *line; line++) {
         long pid = strtol(*line, NULL, 10);
         g_autofree char *path = g_strdup_printf("/proc/%ld/comm", pid);
@@ -134,7 +135,7 @@ static void kill_shard_at_work(long array)
 {
     int lock = open("farm's out/.tarn-scratch/.lock", O_RDWR | O_CLOEXEC);
     assert_int_equal(flock(lock, LOCK_EX), 0);
-    run(0, "scontrol release %ld", array);
+    test_run(0, "scontrol release %ld", array);
     WAIT_FOR(g_file_test("farm's out/.tarn-farm/shard-1.log", G_FILE_TEST_EXISTS));
     pid_t victim = 0;
     WAIT_FOR((victim = find_worker(array, 1)));
@@ -149,22 +150,22 @@ static void test_a_killed_shard_is_run_again(void **state)
     static const char settings[] = "--target unity --size 385 --tiles 3x3 --set land.seed=5";
     start_slurm();
     write_farm_project("p.tarn.json");
-    const char *jobs = run(
+    const char *jobs = test_run(
         0, "tarn-cli submit p.tarn.json -o \"farm's out\" --shards %d %s --tile 16 --sbatch=--hold",
         SHARDS, settings);
     long prepare = strtol(strstr(jobs, "prepare ") + strlen("prepare "), NULL, 10);
     long array = strtol(strstr(jobs, "shards ") + strlen("shards "), NULL, 10);
-    run(0, "scontrol release %ld", prepare);
-    WAIT_FOR(!*run(0, "squeue --noheader --name=tarn-prepare"));
+    test_run(0, "scontrol release %ld", prepare);
+    WAIT_FOR(!*test_run(0, "squeue --noheader --name=tarn-prepare"));
     assert_true(count_entries("farm's out/.tarn-scratch/.cache") > 0);
 
     kill_shard_at_work(array);
-    WAIT_FOR(!*run(0, "squeue --noheader"));
+    WAIT_FOR(!*test_run(0, "squeue --noheader"));
     assert_int_equal(count_shown("farm's out"), 0);
 
-    run(0, "sbatch --array=1 \"farm's out/.tarn-farm/shard.sh\"");
-    WAIT_FOR(!*run(0, "squeue --noheader"));
-    run(0, "tarn-cli build p.tarn.json -o whole %s", settings);
+    test_run(0, "sbatch --array=1 \"farm's out/.tarn-farm/shard.sh\"");
+    WAIT_FOR(!*test_run(0, "squeue --noheader"));
+    test_run(0, "tarn-cli build p.tarn.json -o whole %s", settings);
     assert_same_build("farm's out", "whole");
 }
 

@@ -197,11 +197,7 @@ static void a_coarse_map_agrees_with_the_averaged_fine_one(void **state)
 static void coarse_tiles_equal_the_whole(void **state)
 {
     g_autoptr(TarnGraph) graph = mountains();
-    g_autoptr(TestField) whole = test_evaluate(graph, "it", 50, 37);
-    tarn_engine_clear_cache(test_engine());
-    g_autoptr(TestField) tiled = test_try_evaluate(test_engine(), graph, "it", (TarnGrid){50, 37},
-                                                   (TarnRequest){.tile = 17}, NULL);
-    assert_true(test_identical(whole, tiled));
+    test_assert_same_in_tiles(graph, "it", (TarnGrid){50, 37}, 17);
 }
 
 static TarnGraph *painted(const TarnGraph *graph, const BiomeBrush *brush, const BiomeTouch *touch)
@@ -311,10 +307,7 @@ static void damaged_paint_is_named(void **state)
     g_autoptr(GHashTable) changes = tarn_blob_changes_new();
     tarn_blob_changes_put(changes, "biomes/flat/2_3", tarn_bytes_compress("short", 5));
     tarn_node_put_blobs(tarn_graph_change(graph, "it"), changes);
-    g_autoptr(GError) error = NULL;
-    assert_null(test_try_evaluate(test_engine(), tarn_graph_seal(graph), "it", (TarnGrid){9, 9},
-                                  (TarnRequest){0}, &error));
-    test_assert_contains(error->message, "biomes/flat/2_3");
+    test_assert_fault(tarn_graph_seal(graph), "it", (TarnGrid){9, 9}, "biomes/flat/2_3");
 }
 
 static void material_outputs_get_the_tables_shares(void **state)

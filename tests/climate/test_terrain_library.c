@@ -143,10 +143,7 @@ static void even_one_patch_does_not_repeat(void **state)
 static void assert_refused(const char *patches, const char *words)
 {
     g_autoptr(TarnGraph) graph = library(patches);
-    g_autoptr(GError) error = NULL;
-    assert_null(
-        test_try_evaluate(test_engine(), graph, "it", (TarnGrid){9, 9}, (TarnRequest){0}, &error));
-    test_assert_contains(error->message, words);
+    test_assert_fault(graph, "it", (TarnGrid){9, 9}, words);
 }
 
 static void bad_patches_are_named(void **state)

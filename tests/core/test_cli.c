@@ -1,8 +1,7 @@
 /* The command line, as a script sees it: exit codes, messages and files. */
-#include "tests/core/files.h"
+#include "tests/files/models.h"
 
 #include "core/document/project.h"
-#include "core/io/raster.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -86,66 +85,12 @@ static void write_start_of(const char *path, const char *whole, double share)
                                     (gssize)((double)g_bytes_get_size(bytes) * share), NULL));
 }
 
-static TarnRaster *read_raster(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    TarnRaster *raster = tarn_raster_read(path, NULL, &error);
-    assert_no_error(error);
-    return raster;
-}
-
 static GVariant *parse(const char *text, gssize length)
 {
     g_autoptr(GError) error = NULL;
     GVariant *json = tarn_json_parse(text, length, &error);
     assert_no_error(error);
     return json;
-}
-
-static double sample(const TarnRaster *raster, int column, int row)
-{
-    return raster->planes[0][row * raster->grid.width + column];
-}
-
-static void assert_same_samples(const TarnRaster *a, const TarnRaster *b)
-{
-    assert_true(tarn_grid_equal(a->grid, b->grid));
-    assert_memory_equal(a->planes[0], b->planes[0], tarn_grid_count(a->grid) * sizeof(float));
-}
-
-/* Elevation models, made by GDAL's own tools. */
-
-enum { COLUMNS = 41, ROWS = 31 };
-typedef enum { PLAIN, WITH_GAP, SOUTH_FIRST } Variety;
-
-static double model_height(int column, int row)
-{
-    return 1500 + 7 * column - 11 * row + round(320 * sin(column * 0.3) * cos(row * 0.2)) / 8;
-}
-
-static bool is_gap(int column, int row)
-{
-    return column >= 10 && column < 13 && row >= 5 && row < 8;
-}
-
-static void make_model(const char *path, Variety variety, const char *options)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text,
-                    "ncols %d\nnrows %d\nxllcorner 400000\nyllcorner 3800000\ncellsize 30\n"
-                    "NODATA_value -500\n",
-                    COLUMNS, ROWS);
-    for (int row = 0; row < ROWS; row++)
-        for (int column = 0; column < COLUMNS; column++)
-            g_string_append_printf(
-                text, "%.3f%c",
-                variety == WITH_GAP && is_gap(column, row)
-                    ? -500
-                    : model_height(column, variety == SOUTH_FIRST ? ROWS - 1 - row : row),
-                column == COLUMNS - 1 ? '\n' : ' ');
-    test_write_file("model.asc", text->str);
-    g_autofree char *command = g_strdup_printf("gdal_translate -q %s model.asc %s", options, path);
-    spawn(0, command);
 }
 
 static int make_fixtures(void **state)
@@ -438,121 +383,6 @@ static void test_bench_reports_every_case(void **state)
     }
 }
 
-static char *place_of(const char *path)
-{
-    g_autofree char *command = g_strconcat("gdalinfo -json ", path, NULL);
-    spawn(0, command);
-    g_autoptr(GVariant) info = parse(printed, -1);
-    g_autofree char *transform = tarn_json_print(tarn_object_get(info, "geoTransform"));
-    return g_strconcat(transform,
-                       tarn_object_text(tarn_object_get(info, "coordinateSystem"), "wkt"), NULL);
-}
-
-static void assert_round_trip_and_slope(const char *path)
-{
-    g_unlink("source.tif");
-    assert_int_equal(symlink(path, "source.tif"), 0);
-    succeeds("new trip.tarn --force --from source.tif");
-    succeeds("eval trip.tarn height -o trip.tif");
-    g_autoptr(TarnRaster) source = read_raster("source.tif");
-    g_autoptr(TarnRaster) result = read_raster("trip.tif");
-    assert_same_samples(source, result);
-    g_autofree char *source_place = place_of("source.tif");
-    g_autofree char *result_place = place_of("trip.tif");
-    assert_string_equal(result_place, source_place);
-
-    g_autoptr(TarnGraph) stored = tarn_project_read("trip.tarn", NULL);
-    g_autoptr(TarnGraph) graph = tarn_graph_copy(stored);
-    tarn_edit_add_node(graph, "slope", "steep", NULL);
-    assert_true(tarn_edit_connect(graph, "dem", NULL, "steep", "terrain", NULL));
-    assert_true(tarn_project_write(graph, "trip.tarn", NULL));
-    succeeds("eval trip.tarn steep.degrees -o ours.tif");
-    spawn(0, "gdaldem slope -q source.tif theirs.tif");
-    g_autoptr(TarnRaster) ours = read_raster("ours.tif");
-    g_autoptr(TarnRaster) theirs = read_raster("theirs.tif");
-    for (int row = 1; row < source->grid.height - 1; row++)
-        for (int column = 1; column < source->grid.width - 1; column++)
-            assert_near(sample(ours, column, row), sample(theirs, column, row), 0.01);
-}
-
-static void test_geotiff_round_trip(void **state)
-{
-    assert_round_trip_and_slope("model.tif");
-}
-
-static void test_real_model_round_trip(void **state)
-{
-    g_autofree char *path = test_data_path("dem/bigtujunga_srtm_30m.tif");
-    assert_round_trip_and_slope(path);
-}
-
-static TestField *evaluate_own_size(const char *project, const char *port, TarnWorld *world)
-{
-    g_autoptr(TarnGraph) graph = tarn_project_read(project, NULL);
-    *world = graph->world;
-    return test_evaluate(graph, port, world->samples.width, world->samples.height);
-}
-
-static void test_gaps_are_filled_and_reported(void **state)
-{
-    make_model("gap.tif", WITH_GAP, "-a_srs EPSG:32611");
-    succeeds("new gap.tarn --from gap.tif");
-    TarnWorld world;
-    g_autoptr(TestField) heights = evaluate_own_size("gap.tarn", "dem", &world);
-    g_autoptr(TestField) valid = evaluate_own_size("gap.tarn", "dem.valid", &world);
-    for (int row = 0; row < ROWS; row++)
-        for (int column = 0; column < COLUMNS; column++) {
-            assert_near(test_at(valid, column, row), !is_gap(column, row), 0);
-            assert_near(test_at(heights, column, row), model_height(column, row),
-                        is_gap(column, row) ? 3 : 0);
-        }
-}
-
-static void test_south_up_is_turned(void **state)
-{
-    make_model("south.tif", SOUTH_FIRST, "-a_srs EPSG:32611 -a_ullr 400000 3800000 401230 3800930");
-    succeeds("new south.tarn --from south.tif");
-    TarnWorld world;
-    g_autoptr(TestField) heights = evaluate_own_size("south.tarn", "dem", &world);
-    assert_near(world.georeference.origin[0], 400015, 0);
-    assert_near(world.georeference.origin[1], 3800015, 0);
-    assert_true(tarn_grid_equal(heights->grid, (TarnGrid){COLUMNS, ROWS}));
-    for (int row = 0; row < ROWS; row++)
-        for (int column = 0; column < COLUMNS; column++)
-            assert_near(test_at(heights, column, row), model_height(column, row), 0);
-}
-
-static void test_degrees_become_metres(void **state)
-{
-    make_model("degrees.tif", PLAIN, "-a_srs EPSG:4326 -a_ullr 10 60.031 10.041 60");
-    succeeds("new degrees.tarn --from degrees.tif");
-    TarnWorld world;
-    g_autoptr(TestField) heights = evaluate_own_size("degrees.tarn", "dem", &world);
-    g_autoptr(TestField) valid = evaluate_own_size("degrees.tarn", "dem.valid", &world);
-    /* At 60° a thousandth of a degree is 55.8 m eastward and 111.4 m northward. */
-    assert_between(world.size_m[0], 38 * 55.7, 40 * 55.8);
-    assert_between(world.size_m[1], 29 * 111.3, 30 * 111.4);
-    assert_near(heights->step_m[0], heights->step_m[1], 1e-6);
-    assert_near(test_summary(valid).least, 1, 0);
-    assert_near(test_at_m(heights, world.size_m[0] / 2, world.size_m[1] / 2), model_height(20, 15),
-                20);
-    assert_true(test_at(heights, 0, 0) > test_at(heights, 0, heights->grid.height - 1) + 250);
-}
-
-static void test_a_packed_project_needs_no_files(void **state)
-{
-    write_start_of("linked.tif", "model.tif", 1);
-    succeeds("new linked.tarn --from linked.tif");
-    g_mkdir("away", 0777);
-    succeeds("pack linked.tarn -o away/packed.tarn");
-    g_unlink("linked.tif");
-    fails("check linked.tarn", "linked.tif", "No such file");
-    succeeds("eval away/packed.tarn height -o packed.tif");
-    g_autoptr(TarnRaster) source = read_raster("model.tif");
-    g_autoptr(TarnRaster) result = read_raster("packed.tif");
-    assert_same_samples(source, result);
-}
-
 int main(void)
 {
     test_init();
@@ -572,12 +402,6 @@ int main(void)
         cmocka_unit_test(test_build_gives_true_heights),
         cmocka_unit_test(test_render_draws_the_terrain),
         cmocka_unit_test(test_bench_reports_every_case),
-        cmocka_unit_test(test_geotiff_round_trip),
-        cmocka_unit_test(test_real_model_round_trip),
-        cmocka_unit_test(test_gaps_are_filled_and_reported),
-        cmocka_unit_test(test_south_up_is_turned),
-        cmocka_unit_test(test_degrees_become_metres),
-        cmocka_unit_test(test_a_packed_project_needs_no_files),
     };
     return cmocka_run_group_tests(tests, make_fixtures, NULL);
 }

@@ -1,7 +1,7 @@
 /* An open project and its files: saving, recovery after a crash, locks and the library. */
-#include "tests/core/files.h"
+#include "tests/support/documents.h"
+#include "tests/support/files.h"
 
-#include "core/document/document.h"
 #include "core/document/json_form.h"
 #include "core/document/library.h"
 #include "core/document/project.h"
@@ -9,6 +9,7 @@
 #include "core/graph/structure.h"
 
 #include <signal.h>
+#include <sqlite3.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,22 +34,6 @@ static char *make_project(const char *folder)
     g_autoptr(TarnGraph) graph = sample();
     assert_true(tarn_project_write(graph, path, NULL));
     return path;
-}
-
-static TarnDocument *open_document(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    TarnDocument *document = tarn_document_open(path, &error);
-    assert_no_error(error);
-    assert_null(tarn_document_recovery_problem(document));
-    return document;
-}
-
-static void assign(TarnDocument *document, const char *assignment)
-{
-    g_autoptr(TarnGraph) draft = tarn_document_draft(document);
-    assert_true(tarn_edit_assign(draft, assignment, NULL));
-    tarn_document_commit(document, draft, assignment);
 }
 
 static double seed_of(const TarnDocument *document)
@@ -282,6 +267,37 @@ static void test_a_damaged_packed_file_is_refused(void **state)
     }
 }
 
+static void test_a_file_of_format_version_1_opens(void **state)
+{
+    sqlite3 *db = NULL;
+    sqlite3_open("old.tarn", &db);
+    assert_int_equal(
+        SQLITE_OK, sqlite3_exec(db,
+                                "PRAGMA application_id = 1415672430; PRAGMA user_version = 1;"
+                                "CREATE TABLE world (id, size_east_m, size_north_m, samples_east, "
+                                "samples_north, sea_level_m, crs, origin_x, origin_y, unit_m);"
+                                "CREATE TABLE node (id, type, version, ordinal, name, parent, x, "
+                                "y, link_order, editor);"
+                                "CREATE TABLE param (node, key, value); CREATE TABLE link (node, "
+                                "port, source, source_port);"
+                                "CREATE TABLE file (path, contents);"
+                                "INSERT INTO world VALUES (1, 900, 600, 31, 21, 0, NULL, 0, 0, 0);"
+                                "INSERT INTO node VALUES ('a', 'noise', 1, 1, NULL, NULL, NULL, "
+                                "NULL, 0, NULL), ('b', 'blur', 1, 2, NULL, NULL, 4, 5, 0, NULL);"
+                                "INSERT INTO param VALUES ('a', 'seed', '7'); INSERT INTO link "
+                                "VALUES ('b', 'in', 'a', NULL);",
+                                NULL, NULL, NULL));
+    sqlite3_close(db);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TarnGraph) graph = tarn_project_read("old.tarn", &error);
+    assert_no_error(error);
+    g_autofree char *json = tarn_json_form_print(graph);
+    test_assert_contains(json, "\"tarn\": 1,");
+    test_assert_contains(json, JSON({"id": "a", "type": "noise", "params": {"seed": 7}}));
+    test_assert_contains(
+        json, JSON({"id": "b", "type": "blur", "inputs": {"in": "a"}, "position": [4, 5]}));
+}
+
 int main(void)
 {
     test_init();
@@ -297,6 +313,7 @@ int main(void)
         cmocka_unit_test(test_another_writer_is_noticed),
         cmocka_unit_test(test_a_lock_guards_values_and_existence),
         cmocka_unit_test(test_the_library_keeps_fragments_by_name),
+        cmocka_unit_test(test_a_file_of_format_version_1_opens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,9 @@
-/* Results that are locked into the project, and projects that earlier releases stored. */
+/* Results that are locked into the project. */
 #include "tests/support.h"
 
-#include "core/document/json_form.h"
 #include "core/document/project.h"
 #include "core/eval/lock.h"
 #include "core/geometry/geojson.h"
-
-#include <sqlite3.h>
 
 static const TarnGrid grid = {65, 65};
 
@@ -49,14 +46,12 @@ static void a_locked_simulation_is_the_same_and_does_not_run(void **state)
         g_autoptr(TestField) flow = test_evaluate(graph, "it.flow", 65, 65);
         lock(&graph, "it", paths[i]);
         uint64_t before = tarn_engine_stages_run(test_engine());
-        g_autoptr(TestField) locked =
-            test_try_evaluate(test_engine(), graph, "it", grid, (TarnRequest){0}, NULL);
+        g_autoptr(TestField) locked = test_request(graph, "it", grid, (TarnRequest){0});
         assert_int_equal(tarn_engine_stages_run(test_engine()) - before,
                          4); /* unpack, upload, noise, blend */
         assert_true(test_identical(locked, height));
         test_set(&graph, "land.seed=9");
-        g_autoptr(TestField) same = test_try_evaluate(test_engine(), graph, "it.flow", grid,
-                                                      (TarnRequest){.tile = 20}, NULL);
+        g_autoptr(TestField) same = test_request(graph, "it.flow", grid, (TarnRequest){.tile = 20});
         assert_true(test_identical(same, flow));
     }
 }
@@ -126,41 +121,8 @@ static void a_damaged_lock_is_a_fault_of_its_node(void **state)
         g_bytes_new_from_bytes(
             tarn_blobs_find(tarn_graph_find(graph, "it")->blobs, "locked/out/0")->bytes, 0, 99));
     tarn_node_put_blobs(tarn_graph_change(damaged, "it"), changes);
-    g_autoptr(GError) error = NULL;
-    assert_null(test_try_evaluate(test_engine(), tarn_graph_seal(damaged), "it", grid,
-                                  (TarnRequest){0}, &error));
-    test_assert_contains(error->message, "Node it: Its locked result is damaged");
-}
-
-static void a_file_of_format_version_1_opens(void **state)
-{
-    sqlite3 *db = NULL;
-    sqlite3_open("old.tarn", &db);
-    assert_int_equal(
-        SQLITE_OK, sqlite3_exec(db,
-                                "PRAGMA application_id = 1415672430; PRAGMA user_version = 1;"
-                                "CREATE TABLE world (id, size_east_m, size_north_m, samples_east, "
-                                "samples_north, sea_level_m, crs, origin_x, origin_y, unit_m);"
-                                "CREATE TABLE node (id, type, version, ordinal, name, parent, x, "
-                                "y, link_order, editor);"
-                                "CREATE TABLE param (node, key, value); CREATE TABLE link (node, "
-                                "port, source, source_port);"
-                                "CREATE TABLE file (path, contents);"
-                                "INSERT INTO world VALUES (1, 900, 600, 31, 21, 0, NULL, 0, 0, 0);"
-                                "INSERT INTO node VALUES ('a', 'noise', 1, 1, NULL, NULL, NULL, "
-                                "NULL, 0, NULL), ('b', 'blur', 1, 2, NULL, NULL, 4, 5, 0, NULL);"
-                                "INSERT INTO param VALUES ('a', 'seed', '7'); INSERT INTO link "
-                                "VALUES ('b', 'in', 'a', NULL);",
-                                NULL, NULL, NULL));
-    sqlite3_close(db);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TarnGraph) graph = tarn_project_read("old.tarn", &error);
-    assert_no_error(error);
-    g_autofree char *json = tarn_json_form_print(graph);
-    test_assert_contains(json, "\"tarn\": 1,");
-    test_assert_contains(json, JSON({"id": "a", "type": "noise", "params": {"seed": 7}}));
-    test_assert_contains(
-        json, JSON({"id": "b", "type": "blur", "inputs": {"in": "a"}, "position": [4, 5]}));
+    test_assert_fault(tarn_graph_seal(damaged), "it", grid,
+                      "Node it: Its locked result is damaged");
 }
 
 int main(void)
@@ -172,7 +134,6 @@ int main(void)
         cmocka_unit_test(a_repeating_group_locks_at_its_output),
         cmocka_unit_test(a_locked_road_keeps_its_route_and_carves_the_new_ground),
         cmocka_unit_test(a_damaged_lock_is_a_fault_of_its_node),
-        cmocka_unit_test(a_file_of_format_version_1_opens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

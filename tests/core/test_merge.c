@@ -1,5 +1,6 @@
 /* Merging projects, and what version 2 of the format adds. */
-#include "tests/support.h"
+#include "tests/support/files.h"
+#include "tests/support/programs.h"
 
 #include "core/document/json_form.h"
 #include "core/document/merge.h"
@@ -187,31 +188,19 @@ static void blobs_merge_one_by_one(void **state)
     assert_int_equal(tarn_blobs_count(tarn_graph_find(trial.merged, "net")->blobs), 3);
 }
 
-static int run_merge(char **errors)
-{
-    int status = 0;
-    const char *words[] = {
-        g_getenv("TARN_CLI"), "merge", "base", "ours", "theirs", "-o", "ours", NULL};
-    assert_true(
-        g_spawn_sync(NULL, (char **)words, NULL, 0, NULL, NULL, NULL, errors, &status, NULL));
-    return WEXITSTATUS(status);
-}
-
 static void the_command_serves_as_a_git_merge_driver(void **state)
 {
+    static const char command[] = "tarn-cli merge base ours theirs -o ours";
     test_write_file("base", JSON({"tarn": 1, "nodes": [{"id": "n", "type": "noise"}]}));
     test_write_file(
         "ours", JSON({"tarn": 1, "nodes": [{"id": "n", "type": "noise", "params": {"seed": 2}}]}));
     test_write_file("theirs",
                     JSON({"tarn": 1, "nodes": [{"id": "n", "type": "noise", "name": "Hills"}]}));
-    assert_int_equal(run_merge(NULL), 0);
-    g_autofree char *json = NULL;
-    assert_true(g_file_get_contents("ours", &json, NULL, NULL));
+    test_run(0, command);
+    g_autofree char *json = text_of("ours");
     test_assert_contains(json, JSON("name": "Hills", "params": {"seed": 2}));
     test_write_file("theirs", JSON({"tarn": 1, "nodes": [{"id": "n", "type": "noise", "params": {"seed": 3}}]}));
-    g_autofree char *errors = NULL;
-    assert_int_equal(run_merge(&errors), 1);
-    test_assert_contains(errors, "n: params.seed is 2 in ours and 3 in theirs.");
+    test_assert_contains(test_run(1, command), "n: params.seed is 2 in ours and 3 in theirs.");
 }
 
 static GVariant *new_row(int number)

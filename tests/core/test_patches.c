@@ -15,13 +15,6 @@ static TarnGraph *dabbed(const char *above)
         {"id": "it", "type": "%s", "inputs": {"in": "soft"}}), above);
 }
 
-static void assert_fresh(const TarnGraph *graph, const TestField *field)
-{
-    tarn_engine_clear_cache(test_engine());
-    g_autoptr(TestField) fresh = test_evaluate(graph, "it", grid.width, grid.height);
-    assert_true(test_identical(field, fresh));
-}
-
 static void only_the_old_and_the_new_place_are_recomputed(void **state)
 {
     g_autoptr(TarnGraph) graph = dabbed("terrace");
@@ -29,8 +22,7 @@ static void only_the_old_and_the_new_place_are_recomputed(void **state)
     uint64_t used_bytes = tarn_gpu_used_bytes(tarn_engine_gpu(test_engine()));
     test_set(&graph, "dab.center=[4000, 3000]");
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(TarnBox));
-    g_autoptr(TestField) field =
-        test_try_evaluate(test_engine(), graph, "it", grid, (TarnRequest){.patched = boxes}, NULL);
+    g_autoptr(TestField) field = test_request(graph, "it", grid, (TarnRequest){.patched = boxes});
     assert_int_equal(boxes->len, 3 * 2);
     for (guint i = 0; i < boxes->len; i++) {
         TarnBox box = g_array_index(boxes, TarnBox, i);
@@ -39,7 +31,7 @@ static void only_the_old_and_the_new_place_are_recomputed(void **state)
                     tarn_box_touches(box, tarn_box_around(4000, 3000, 0)));
     }
     assert_int_equal(tarn_gpu_used_bytes(tarn_engine_gpu(test_engine())), used_bytes);
-    assert_fresh(graph, field);
+    test_assert_fresh(graph, "it", field);
 }
 
 static bool cancel_soon(double fraction, const TarnNode *node, void *calls_left)
@@ -63,7 +55,7 @@ static void edits_undos_and_cancels_in_any_order_leave_the_right_result(void **s
         if (round % 12 < 11)
             continue;
         g_autoptr(TestField) field = test_evaluate(graph, "it", grid.width, grid.height);
-        assert_fresh(graph, field);
+        test_assert_fresh(graph, "it", field);
     }
 }
 
@@ -86,7 +78,7 @@ static void a_gesture_may_use_stale_global_results_but_never_keeps_them(void **s
 
     g_autoptr(TestField) at_rest = test_evaluate(graph, "it", grid.width, grid.height);
     assert_true(test_at_m(at_rest, 4000, 4000) < test_at_m(before, 4000, 4000));
-    assert_fresh(graph, at_rest);
+    test_assert_fresh(graph, "it", at_rest);
 }
 
 static TarnShapes *some_paths(const char *ids, char moved)

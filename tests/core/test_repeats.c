@@ -47,10 +47,7 @@ static void repeated_blurs_add_their_variances_and_tile(void **state)
     g_autoptr(TestField) wide = test_evaluate(graph, "wide", 129, 129);
     for (int i = 20; i < 109; i++)
         assert_near(test_at(repeated, i, i), test_at(wide, i, i), 1.5);
-    tarn_engine_clear_cache(test_engine());
-    g_autoptr(TestField) tiled = test_try_evaluate(test_engine(), graph, "result", repeated->grid,
-                                                   (TarnRequest){.tile = 50}, NULL);
-    assert_true(test_identical(tiled, repeated));
+    test_assert_same_in_tiles(graph, "result", repeated->grid, 50);
 }
 
 static void too_many_rounds_are_refused(void **state)
@@ -58,10 +55,7 @@ static void too_many_rounds_are_refused(void **state)
     g_autoptr(TarnGraph) graph = doubling();
     test_set(&graph, "loop.repeats=500");
     test_set(&graph, "outer.repeats=500");
-    g_autoptr(GError) error = NULL;
-    assert_null(test_try_evaluate(test_engine(), graph, "result", (TarnGrid){3, 3},
-                                  (TarnRequest){0}, &error));
-    test_assert_contains(error->message, "repeats");
+    test_assert_fault(graph, "result", (TarnGrid){3, 3}, "repeats");
 }
 
 int main(void)

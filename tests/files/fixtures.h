@@ -1,7 +1,7 @@
 /* What the import suites share. */
 #pragma once
 
-#include "tests/support.h"
+#include "tests/support/programs.h"
 
 #include "core/eval/snapshot.h"
 
@@ -20,17 +20,6 @@ static inline void write_bytes(const char *path, const void *bytes, size_t size)
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0777);
     assert_true(g_file_set_contents_full(path, bytes, (gssize)size, 0, 0666, NULL));
-}
-
-G_GNUC_PRINTF(1, 2) static inline void shell(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *command = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    int status = 0;
-    if (!g_spawn_command_line_sync(command, NULL, NULL, &status, NULL) || status != 0)
-        test_fail("%s failed", command);
 }
 
 /* An ASCII grid whose south-west corner and cell are given, of a function of the coordinates. */

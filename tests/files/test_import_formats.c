@@ -268,8 +268,8 @@ static void half_floats_are_read_or_named(void **state)
 static void a_tiff_whose_zero_is_white_keeps_its_values(void **state)
 {
     write_grid("white.asc", (TarnGrid){40, 30}, 0, 0, 1, land);
-    shell("gdal_translate -q -ot UInt16 -co PROFILE=BASELINE -co PHOTOMETRIC=MINISWHITE "
-          "--config GDAL_PAM_ENABLED NO white.asc white.tif");
+    test_run(0, "gdal_translate -q -ot UInt16 -co PROFILE=BASELINE -co PHOTOMETRIC=MINISWHITE "
+                "--config GDAL_PAM_ENABLED NO white.asc white.tif");
     g_autoptr(TarnGraph) graph = project_from("white.tif");
     g_autoptr(TestField) heights = on_own_grid(graph, "dem");
     assert_near(test_at(heights, 7, 29), land(7.5, 0.5) * 1000 / 65535, 0.01);
@@ -507,8 +507,7 @@ static void the_disk_gives_what_memory_gives(void **state)
         test_set(&graph, "dem.smooth_steps=true");
         test_set(&graph, "dem.turn_deg=20");
         tarn_engine_clear_cache(test_engine());
-        fields[i] = test_try_evaluate(test_engine(), graph, "dem", (TarnGrid){31, 23},
-                                      (TarnRequest){.tile = i * 9}, NULL);
+        fields[i] = test_request(graph, "dem", (TarnGrid){31, 23}, (TarnRequest){.tile = i * 9});
     }
     assert_true(test_identical(fields[0], fields[1]));
     test_field_free(fields[0]);

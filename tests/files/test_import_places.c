@@ -20,7 +20,7 @@ static double terrain_in_feet(double east, double north)
 static int make_fixtures(void **state)
 {
     write_grid("base.asc", (TarnGrid){101, 81}, 499985, 4999985, 30, terrain);
-    shell("gdal_translate -q -a_srs EPSG:32611 base.asc base.tif");
+    test_run(0, "gdal_translate -q -a_srs EPSG:32611 base.asc base.tif");
     return 0;
 }
 
@@ -48,9 +48,11 @@ static void a_second_file_lands_in_its_place(void **state)
     static const char *const systems[] = {"EPSG:32611", "EPSG:4326", "EPSG:3857", "EPSG:32612"};
     for (size_t i = 0; i < G_N_ELEMENTS(systems); i++) {
         write_grid("part.asc", (TarnGrid){300, 240}, 500600, 5000300, 5, terrain);
-        shell("gdalwarp -q -overwrite -et 0 -r bilinear -dstnodata -1 -s_srs EPSG:32611 -t_srs %s "
-              "part.asc part.tif",
-              systems[i]);
+        test_run(
+            0,
+            "gdalwarp -q -overwrite -et 0 -r bilinear -dstnodata -1 -s_srs EPSG:32611 -t_srs %s "
+            "part.asc part.tif",
+            systems[i]);
         g_autoptr(TarnGraph) graph = project_from("base.tif");
         add_import(&graph, "import", "part", "part.tif");
         assert_on_terrain(graph, "part", 0.245, 1.5);
@@ -112,18 +114,18 @@ static void a_part_leaves_the_rest_of_what_lies_beneath(void **state)
 static void tagged_feet_and_scales_become_metres(void **state)
 {
     write_grid("feet.asc", (TarnGrid){41, 31}, 499985, 4999985, 30, terrain_in_feet);
-    shell("gdal_translate -q -a_srs EPSG:32611+8228 feet.asc feet.tif");
+    test_run(0, "gdal_translate -q -a_srs EPSG:32611+8228 feet.asc feet.tif");
     g_autoptr(TarnGraph) feet = project_from("feet.tif");
     assert_on_terrain(feet, "dem", 1, 1e-3);
-    shell("gdal_translate -q -ot UInt16 -scale 500 2500 0 40000 -a_scale 0.05 -a_offset 500 "
-          "base.tif scaled.tif");
+    test_run(0, "gdal_translate -q -ot UInt16 -scale 500 2500 0 40000 -a_scale 0.05 -a_offset 500 "
+                "base.tif scaled.tif");
     g_autoptr(TarnGraph) scaled = project_from("scaled.tif");
     assert_on_terrain(scaled, "dem", 1, 0.026);
 }
 
 static void mercator_becomes_ground_metres(void **state)
 {
-    shell("gdalwarp -q -r cubic -dstnodata -1 -t_srs EPSG:3857 base.tif web.tif");
+    test_run(0, "gdalwarp -q -r cubic -dstnodata -1 -t_srs EPSG:3857 base.tif web.tif");
     g_autoptr(TarnGraph) graph = project_from("web.tif");
     assert_near(graph->world.size_m[0], 3000, 70);
     assert_near(graph->world.size_m[1], 2400, 70);
@@ -132,20 +134,20 @@ static void mercator_becomes_ground_metres(void **state)
 static void georeferenced_tiles_make_one_mosaic(void **state)
 {
     g_mkdir("tiles", 0777);
-    shell("gdal_translate -q -srcwin 0 0 60 81 base.tif tiles/b.tif");
-    shell("gdal_translate -q -srcwin 55 0 46 40 base.tif tiles/a.tif");
-    shell("gdal_translate -q -srcwin 60 40 41 41 base.tif tiles/c.tif");
+    test_run(0, "gdal_translate -q -srcwin 0 0 60 81 base.tif tiles/b.tif");
+    test_run(0, "gdal_translate -q -srcwin 55 0 46 40 base.tif tiles/a.tif");
+    test_run(0, "gdal_translate -q -srcwin 60 40 41 41 base.tif tiles/c.tif");
     g_autoptr(TarnGraph) whole = project_from("base.tif");
     g_autoptr(TarnGraph) mosaic = project_from("tiles/*.tif");
     assert_true(tarn_world_equal(&whole->world, &mosaic->world));
     assert_on_terrain(mosaic, "dem", 1, 1e-3);
-    shell("gdal_translate -q -outsize 50 40 base.tif tiles/d.tif");
+    test_run(0, "gdal_translate -q -outsize 50 40 base.tif tiles/d.tif");
     assert_refused(mosaic, "dem", "d.tif differ");
 }
 
 static void a_file_from_elsewhere_says_so(void **state)
 {
-    shell("gdal_translate -q -a_srs EPSG:32610 base.asc wrong.tif");
+    test_run(0, "gdal_translate -q -a_srs EPSG:32610 base.asc wrong.tif");
     g_autoptr(TarnGraph) graph = project_from("base.tif");
     add_import(&graph, "import", "wrong", "wrong.tif");
     assert_refused(graph, "wrong", "elsewhere on the Earth");
@@ -162,7 +164,8 @@ static void a_file_from_elsewhere_says_so(void **state)
 static void a_large_file_is_read_only_under_the_world(void **state)
 {
     /* 3,000 km a side, and empty but for the base. */
-    shell("gdalbuildvrt -q -te -1000015 3499985 1999985 6499985 -vrtnodata -1 vast.vrt base.tif");
+    test_run(
+        0, "gdalbuildvrt -q -te -1000015 3499985 1999985 6499985 -vrtnodata -1 vast.vrt base.tif");
     g_autoptr(TarnGraph) graph = project_from("base.tif");
     test_set(&graph, "dem.path=vast.vrt");
     g_autoptr(TarnResource) loaded = try_loading(graph, "dem", NULL);
@@ -219,8 +222,9 @@ static void it_turns_clockwise_and_scales_round_the_middle(void **state)
 
 static void a_satellite_image_is_placed_and_stretched(void **state)
 {
-    shell("gdal_translate -q -ot UInt16 -b 1 -b 1 -b 1 -b 1 -scale_2 0 2 0 1 -srcwin 0 0 51 81 "
-          "base.tif bands.tif");
+    test_run(0,
+             "gdal_translate -q -ot UInt16 -b 1 -b 1 -b 1 -b 1 -scale_2 0 2 0 1 -srcwin 0 0 51 81 "
+             "base.tif bands.tif");
     g_autoptr(TarnGraph) graph = project_from("base.tif");
     add_import(&graph, "import_colour", "image", "bands.tif");
     assert_true(has_note(graph, "image", "which of its 4 bands", true));

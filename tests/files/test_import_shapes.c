@@ -149,7 +149,7 @@ static void maps_land_in_their_place(void **state)
                                            {"EPSG:4326 -dsco GPX_USE_EXTENSIONS=YES", "a.gpx"},
                                            {"EPSG:4326", "a.gpkg"}};
     write_grid("base.asc", (TarnGrid){11, 11}, 399950, 3799950, 100, level);
-    shell("gdal_translate -q -a_srs EPSG:32611 base.asc base.tif");
+    test_run(0, "gdal_translate -q -a_srs EPSG:32611 base.asc base.tif");
     test_write_file(
         "line.geojson",
         JSON({"type": "Feature", "properties": {"name": "Côte"},
@@ -157,7 +157,8 @@ static void maps_land_in_their_place(void **state)
     for (size_t i = 0; i <= G_N_ELEMENTS(forms); i++) {
         bool converted = i < G_N_ELEMENTS(forms);
         if (converted)
-            shell("ogr2ogr -s_srs EPSG:32611 -t_srs %s %s line.geojson", forms[i][0], forms[i][1]);
+            test_run(0, "ogr2ogr -s_srs EPSG:32611 -t_srs %s %s line.geojson", forms[i][0],
+                     forms[i][1]);
         g_autoptr(TarnGraph) graph = project_from("base.tif");
         add_import(&graph, "import_vector", "it", converted ? forms[i][1] : "line.geojson");
         g_autoptr(TarnResource) paths = test_fetch(graph, "it.paths");

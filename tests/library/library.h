@@ -87,17 +87,6 @@ static inline double mean_difference(const TestField *coarse, const TestField *f
     return sum / (double)tarn_grid_count(coarse->grid);
 }
 
-static inline void assert_same_in_tiles(const TarnGraph *graph, TarnGrid grid, int tile)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TestField) whole = test_evaluate(graph, "it", grid.width, grid.height);
-    tarn_engine_clear_cache(test_engine());
-    g_autoptr(TestField) tiled =
-        test_try_evaluate(test_engine(), graph, "it", grid, (TarnRequest){.tile = tile}, &error);
-    assert_no_error(error);
-    assert_true(test_identical(whole, tiled));
-}
-
 static inline double from_middle(double x, double y)
 {
     return hypot(x - MIDDLE_M, y - MIDDLE_M);
@@ -111,6 +100,11 @@ static inline double zero(double x, double y)
 static inline double one(double x, double y)
 {
     return 1;
+}
+
+static inline double height_is_x(double x, double y)
+{
+    return x;
 }
 
 static inline double ramp(double x, double y)

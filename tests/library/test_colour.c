@@ -1,6 +1,6 @@
 #include "tests/library/library.h"
+#include "tests/support/files.h"
 
-#include "core/io/write/writer.h"
 #include "nodes/colour/photo_palette.h"
 
 static double channel(const TestField *field, int plane, int column)
@@ -27,11 +27,6 @@ static TestField *from_orange(const char *type, const char *input, const char *p
              {"id": "it", "type": "%s", "inputs": {"%s": "orange"}, "params": %s}),
                           type, input, params);
     return test_evaluate(graph, port, 9, 9);
-}
-
-static double height_is_x(double x, double y)
-{
-    return x;
 }
 
 static void a_gradient_map_passes_through_its_stops(void **state)
@@ -124,11 +119,7 @@ static void write_photograph(const char *path)
         for (int i = 0; i < WIDTH * HEIGHT; i++)
             planes[c][i] = bands[(i % 10 >= 1) + (i % 10 >= 7)][c];
     }
-    g_autoptr(TarnNewFile) file = tarn_new_file_begin(path, NULL);
-    g_autoptr(TarnRasterWriter) writer = tarn_raster_writer_new(
-        file, &(TarnRasterLayout){TARN_FORMAT_PNG8, {WIDTH, HEIGHT}, 3, 0, 255}, NULL);
-    assert_true(tarn_raster_writer_add(writer, planes, HEIGHT, NULL) &&
-                tarn_raster_writer_finish(writer, NULL) && tarn_new_file_commit(file, NULL));
+    write_raster(path, &(TarnRasterLayout){TARN_FORMAT_PNG8, {WIDTH, HEIGHT}, 3, 0, 255}, planes);
 }
 
 static void a_photograph_gives_its_colours_in_their_shares(void **state)

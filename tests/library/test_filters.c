@@ -66,11 +66,6 @@ static void levels_map_one_range_to_another(void **state)
                           levelled, 0, 0.001);
 }
 
-static double height_is_x(double x, double y)
-{
-    return x;
-}
-
 static void a_curve_passes_its_points_and_keeps_relief_beyond(void **state)
 {
     g_autoptr(TestField) field =
@@ -290,7 +285,7 @@ static void transformed_tiles_equal_the_whole(void **state)
     for (int i = 0; i < 9; i++) {
         test_set(&graph, "it.beyond=%s", beyond[i % 3]);
         test_set(&graph, "it.scale=%s", i < 3 ? "0.2" : i < 6 ? "1" : "3");
-        assert_same_in_tiles(graph, (TarnGrid){90, 71}, 23);
+        test_assert_same_in_tiles(graph, "it", (TarnGrid){90, 71}, 23);
     }
 }
 

@@ -42,7 +42,7 @@ static void a_far_wall_shades_a_long_world_and_its_tiles(void **state)
         test_set(&graph, "it.grid=%d", grid);
         g_autoptr(TestField) field = test_evaluate(graph, "it", 2049, 17);
         assert_near(shadow_length_m(field), 1000 / tan(10 * radian), 8);
-        assert_same_in_tiles(graph, (TarnGrid){2049, 17}, 300);
+        test_assert_same_in_tiles(graph, "it", (TarnGrid){2049, 17}, 300);
     }
 }
 

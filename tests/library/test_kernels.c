@@ -1,5 +1,6 @@
 /* Users' own kernels: what they compute, what they declare, their faults, and consent. */
 #include "tests/library/library.h"
+#include "tests/support/programs.h"
 
 #include "core/document/library.h"
 #include "core/document/project.h"
@@ -8,8 +9,6 @@
 #include "core/graph/fragment.h"
 #include "core/layers/edit.h"
 #include "nodes/custom/kernel.h"
-
-#include <sys/wait.h>
 
 static void set_code(TarnGraph **graph, const char *code)
 {
@@ -113,7 +112,7 @@ static void it_reads_within_its_radius_and_no_further(void **state)
     g_autoptr(TarnGraph) graph = kernel_over(
         rolling, "#radius far_m\n#param float far_m = 500\n"
                  "in_at(9000 * bearing(in)) + in_near(ivec2(-999, 999)) + in_gradient().y");
-    assert_same_in_tiles(graph, (TarnGrid){101, 77}, 19);
+    test_assert_same_in_tiles(graph, "it", (TarnGrid){101, 77}, 19);
 }
 
 static void it_makes_and_reads_colour(void **state)
@@ -205,17 +204,6 @@ static void new_code_does_not_run_however_it_arrives(void **state)
     assert_true(tarn_kernel_awaits_consent(tarn_graph_find(foreign, "it")));
 }
 
-static int run_cli(const char *words, char **complaint)
-{
-    g_autofree char *quoted = g_shell_quote(g_getenv("TARN_CLI"));
-    g_autofree char *line = g_strconcat(quoted, " ", words, NULL);
-    g_autofree char *output = NULL;
-    int status = 0;
-    g_clear_pointer(complaint, g_free);
-    assert_true(g_spawn_command_line_sync(line, &output, complaint, &status, NULL));
-    return WEXITSTATUS(status);
-}
-
 static void the_command_line_needs_trust_each_time(void **state)
 {
     test_write_file(
@@ -223,18 +211,15 @@ static void the_command_line_needs_trust_each_time(void **state)
         JSON({"tarn": 1, "world": {"size_m": [100, 100], "samples": [9, 9]}, "nodes": [
         {"id": "it", "type": "kernel", "params": {"code": "position.x / 4"}},
         {"id": "height", "type": "output", "inputs": {"in": "it"}}]}));
-    g_autofree char *complaint = NULL;
-    assert_int_equal(run_cli("eval code.tarn.json height -o ran.f32 --trust", &complaint), 0);
+    test_run(0, "tarn-cli eval code.tarn.json height -o ran.f32 --trust");
     g_autofree float *samples = NULL;
     assert_true(g_file_get_contents("ran.f32", (char **)&samples, NULL, NULL));
     assert_near(samples[8], 25, 0);
     static const char *const commands[] = {"eval code.tarn.json height -o never.f32",
                                            "build code.tarn.json -o never",
                                            "render code.tarn.json -o never.png"};
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        assert_int_equal(run_cli(commands[i], &complaint), 1);
-        test_assert_contains(complaint, "--trust");
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        test_assert_contains(test_run(1, "tarn-cli %s", commands[i]), "--trust");
 }
 
 /* As while typing: more kernels than the device keeps, and then the first again. */

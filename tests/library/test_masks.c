@@ -137,11 +137,6 @@ static void masks_agree_across_sizes(void **state)
     }
 }
 
-static double height_is_x(double x, double y)
-{
-    return x;
-}
-
 static void a_range_is_half_way_at_its_limits(void **state)
 {
     g_autoptr(TestField) mask =

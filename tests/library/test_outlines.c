@@ -135,7 +135,7 @@ static void a_ragged_outline_equals_a_search_and_its_tiles(void **state)
         TarnGrid grid = {cases[c][1], cases[c][2]};
         assert_matches(test_evaluate(graph, "it.distance", grid.width, grid.height), to_star, 0,
                        3e-3);
-        assert_same_in_tiles(graph, grid, grid.width / 3);
+        test_assert_same_in_tiles(graph, "it", grid, grid.width / 3);
     }
 }
 

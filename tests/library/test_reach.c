@@ -57,7 +57,7 @@ static void a_level_keeps_the_look_and_tiles_alike(void **state)
         g_autoptr(TestField) preview = test_evaluate(graph, "it", 1025, 9);
         g_autoptr(TestField) build = test_evaluate(graph, "it", 4097, 33);
         assert_near(mean_difference(preview, build), 0, 0.01 * test_summary(preview).deviation);
-        assert_same_in_tiles(graph, (TarnGrid){4097, 33}, 1500);
+        test_assert_same_in_tiles(graph, "it", (TarnGrid){4097, 33}, 1500);
     }
 }
 

@@ -1,8 +1,8 @@
 /* A project and its files are data. They reach no network, run no code and write nowhere. Each
  * address here is that of the suite's own listener, and each path lies in the suite's own folder.
  */
-#include "tests/core/files.h"
 #include "tests/files/fixtures.h"
+#include "tests/support/files.h"
 
 #include "core/io/vector/drawing.h"
 #include "core/mesh/load.h"
@@ -286,7 +286,7 @@ static void no_raster_names_an_address_in_memory(void **state)
 
     /* A warp with a cut line draws its mask with that driver. */
     test_write_file("cut.csv", "id,WKT\n1,\"POLYGON((1 1,7 1,7 7,1 1))\"\n");
-    shell("gdalwarp -q -of VRT -cutline cut.csv land.asc warped.vrt");
+    test_run(0, "gdalwarp -q -of VRT -cutline cut.csv land.asc warped.vrt");
     assert_true(imports("warped.vrt"));
 }
 
@@ -308,7 +308,7 @@ static void a_geopackage_with_a_log_is_read_and_left_alone(void **state)
 {
     g_mkdir("logged", 0777);
     test_write_file("line.geojson", JSON({"type": "LineString", "coordinates": [[1, 2], [3, 4]]}));
-    shell("ogr2ogr -q --config OGR_SQLITE_JOURNAL WAL logged/a.gpkg line.geojson");
+    test_run(0, "ogr2ogr -q --config OGR_SQLITE_JOURNAL WAL logged/a.gpkg line.geojson");
     g_autoptr(GError) error = NULL;
     g_autoptr(TarnDrawing) drawing = tarn_drawing_read("logged/a.gpkg", &error);
     assert_no_error(error);
@@ -333,8 +333,9 @@ static void names_cannot_leave_the_output_folder(void **state)
         "files": {"../../a.r8": "AQIDBA==", "../../a./../../b": "AA==", "../tiles/x0_y0.r8": "AQIDBA==",
                   "../tiles/../../../c": "AA=="}}));
     int before = count_entries(".");
-    shell("env TMPDIR=home/temporary '%s' build home/project/p.tarn.json -o home/out --size 17",
-          g_getenv("TARN_CLI"));
+    test_run(
+        0,
+        "env TMPDIR=home/temporary tarn-cli build home/project/p.tarn.json -o home/out --size 17");
     assert_true(g_file_test("home/out/_._a.png", G_FILE_TEST_IS_REGULAR));
     assert_int_equal(count_entries("home"), 3);
     assert_int_equal(count_entries("home/project"), 1);

@@ -1,5 +1,6 @@
 /* What is past a limit is refused by name, before memory is taken for it. */
 #include "tests/files/fixtures.h"
+#include "tests/support/files.h"
 
 #include "core/document/json_form.h"
 #include "core/document/project.h"
@@ -8,7 +9,6 @@
 #include "core/graph/layout.h"
 #include "core/graph/size.h"
 #include "core/graph/unroll.h"
-#include "core/io/raster.h"
 #include "core/io/vector/drawing.h"
 #include "core/mesh/load.h"
 
@@ -214,14 +214,10 @@ static void write_promise(const char *path, const char *width, const char *heigh
 static void write_altered(const char *path, TarnRasterFormat format, const char *after,
                           size_t offset, const uint32_t words[2])
 {
-    g_autoptr(TarnNewFile) file = tarn_new_file_begin(path, NULL);
-    g_autoptr(TarnRasterWriter) writer =
-        tarn_raster_writer_new(file, &(TarnRasterLayout){format, {2, 2}, 1, 0, 1}, NULL);
-    assert_true(tarn_raster_writer_add(writer, (float *[]){(float[4]){0}}, 2, NULL) &&
-                tarn_raster_writer_finish(writer, NULL));
+    write_raster(path, &(TarnRasterLayout){format, {2, 2}, 1, 0, 1}, (float *[]){(float[4]){0}});
     g_autofree char *bytes = NULL;
     gsize size = 0;
-    assert_true(g_file_get_contents(file->temporary, &bytes, &size, NULL));
+    assert_true(g_file_get_contents(path, &bytes, &size, NULL));
     char *mark = memmem(bytes, size, after, strlen(after));
     memcpy(mark + offset, words, 2 * sizeof *words);
     if (format == TARN_FORMAT_PNG16)
@@ -269,7 +265,7 @@ static void drawings_have_limits(void **state)
 
 static void the_growth_benchmark_runs(void **state)
 {
-    shell("'%s' bench --growth --once", g_getenv("TARN_CLI"));
+    test_run(0, "tarn-cli bench --growth --once");
 }
 
 int main(void)

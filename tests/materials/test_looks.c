@@ -1,5 +1,6 @@
 /* What the viewport makes of materials and plants, judged from its pictures. */
-#include "tests/builds/farm.h"
+#include "tests/builds/builds.h"
+#include "tests/support/programs.h"
 
 #include "core/mesh/colour.h"
 
@@ -18,8 +19,8 @@ static void write_land(double size_m, double relief_m, const char *nodes)
 /* In linear light. A look straight down from 15.15 m spans 10 m. */
 static Image *render(const char *environment, const char *options)
 {
-    run(0, "env %s %s render p.tarn.json -o p.png --picture %dx%d --sun 270,60 %s", environment,
-        g_getenv("TARN_CLI"), SIDE, SIDE, options);
+    test_run(0, "env %s tarn-cli render p.tarn.json -o p.png --picture %dx%d --sun 270,60 %s",
+             environment, SIDE, SIDE, options);
     Image *image = read_png("p.png");
     for (int i = 0; i < 3 * SIDE * SIDE; i++)
         image->values[i] = tarn_srgb_to_linear(image->values[i] / 255);
@@ -90,8 +91,8 @@ static void the_last_of_25_materials_fills_the_cracks_first(void **state)
                       i, i < 24 ? "none" : "some");
     write_land(12, 0, nodes->str);
     g_autoptr(Image) picture = render("", "--camera 0,89.9 --at 6,6,15.15");
-    run(0, "tarn-cli eval p.tarn.json cracks.hollows --size 121 -o cracks.exr");
-    g_autoptr(TarnRaster) cracks = read_floats("cracks.exr");
+    test_run(0, "tarn-cli eval p.tarn.json cracks.hollows --size 121 -o cracks.exr");
+    g_autoptr(TarnRaster) cracks = read_raster("cracks.exr");
     double counts[2] = {0};
     double depths[2] = {0};
     for (int y = 0; y < SIDE; y++)

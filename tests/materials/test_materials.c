@@ -130,10 +130,7 @@ static void displacement_is_baked_through_the_mask(void **state)
     assert_true(test_identical(own, borrowed));
 
     test_set(&graph, "it.material=moss");
-    g_autoptr(GError) error = NULL;
-    assert_null(
-        test_try_evaluate(test_engine(), graph, "it", (TarnGrid){9, 9}, (TarnRequest){0}, &error));
-    test_assert_contains(error->message, "no material “moss”");
+    test_assert_fault(graph, "it", (TarnGrid){9, 9}, "no material “moss”");
 }
 
 static double channel_at(const TestField *field, int channel, double x, double y)

@@ -1,8 +1,9 @@
 /* Meshes along paths, and how the viewport draws them. */
 #include "tests/meshes/meshes.h"
+#include "tests/support/files.h"
+#include "tests/support/programs.h"
 
 #include "core/geometry/bezier.h"
-#include "core/io/raster.h"
 
 #include <stdio.h>
 
@@ -209,9 +210,7 @@ static void a_missing_file_is_named(void **state)
 {
     g_autoptr(TarnGraph) graph =
         graph_of(one_line(10), JSON({"rules": [{"id": "a", "mesh": "file", "file": "gone.glb"}]}));
-    g_autoptr(GError) error = NULL;
-    assert_null(test_try_fetch(graph, "m", &error));
-    test_assert_contains(error->message, "gone.glb");
+    test_assert_fetch_fault(graph, "m", "gone.glb");
 }
 
 static void write_roof(void)
@@ -256,17 +255,11 @@ static TarnRaster *render(const char *mesh, bool gles)
             {"id": "props", "type": "output", "inputs": {"in": "m"}, "params": {"role": "shapes"}}]}),
                                                              mesh);
     test_write_file("p.tarn.json", project);
-    const char *words[] = {g_getenv("TARN_CLI"), "render",  "p.tarn.json", "-o",     "p.png",
-                           "--picture",          "100x100", "--camera",    "0,89.9", "--at",
-                           "200,200,151.5",      "--sun",   "270,45",      NULL};
-    g_auto(GStrv) environment = g_get_environ();
-    if (gles)
-        environment = g_environ_setenv(environment, "TARN_GLES", "1", TRUE);
-    int status = 1;
-    assert_true(
-        g_spawn_sync(NULL, (char **)words, environment, 0, NULL, NULL, NULL, NULL, &status, NULL));
-    assert_int_equal(status, 0);
-    return tarn_raster_read("p.png", NULL, NULL);
+    test_run(0,
+             "env %s tarn-cli render p.tarn.json -o p.png --picture 100x100 --camera 0,89.9 "
+             "--at 200,200,151.5 --sun 270,45",
+             gles ? "TARN_GLES=1" : "");
+    return read_raster("p.png");
 }
 
 static double seen(const TarnRaster *picture, int channel, int east_m, int north_m)

@@ -5,12 +5,6 @@
 
 #include "core/paint/brush.h"
 
-static inline void replace_graph(TarnGraph **graph, TarnGraph *draft)
-{
-    tarn_graph_unref(*graph);
-    *graph = tarn_graph_seal(draft);
-}
-
 static inline TarnGraph *hills(const char *more)
 {
     return test_graph(1024, 1024,
@@ -47,7 +41,7 @@ static inline void stroke_in_steps(TarnGraph **graph, TarnBrush brush, TarnTouch
                                              from.pressure * (1 - t) + to.pressure * t});
         TarnGraph *draft = tarn_graph_copy(*graph);
         tarn_edit_put_stroke(draft, "it", stroke);
-        replace_graph(graph, draft);
+        test_replace(graph, draft);
     }
 }
 

@@ -25,29 +25,20 @@ static TarnGraph *sculpted(const char *more)
 
 static TestField *evaluate_with(const TarnGraph *graph, const char *port, TarnRequest request)
 {
-    g_autoptr(GError) error = NULL;
-    TestField *field =
-        test_try_evaluate(test_engine(), graph, port, (TarnGrid){513, 513}, request, &error);
-    assert_no_error(error);
-    return field;
+    return test_request(graph, port, (TarnGrid){513, 513}, request);
 }
 
 static void assert_same(const TarnGraph *a, const char *a_port, const TarnGraph *b,
                         const char *b_port)
 {
     g_autoptr(TestField) first = evaluate_with(a, a_port, (TarnRequest){0});
-    tarn_engine_clear_cache(test_engine());
-    g_autoptr(TestField) second = evaluate_with(b, b_port, (TarnRequest){0});
-    assert_true(test_identical(first, second));
+    test_assert_fresh(b, b_port, first);
 }
 
 static void tiles_equal_the_whole_and_sizes_agree(void **state)
 {
     g_autoptr(TarnGraph) graph = sculpted("");
-    g_autoptr(TestField) whole = evaluate_with(graph, "it", (TarnRequest){0});
-    tarn_engine_clear_cache(test_engine());
-    g_autoptr(TestField) tiled = evaluate_with(graph, "it", (TarnRequest){.tile = 77});
-    assert_true(test_identical(whole, tiled));
+    test_assert_same_in_tiles(graph, "it", (TarnGrid){513, 513}, 77);
 
     g_autoptr(TestField) fine = change_of(graph, 513);
     g_autoptr(TestField) coarse = change_of(graph, 257);
@@ -62,9 +53,7 @@ static TarnBox patch_and_compare(const TarnGraph *graph)
 {
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(TarnBox));
     g_autoptr(TestField) patched = evaluate_with(graph, "top", (TarnRequest){.patched = boxes});
-    tarn_engine_clear_cache(test_engine());
-    g_autoptr(TestField) fresh = evaluate_with(graph, "top", (TarnRequest){0});
-    assert_true(test_identical(patched, fresh));
+    test_assert_fresh(graph, "top", patched);
     TarnBox bounds = TARN_NO_BOX;
     for (guint i = 0; i < boxes->len; i++)
         bounds = tarn_box_union(bounds, g_array_index(boxes, TarnBox, i));
@@ -106,7 +95,7 @@ static void paint_survives_both_forms_and_a_copy(void **state)
     }
     TarnGraph *draft = tarn_graph_copy(graph);
     const char *twin = tarn_layers_duplicate(draft, "it", NULL);
-    replace_graph(&graph, draft);
+    test_replace(&graph, draft);
     assert_true(
         tarn_blobs_equal(tarn_graph_find(graph, twin)->blobs, tarn_graph_find(graph, "it")->blobs));
 }
@@ -210,12 +199,9 @@ static void a_damaged_tile_is_named_and_can_be_erased(void **state)
     tarn_blob_changes_put(changes, "paint/05/000002/zz", g_bytes_new("?", 1));
     TarnGraph *draft = tarn_graph_copy(graph);
     tarn_node_put_blobs(tarn_graph_change(draft, "it"), changes);
-    replace_graph(&graph, draft);
+    test_replace(&graph, draft);
 
-    g_autoptr(GError) error = NULL;
-    assert_null(test_try_evaluate(test_engine(), graph, "it", (TarnGrid){65, 65}, (TarnRequest){0},
-                                  &error));
-    test_assert_contains(error->message, "damaged, around x 192 m, y 320 m");
+    test_assert_fault(graph, "it", (TarnGrid){65, 65}, "damaged, around x 192 m, y 320 m");
     dab(&graph, brush_of(TARN_BRUSH_ERASE, 300, 0), 192, 320);
     g_autoptr(TestField) change = change_of(graph, 65);
     assert_near(test_at_m(change, 192, 320), 0, 0);
@@ -232,7 +218,7 @@ static void a_new_layer_changes_nothing_and_can_paint_anything(void **state)
                              {"id": "top", "type": "output", "inputs": {"in": "land"}, "params": {"role": "%s"}}), i % 2 ? "mask" : "height");
         TarnGraph *draft = tarn_graph_copy(graph);
         const char *id = tarn_layers_add(draft, keys[i / 2], (TarnSlot){"top", "in"}, NULL);
-        replace_graph(&graph, draft);
+        test_replace(&graph, draft);
         assert_string_equal(tarn_node_text(tarn_graph_find(graph, id), "blend"), "normal");
         assert_same(graph, "top", graph, "land");
     }
@@ -249,7 +235,7 @@ static const char *freeze(TarnGraph **graph, TarnPortName port, TarnGrid grid)
     TarnGraph *draft = tarn_graph_copy(*graph);
     const char *id = tarn_edit_add_frozen(draft, port, frozen, &error);
     assert_no_error(error);
-    replace_graph(graph, draft);
+    test_replace(graph, draft);
     return id;
 }
 
@@ -284,7 +270,7 @@ static void a_group_freezes_outside_itself(void **state)
     g_ptr_array_add(ids, (char *)g_intern_string("land"));
     TarnGraph *draft = tarn_graph_copy(graph);
     assert_non_null(tarn_edit_group(draft, ids, NULL));
-    replace_graph(&graph, draft);
+    test_replace(&graph, draft);
     const char *port = tarn_node_link(tarn_graph_find(graph, "it"), "in")->from;
     const char *id = freeze(&graph, (TarnPortName){port}, (TarnGrid){513, 513});
     assert_null(tarn_graph_find(graph, id)->parent);
@@ -323,7 +309,7 @@ static void a_drawn_area_flattens_and_fades_outward(void **state)
     tarn_edit_set_param(
         draft, "top", "areas",
         tarn_list_with(rows, 1, tarn_area_with_corners(tarn_list_get(rows, 1), corners)), NULL);
-    replace_graph(&graph, draft);
+    test_replace(&graph, draft);
     assert_between(patch_and_compare(graph).low[0], 500, 700);
 }
 

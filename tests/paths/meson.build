@@ -1,1 +1,1 @@
-family_suites += ['paths/test_network', 'paths/test_terraform']
+family_suites += ['paths/test_network', 'paths/test_found_paths', 'paths/test_terraform']

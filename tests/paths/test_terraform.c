@@ -168,11 +168,8 @@ static void the_ground_meets_hairpins_and_junctions(void **state)
 static void stacked_switchbacks_leave_no_cliff(void **state)
 {
     g_autoptr(TarnGraph) graph = carving(256, hillside, switchbacks(), "");
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TestField) out =
-        test_try_evaluate(test_engine(), graph, "cut", (TarnGrid){2049, 2049},
-                          (TarnRequest){.rect = {1250, 900, 400, 430}}, &error);
-    assert_no_error(error);
+    g_autoptr(TestField) out = test_request(graph, "cut", (TarnGrid){2049, 2049},
+                                            (TarnRequest){.rect = {1250, 900, 400, 430}});
     double steepest = 0;
     for (int row = 1; row < 430; row++)
         for (int column = 1; column < 400; column++) {
@@ -282,11 +279,8 @@ static void a_far_corner_of_a_large_world_is_as_precise(void **state)
     TarnShapes *paths = tarn_shapes_new(TARN_DATA_PATHS);
     add_line(paths, (double[]){-5e4, -5e4 + 0.3, 100}, (double[]){2e5, 2e5 + 0.3, 100}, 6);
     g_autoptr(TarnGraph) graph = carving(1e5, level, paths, "");
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TestField) distance =
-        test_try_evaluate(test_engine(), graph, "cut.distance", (TarnGrid){60001, 60001},
-                          (TarnRequest){.rect = {59960, 8, 32, 32}}, &error);
-    assert_no_error(error);
+    g_autoptr(TestField) distance = test_request(graph, "cut.distance", (TarnGrid){60001, 60001},
+                                                 (TarnRequest){.rect = {59960, 8, 32, 32}});
     for (int row = 0; row < 32; row++)
         for (int column = 0; column < 32; column++)
             assert_near(distance->samples[row * 32 + column],
@@ -302,8 +296,8 @@ static void tiles_equal_the_whole(void **state)
     g_autoptr(TarnGraph) graph = carving(256, hillside, paths, ", \"reach_m\": 15");
     for (size_t i = 0; i < G_N_ELEMENTS(ports); i++) {
         TarnGrid grid = {150, 141};
-        g_autoptr(TestField) tiled = test_try_evaluate(
-            test_engine(), graph, ports[i], grid, (TarnRequest){.tile = 23, .one_off = true}, NULL);
+        g_autoptr(TestField) tiled =
+            test_request(graph, ports[i], grid, (TarnRequest){.tile = 23, .one_off = true});
         g_autoptr(TestField) whole = test_evaluate(graph, ports[i], grid.width, grid.height);
         assert_true(test_identical(tiled, whole));
     }

@@ -203,8 +203,7 @@ static void a_route_is_the_same_whatever_was_found_before(void **state)
     test_set(&graph, "it.attraction=0");
     TarnGraph *apart = tarn_graph_copy(graph);
     assert_true(tarn_edit_connect(apart, "land", NULL, "it", "in", NULL));
-    tarn_graph_unref(graph);
-    graph = tarn_graph_seal(apart);
+    test_replace(&graph, apart);
     survey_free(survey_road(graph, "it"));
     int searches = tarn_route_searches();
     test_set(&graph, "first.waypoints=[[1800, 1900], [1900, 1900]]");
@@ -227,9 +226,7 @@ static void its_masks_follow_a_moved_road_among_others(void **state)
         test_field_free(test_evaluate(graph, ports[i], 129, 129));
         test_set(&graph, "it.waypoints=[[1500, 100], [1800, 300]]");
         g_autoptr(TestField) patched = test_evaluate(graph, ports[i], 129, 129);
-        tarn_engine_clear_cache(test_engine());
-        g_autoptr(TestField) fresh = test_evaluate(graph, ports[i], 129, 129);
-        assert_true(test_identical(patched, fresh));
+        test_assert_fresh(graph, ports[i], patched);
     }
 }
 

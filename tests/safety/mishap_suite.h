@@ -3,8 +3,8 @@
 
 #include "tests/builds/farm.h"
 #include "tests/safety/mishaps.h"
+#include "tests/support/documents.h"
 
-#include "core/document/document.h"
 #include "core/document/json_form.h"
 #include "core/document/project.h"
 
@@ -86,34 +86,11 @@ static inline void heed_permissions(bool heed)
     assert_int_equal(syscall(SYS_capset, &header, rights), 0);
 }
 
-static inline TarnGraph *read_project(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    TarnGraph *graph = tarn_project_read(path, &error);
-    assert_no_error(error);
-    return graph;
-}
-
 static inline void write_project(const TarnGraph *graph, const char *path)
 {
     g_autoptr(GError) error = NULL;
     tarn_project_write(graph, path, &error);
     assert_no_error(error);
-}
-
-static inline TarnDocument *open_document(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    TarnDocument *document = tarn_document_open(path, &error);
-    assert_no_error(error);
-    return document;
-}
-
-static inline void assign(TarnDocument *document, const char *assignment)
-{
-    g_autoptr(TarnGraph) draft = tarn_document_draft(document);
-    assert_true(tarn_edit_assign(draft, assignment, NULL));
-    tarn_document_commit(document, draft, "Change");
 }
 
 static inline double number_in(const TarnGraph *graph, const char *id, const char *key)

@@ -7,8 +7,8 @@
  *
  * With TARN_TEST_RECORD set, the lines that NAME.terrain lacks are added. If its value is the path
  * of a tarn-cli, that program makes the rasters. */
-#include "tests/core/files.h"
 #include "tests/safety/likeness.h"
+#include "tests/support/files.h"
 
 #include "core/document/json_form.h"
 #include "core/document/project.h"
@@ -33,21 +33,6 @@ static char *fixture_path(const char *name, const char *ending)
     return g_strconcat(g_getenv("TARN_SOURCE"), "/tests/safety/fixtures/", name, ending, NULL);
 }
 
-static char *text_of(const char *path)
-{
-    char *text = NULL;
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
-    return text;
-}
-
-static TarnGraph *open_project(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    TarnGraph *graph = tarn_project_read(path, &error);
-    assert_no_error(error);
-    return graph;
-}
-
 static Fixture *fixture_new(const char *name)
 {
     Fixture *fixture = g_new(Fixture, 1);
@@ -58,7 +43,7 @@ static Fixture *fixture_new(const char *name)
         g_free(fixture->project);
         fixture->project = fixture_path(name, ".tarn.json");
     }
-    fixture->graph = open_project(fixture->project);
+    fixture->graph = read_project(fixture->project);
     g_autofree char *record = NULL;
     g_file_get_contents(fixture->record, &record, NULL, NULL);
     g_auto(GStrv) lines = g_strsplit(record ? record : "", "\n", -1);
@@ -98,7 +83,7 @@ static bool holds_the_same(GVariant *a, GVariant *b)
 
 static void assert_dumps_as(const char *path, GVariant *dump)
 {
-    g_autoptr(TarnGraph) graph = open_project(path);
+    g_autoptr(TarnGraph) graph = read_project(path);
     g_autofree char *text = tarn_json_form_print(graph);
     g_autoptr(GVariant) found = tarn_json_parse(text, -1, NULL);
     if (!holds_the_same(dump, found))
@@ -361,7 +346,7 @@ static void test_a_node_keeps_its_version_and_its_look(void **state)
     static const char *const forms[] = {"looks.tarn", "looks.tarn.json"};
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         assert_true(tarn_project_write(graph, forms[i], NULL));
-        g_autoptr(TarnGraph) opened = open_project(forms[i]);
+        g_autoptr(TarnGraph) opened = read_project(forms[i]);
         assert_int_equal(tarn_graph_find(opened, "old")->type->version, 1);
         assert_ptr_equal(tarn_graph_find(opened, "new")->type, tarn_registry_find("gullies", 0));
         assert_int_equal(tarn_graph_find(opened, "future")->version, 999);

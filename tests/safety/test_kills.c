@@ -14,7 +14,7 @@ static bool kill_command_at(const char *command, const char *folder, long moment
 {
     watch_folder(folder);
     mishaps->kill_at = moment;
-    g_autoptr(GSubprocess) process = start(command, G_SUBPROCESS_FLAGS_INHERIT_FDS);
+    g_autoptr(GSubprocess) process = test_start(command, G_SUBPROCESS_FLAGS_INHERIT_FDS);
     assert_true(g_subprocess_wait(process, NULL, NULL));
     end_mishaps();
     if (g_subprocess_get_successful(process))
@@ -59,7 +59,7 @@ static void kill_saves(const char *ending, int count)
     write_project(after, new);
     g_mkdir("saves", 0777);
     watch_folder("saves");
-    run(0, "%s", command);
+    test_run(0, "%s", command);
     g_autofree long *moments = choose_moments(1, mishaps->moments, count);
     int olds = 0;
     int news = 0;
@@ -264,12 +264,12 @@ static void restore_old_build(void)
 static void a_killed_build_leaves_whole_files_and_resumes(void **state)
 {
     write_farm_project("land.tarn.json");
-    run(0, build_command, 1, "old");
-    run(0, build_command, 2, "new");
+    test_run(0, build_command, 1, "old");
+    test_run(0, build_command, 2, "new");
     g_autofree char *command = g_strdup_printf(build_command, 2, "killed");
     restore_old_build();
     watch_folder("killed");
-    run(0, "%s", command);
+    test_run(0, "%s", command);
     g_autofree long *moments = choose_moments(1, mishaps->moments, BUILD_KILLS);
     int outcomes[3] = {0};
     for (const long *moment = moments; *moment; moment++) {
@@ -280,7 +280,7 @@ static void a_killed_build_leaves_whole_files_and_resumes(void **state)
             restore_old_build();
         bool done = same_contents("killed/manifest.json", "new/manifest.json");
         outcomes[(check_each_file_is_old_or_new(*moment) > 0) + done]++;
-        run(0, "%s", command);
+        test_run(0, "%s", command);
         assert_same_build("killed", "new");
     }
     print_message("%d kills left the old files, %d some of each, and %d the new.\n", outcomes[0],

@@ -39,7 +39,7 @@ static void fill_disk_during(const char *command, const char *path, int count)
 {
     begin(NULL);
     watch_folder("out");
-    run(0, "tarn-cli %s", command);
+    test_run(0, "tarn-cli %s", command);
     long total = mishaps->moments;
     g_autoptr(GBytes) whole = contents_of(path);
     int failures = 0;
@@ -48,7 +48,7 @@ static void fill_disk_during(const char *command, const char *path, int count)
         test_write_file(path, "earlier");
         watch_folder("out");
         mishaps->full_from = moment;
-        const char *printed = run(-1, "tarn-cli %s", command);
+        const char *printed = test_run(-1, "tarn-cli %s", command);
         if (!*printed) {
             assert_holds(path, whole);
             continue;
@@ -65,7 +65,7 @@ static void fill_disk_during(const char *command, const char *path, int count)
     }
     assert_true(failures > 0);
     end_mishaps();
-    run(0, "tarn-cli %s", command);
+    test_run(0, "tarn-cli %s", command);
     assert_holds(path, whole);
 }
 
@@ -83,7 +83,7 @@ static void a_disk_that_fills_up_at_any_moment_spoils_no_file(void **state)
 static void a_real_disk_that_is_full_is_reported(void **state)
 {
     static const char small_disk[] = "mount -t tmpfs -o size=64k tmpfs out";
-    if (*run(-1, "unshare -Urm %s", small_disk)) {
+    if (*test_run(-1, "unshare -Urm %s", small_disk)) {
         print_message("Skipped: this machine allows no user a mount of their own.\n");
         skip();
     }
@@ -92,7 +92,7 @@ static void a_real_disk_that_is_full_is_reported(void **state)
         "\"$TARN_CLI\" eval land.tarn land -o out/a.tif; echo $? $(ls -A out); done",
         small_disk);
     test_write_file("fill.sh", script);
-    g_auto(GStrv) lines = g_strsplit(run(0, "unshare -Urm sh fill.sh"), "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(test_run(0, "unshare -Urm sh fill.sh"), "\n", -1);
     assert_int_equal(g_strv_length(lines), 5);
     for (int i = 0; i < 4; i += 2) {
         test_assert_contains(lines[i], no_space);
@@ -127,13 +127,12 @@ static void a_read_only_folder_is_read_and_never_written(void **state)
         "lock out/land.tarn land",         "eval out/land.tarn land -o out/a.f32",
         "build out/land.tarn -o out",      "build out/land.tarn -o out/below"};
     const char *as_user = geteuid() == 0 ? "setpriv --bounding-set=-dac_override" : "env";
-    g_autofree char *program = g_shell_quote(g_getenv("TARN_CLI"));
-    run(0, "tarn-cli load land.tarn -o out/land.tarn");
+    test_run(0, "tarn-cli load land.tarn -o out/land.tarn");
     g_autoptr(GBytes) before = contents_of("out/land.tarn");
     assert_int_equal(g_chmod("out", 0555), 0);
-    run(0, "%s %s check out/land.tarn", as_user, program);
+    test_run(0, "%s tarn-cli check out/land.tarn", as_user);
     for (size_t i = 0; i < G_N_ELEMENTS(writers); i++) {
-        const char *printed = run(1, "%s %s %s", as_user, program, writers[i]);
+        const char *printed = test_run(1, "%s tarn-cli %s", as_user, writers[i]);
         test_assert_contains(printed, "Cannot write out");
         test_assert_contains(printed, "Permission denied. Choose a folder");
     }
@@ -150,7 +149,7 @@ static void what_a_kill_left_behind_goes_after_a_day(void **state)
         if (i < 3)
             g_utime(names[i], &(struct utimbuf){1000, 1000});
     }
-    run(0, "tarn-cli load land.tarn -o out/a.tarn");
+    test_run(0, "tarn-cli load land.tarn -o out/a.tarn");
     for (int i = 0; i < 4; i++)
         assert_int_equal(g_file_test(names[i], G_FILE_TEST_EXISTS), i >= 2);
 }
@@ -226,7 +225,7 @@ static void a_file_that_was_spoilt_or_removed_can_be_saved_again(void **state)
 static GSubprocess *start_and_hold(const char *command)
 {
     mishaps->holds_gpu = true;
-    GSubprocess *process = start(command, G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    GSubprocess *process = test_start(command, G_SUBPROCESS_FLAGS_STDERR_PIPE);
     while (!mishaps->submissions && g_subprocess_get_identifier(process))
         g_usleep(1000);
     return process;
@@ -257,14 +256,14 @@ static void a_second_build_into_a_folder_says_that_it_waits(void **state)
 {
     g_autoptr(GSubprocess) first = start_and_hold("tarn-cli build land.tarn --size 33 -o out");
     g_autoptr(GSubprocess) second =
-        start("tarn-cli build land.tarn --size 33 --set land.seed=5 -o out",
-              G_SUBPROCESS_FLAGS_STDERR_PIPE);
+        test_start("tarn-cli build land.tarn --size 33 --set land.seed=5 -o out",
+                   G_SUBPROCESS_FLAGS_STDERR_PIPE);
     g_autofree char *complaint = first_complaint(second);
     end_mishaps();
     test_assert_contains(complaint, "Another build is writing to out");
     assert_true(g_subprocess_wait_check(first, NULL, NULL));
     assert_true(g_subprocess_wait_check(second, NULL, NULL));
-    run(0, "tarn-cli build land.tarn --size 33 --set land.seed=5 -o alone");
+    test_run(0, "tarn-cli build land.tarn --size 33 --set land.seed=5 -o alone");
     assert_same_build("out", "alone");
 }
 
@@ -273,9 +272,9 @@ static void a_file_that_is_being_written_is_not_called_damaged(void **state)
     sqlite3 *db = NULL;
     assert_int_equal(sqlite3_open("land.tarn", &db), SQLITE_OK);
     assert_int_equal(sqlite3_exec(db, "BEGIN EXCLUSIVE", NULL, NULL, NULL), SQLITE_OK);
-    test_assert_contains(run(1, "tarn-cli dump land.tarn"), "Another program is writing it");
+    test_assert_contains(test_run(1, "tarn-cli dump land.tarn"), "Another program is writing it");
     sqlite3_close(db);
-    run(0, "tarn-cli dump land.tarn");
+    test_run(0, "tarn-cli dump land.tarn");
 }
 
 /* GPUs. */
@@ -285,15 +284,15 @@ static const char heavy[] = "tarn-cli eval land.tarn steep --size 1025 -o out/%s
 static void a_gpu_with_little_memory_to_spare_gives_the_same_bytes(void **state)
 {
     enum { OWN_MIB = 20 }; /* what Tarn takes for transfers */
-    run(0, heavy, "ample");
+    test_run(0, heavy, "ample");
     mishaps->gpu_bytes = (uint64_t)(OWN_MIB + 5) << 20;
-    test_assert_contains(run(0, heavy, "tight"), "goes on in smaller tiles");
+    test_assert_contains(test_run(0, heavy, "tight"), "goes on in smaller tiles");
     assert_true(mishaps->gpu_refusals > 0);
     assert_true(same_contents("out/tight.f32", "out/ample.f32"));
 
     for (int mib = OWN_MIB; mib > 0; mib -= OWN_MIB - 1) {
         mishaps->gpu_bytes = (uint64_t)mib << 20;
-        test_assert_contains(run(1, heavy, "tight"), "The GPU ran out of memory. Close other");
+        test_assert_contains(test_run(1, heavy, "tight"), "The GPU ran out of memory. Close other");
         assert_true(same_contents("out/tight.f32", "out/ample.f32"));
         assert_int_equal(count_entries("out"), 2);
     }
@@ -319,22 +318,22 @@ static void a_lowered_budget_rises_again_when_it_must(void **state)
 static void a_lost_device_is_opened_again_or_reported(void **state)
 {
     static const char command[] = "tarn-cli build land.tarn --size 65 --tiles 2x1 -o %s";
-    run(0, command, "steady");
+    test_run(0, command, "steady");
     long total = mishaps->submissions;
     for (int quietly = 0; quietly < 2; quietly++) {
         begin(NULL);
         mishaps->lose_at = mishaps->lose_until = quietly ? total : 1;
         mishaps->loses_quietly = quietly;
-        test_assert_contains(run(0, command, "out"), "The GPU failed, and was opened again");
+        test_assert_contains(test_run(0, command, "out"), "The GPU failed, and was opened again");
         assert_same_build("out", "steady");
     }
     begin(NULL);
     mishaps->lose_at = total;
     mishaps->lose_until = G_MAXLONG;
-    test_assert_contains(run(1, command, "out"), "The GPU stopped responding");
+    test_assert_contains(test_run(1, command, "out"), "The GPU stopped responding");
     assert_int_equal(count_shown("out"), 0);
     end_mishaps();
-    run(0, command, "out");
+    test_run(0, command, "out");
     assert_true(mishaps->submissions < total);
     assert_same_build("out", "steady");
 }

@@ -21,13 +21,12 @@ static double east_ramp(double x, double y)
 static TarnGraph *scattered(TestSurface land, const char *inputs, const char *params,
                             const char *others)
 {
-    TarnGraph *sealed = test_graph(
+    return test_graph(
         1000, 1000,
         JSON({"id": "land", "type": "_surface", "params": {"which": %d}},
         {"id": "ramp", "type": "_surface", "params": {"which": %d}}, %s
         {"id": "it", "type": "scatter", "inputs": {%s "terrain": "land"}, "params": {%s "spacing_m": 5, "grid": 101}}),
                    test_surface(land), test_surface(east_ramp), others, inputs, params);
-    return sealed;
 }
 
 #define FOR_EACH_POINT(point, product)                                                             \
@@ -228,9 +227,7 @@ static void too_many_points_are_refused_with_a_cure(void **state)
         test_graph(1e5, 1e5,
                    JSON({"id": "land", "type": "constant"},
         {"id": "it", "type": "scatter", "inputs": {"terrain": "land"}, "params": {"spacing_m": 0.1, "grid": 9}}));
-    g_autoptr(GError) error = NULL;
-    assert_null(test_try_fetch(graph, "it", &error));
-    test_assert_contains(error->message, "spacing_m");
+    test_assert_fetch_fault(graph, "it", "spacing_m");
 }
 
 int main(void)

@@ -168,9 +168,7 @@ static void assert_refused(TestSurface surface, const char *setting, const char 
 {
     g_autoptr(TarnGraph) graph = town_on(surface, "town", 1);
     test_set(&graph, "%s", setting);
-    g_autoptr(GError) error = NULL;
-    assert_null(test_try_fetch(graph, "it.buildings", &error));
-    test_assert_contains(error->message, words);
+    test_assert_fetch_fault(graph, "it.buildings", words);
 }
 
 static void bad_input_is_named(void **state)

@@ -51,14 +51,9 @@ static inline void assert_field(const TestField *field, TestSurface expected, do
 static inline double patched_m2(const TarnGraph *graph, const char *port)
 {
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(TarnBox));
-    g_autoptr(GError) error = NULL;
     g_autoptr(TestField) patched =
-        test_try_evaluate(test_engine(), graph, port, (TarnGrid){SIDE, SIDE},
-                          (TarnRequest){.patched = boxes}, &error);
-    assert_no_error(error);
-    tarn_engine_clear_cache(test_engine());
-    g_autoptr(TestField) fresh = field_of(graph, port);
-    assert_true(test_identical(patched, fresh));
+        test_request(graph, port, (TarnGrid){SIDE, SIDE}, (TarnRequest){.patched = boxes});
+    test_assert_fresh(graph, port, patched);
     double area_m2 = 0;
     for (guint i = 0; i < boxes->len; i++) {
         TarnBox box = g_array_index(boxes, TarnBox, i);

@@ -222,10 +222,7 @@ static void tiles_equal_the_whole(void **state)
         g_autoptr(TarnGraph) graph = pile ? crowd(2400, 12) : crowd(400, 135);
         test_set(&graph, "it.blend=%s", pile ? "add" : "normal");
         g_autoptr(TestField) whole = test_evaluate(graph, "it", 131, 97);
-        tarn_engine_clear_cache(test_engine());
-        g_autoptr(TestField) tiled = test_try_evaluate(test_engine(), graph, "it", whole->grid,
-                                                       (TarnRequest){.tile = 13}, NULL);
-        assert_true(test_identical(whole, tiled));
+        test_assert_same_in_tiles(graph, "it", whole->grid, 13);
         assert_true(test_summary(whole).most > 10);
     }
 }

@@ -1,8 +1,8 @@
 /* The German catalogue, and that a German locale changes the words and nothing else. */
-#include "tests/core/files.h"
+#include "tests/support/files.h"
+#include "tests/support/programs.h"
 
 #include <string.h>
-#include <sys/wait.h>
 
 #define GERMAN "de_DE.UTF-8"
 #define ENGLISH "C.UTF-8"
@@ -29,45 +29,18 @@ static const char geojson[] =
     "{\"type\": \"FeatureCollection\", \"features\": [{\"type\": \"Feature\", \"properties\": "
     "{\"girth\": 0.75}, \"geometry\": {\"type\": \"Point\", \"coordinates\": [100.25, 200.5]}}]}";
 
-/* Returns what the command printed, complaints last. */
-static char *run_in(const char *folder, int expected, const char *command)
-{
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) words = NULL;
-    g_autofree char *printed = NULL;
-    g_autofree char *complaint = NULL;
-    int status = 0;
-    if (g_shell_parse_argv(command, NULL, &words, &error))
-        g_spawn_sync(folder, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &printed, &complaint,
-                     &status, &error);
-    assert_no_error(error);
-    if (!WIFEXITED(status) || WEXITSTATUS(status) != expected)
-        test_fail("%s: wait status %#x, not exit %d\n%s", command, status, expected, complaint);
-    return g_strconcat(printed, complaint, NULL);
-}
-
 /* Each locale works in a folder of its name. */
 static char *cli(const char *locale, int expected, const char *arguments)
 {
-    g_autofree char *program = g_shell_quote(g_getenv("TARN_CLI"));
-    g_autofree char *command = g_strdup_printf("env LC_ALL=%s %s %s", locale, program, arguments);
-    return run_in(locale, expected, command);
-}
-
-static char *text_of(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    char *text = NULL;
-    g_file_get_contents(path, &text, NULL, &error);
-    assert_no_error(error);
-    return text;
+    return g_strdup(
+        test_run(expected, "env -C %s LC_ALL=%s tarn-cli %s", locale, locale, arguments));
 }
 
 static int set_up(void **state)
 {
     g_autofree char *locales = g_canonicalize_filename("locales", NULL);
     g_mkdir(locales, 0700);
-    g_free(run_in(locales, 0, "localedef -i de_DE -f UTF-8 ./" GERMAN));
+    test_run(0, "localedef -i de_DE -f UTF-8 locales/" GERMAN);
     g_setenv("LOCPATH", locales, TRUE);
     test_write_file("line.svg", svg);
     test_write_file("point.geojson", geojson);
@@ -80,9 +53,9 @@ static int set_up(void **state)
 
 static void the_catalogue_is_sound_and_complete(void **state)
 {
-    const char *source = g_getenv("TARN_SOURCE");
-    g_free(run_in(source, 0, "msgfmt --check -o /dev/null po/de.po"));
-    g_free(run_in(source, 0, "msgcmp --no-fuzzy-matching po/de.po po/tarn.pot"));
+    g_autofree char *source = g_shell_quote(g_getenv("TARN_SOURCE"));
+    test_run(0, "env -C %s msgfmt --check -o /dev/null po/de.po", source);
+    test_run(0, "env -C %s msgcmp --no-fuzzy-matching po/de.po po/tarn.pot", source);
 }
 
 static void the_command_line_speaks_german(void **state)
@@ -99,8 +72,7 @@ static void the_command_line_speaks_german(void **state)
 
 static void numbers_keep_their_point(void **state)
 {
-    g_autofree char *mark = run_in(NULL, 0, "env LC_ALL=" GERMAN " locale decimal_point");
-    assert_string_equal(mark, ",\n");
+    assert_string_equal(test_run(0, "env LC_ALL=" GERMAN " locale decimal_point"), ",\n");
     g_autofree char *refusal =
         cli(GERMAN, 1, "eval project.tarn.json slope -o no.f32 --trust --set slope.rise=0.75");
     test_assert_contains(refusal, "eine Zahl von 0.01 bis 0.5");

@@ -268,9 +268,7 @@ static void a_source_that_gives_no_river_is_explained(void **state)
     test_assert_contains(g_array_index(found->notes, TarnNote, 1).text,
                          "Source 3 lies on another river");
     test_set(&graph, "it.sources=[[3000, 2000], [4001, 5]]");
-    g_autoptr(GError) error = NULL;
-    assert_null(test_try_fetch(graph, "it.paths", &error));
-    test_assert_contains(error->message, "Source 2, at 4001, 5, lies outside the world");
+    test_assert_fetch_fault(graph, "it.paths", "Source 2, at 4001, 5, lies outside the world");
 }
 
 static int compare_doubles(const void *a, const void *b)

@@ -1,4 +1,6 @@
 /* F1, the help window, and the manual that it shows. */
+#include "tests/support/files.h"
+#include "tests/support/programs.h"
 #include "tests/window/driver.h"
 
 #include "app/window/help/markdown.h"
@@ -8,11 +10,7 @@
 static char *read_source(const char *page)
 {
     g_autofree char *path = g_build_filename(g_getenv("TARN_SOURCE"), page, NULL);
-    g_autoptr(GError) error = NULL;
-    char *text = NULL;
-    g_file_get_contents(path, &text, NULL, &error);
-    assert_no_error(error);
-    return text;
+    return text_of(path);
 }
 
 static bool has_heading(const char *page, const char *anchor)
@@ -74,9 +72,7 @@ static void every_link_and_picture_leads_somewhere(void **state)
 static void the_command_lines_page_has_every_command(void **state)
 {
     g_autofree char *page = read_source("docs/command-line.md");
-    g_autofree char *overview = NULL;
-    assert_true(g_spawn_sync(NULL, (char *[]){(char *)g_getenv("TARN_CLI"), "--help", NULL}, NULL,
-                             0, NULL, NULL, &overview, NULL, NULL, NULL));
+    const char *overview = test_run(0, "tarn-cli --help");
     assert_non_null(strstr(overview, "\n  build"));
     for (const char *line = overview; (line = strstr(line, "\n  "));) {
         line += strlen("\n  ");
