@@ -126,6 +126,7 @@ core_sources = files(
   'mesh/backdrop.c',
   'mesh/bend.c',
   'mesh/foliage.c',
+  'mesh/growth.c',
   'mesh/glb.c',
   'mesh/glb_mesh.c',
   'mesh/instance.c',

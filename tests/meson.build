@@ -58,7 +58,7 @@ foreach path : family_suites
     depends: [cli, modules, translations],
     env: {'TARN_CLI': cli.full_path(), 'TARN_SOURCE': meson.project_source_root()},
     timeout: 900,
-    priority: name in ['every_node', 'cli', 'samples'] ? 1 : 0, # the longest start first
+    priority: name in ['every_node', 'bench', 'samples'] ? 1 : 0, # the longest start first
   )
 endforeach
 

@@ -114,7 +114,7 @@ static void a_scaled_world_has_the_same_heights(void **state)
     g_autoptr(TestField) before = test_evaluate(graph, "soft", 129, 129);
     g_autoptr(TestField) after = test_evaluate(tarn_graph_seal(scaled), "soft", 129, 129);
     g_autoptr(TestField) difference = test_difference(before, after);
-    assert_near(test_summary(difference).deviation, 0, 0.01);
+    assert_near(test_summary(difference).rms, 0, 0.01);
 }
 
 int main(void)

@@ -1,6 +1,6 @@
 #include "core/mesh/plants.h"
 
-#include "core/mesh/foliage.h"
+#include "core/mesh/growth.h"
 
 const TarnPlantFacts tarn_plants[] = {
     {17, 3.3f, 0x334a2a, 0.012f},  {14, 5.6f, 0x455a28, 0.016f},    {13, 3, 0x5b6f30, 0.026f},

@@ -1,4 +1,4 @@
-#include "core/mesh/foliage.h"
+#include "core/mesh/texture.h"
 
 #include <png.h>
 

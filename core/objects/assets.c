@@ -283,7 +283,6 @@ static void add_node(TarnAssets *self, const TarnNode *node)
 {
     TarnAsset *asset = asset_new(self, g_strdup(node->name ? node->name : node->id));
     asset->id = node->id;
-
     asset->problem = g_strdup(node->problem);
     asset->kinds = g_strsplit(tarn_node_text(node, "kinds"), ",", -1);
     for (char **pattern = asset->kinds; *pattern; pattern++)

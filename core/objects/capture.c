@@ -227,3 +227,32 @@ const char *tarn_edit_add_capture(TarnGraph *graph, const TarnCapture *capture,
     tarn_edit_route_through_ports(graph);
     return asset;
 }
+
+static const TarnBlob *ground_of(const TarnNode *node, const TarnParam *table, const char *row_id)
+{
+    g_autofree char *name = tarn_relief_blob_name(row_id);
+    return g_str_equal(table->key, "behaviours") ? tarn_blobs_find(node->blobs, name) : NULL;
+}
+
+static void put_ground(TarnGraph *graph, const char *id, const char *row_id, GBytes *taken)
+{
+    g_autofree char *name = tarn_relief_blob_name(row_id);
+    g_autoptr(GHashTable) changes = tarn_blob_changes_new();
+    tarn_blob_changes_put(changes, name, taken);
+    tarn_node_put_blobs(tarn_graph_change(graph, id), changes);
+}
+
+void tarn_edit_copy_ground(TarnGraph *graph, const char *id, const TarnParam *table,
+                           const char *row_id, const char *copy_id)
+{
+    const TarnBlob *ground = ground_of(tarn_graph_find(graph, id), table, row_id);
+    if (ground)
+        put_ground(graph, id, copy_id, g_bytes_ref(ground->bytes));
+}
+
+void tarn_edit_drop_ground(TarnGraph *graph, const char *id, const TarnParam *table,
+                           const char *row_id)
+{
+    if (ground_of(tarn_graph_find(graph, id), table, row_id))
+        put_ground(graph, id, row_id, NULL);
+}

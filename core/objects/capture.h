@@ -23,3 +23,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TarnCapture, tarn_capture_free)
  * that has no layer for its behaviour gets one on top. Returns the asset node's id. */
 const char *tarn_edit_add_capture(TarnGraph *graph, const TarnCapture *capture,
                                   GHashTable *selection, GError **error);
+
+/* Call these when a row of any table is duplicated or removed. A behaviour's captured ground is
+ * kept under its row's id, and has to follow. */
+void tarn_edit_copy_ground(TarnGraph *graph, const char *id, const TarnParam *table,
+                           const char *row_id, const char *copy_id);
+void tarn_edit_drop_ground(TarnGraph *graph, const char *id, const TarnParam *table,
+                           const char *row_id);

@@ -122,7 +122,6 @@ static void add_shadow(TarnStroke *self)
                : self->brush.kind != TARN_BRUSH_SMOOTH || !self->beneath.blurred)
         return;
     TarnStroke *shadow = g_memdup2(self, sizeof *self);
-
     shadow->paint = tarn_paint_smoothing_new(self->node);
     shadow->brush.kind = erases ? TARN_BRUSH_ERASE : TARN_BRUSH_SET;
     self->shadow = shadow;

@@ -93,7 +93,7 @@ static void a_file_is_normalised(void **state)
     g_autoptr(TestField) a = test_evaluate(level, "it", 257, 257);
     g_autoptr(TestField) b = test_evaluate(tilted, "it", 257, 257);
     g_autoptr(TestField) difference = test_difference(a, b);
-    assert_near(test_summary(difference).deviation, 0, 0.05);
+    assert_near(test_summary(difference).rms, 0, 0.05);
 }
 
 static void offsets_from_files_reach_the_climate(void **state)

@@ -1,5 +1,6 @@
 family_suites += [
   'core/test_cli',
+  'core/test_bench',
   'core/test_properties',
   'core/test_engine',
   'core/test_evaluator',

@@ -367,22 +367,6 @@ static void test_render_draws_the_terrain(void **state)
     }
 }
 
-static void test_bench_reports_every_case(void **state)
-{
-    succeeds("bench --json --once --size 33");
-    g_autoptr(GVariant) report = parse(printed, -1);
-    GVariant *cases = tarn_object_get(report, "cases");
-    assert_non_null(tarn_object_text(report, "device"));
-    assert_true(tarn_value_length(cases) >= 5);
-    for (size_t i = 0; i < tarn_value_length(cases); i++) {
-        GVariant *row = tarn_list_get(cases, i);
-        assert_non_null(tarn_object_text(row, "name"));
-        assert_true(tarn_value_is_number(tarn_object_get(row, "ms")));
-        assert_true(tarn_value_is_number(tarn_object_get(row, "copy_ms")));
-        assert_true(tarn_value_is_number(tarn_object_get(row, "floor_ms")));
-    }
-}
-
 int main(void)
 {
     test_init();
@@ -401,7 +385,6 @@ int main(void)
         cmocka_unit_test(test_formats_hold_the_same_floats),
         cmocka_unit_test(test_build_gives_true_heights),
         cmocka_unit_test(test_render_draws_the_terrain),
-        cmocka_unit_test(test_bench_reports_every_case),
     };
     return cmocka_run_group_tests(tests, make_fixtures, NULL);
 }

@@ -40,6 +40,11 @@ static void a_split_keeps_the_curve(void **state)
     }
 }
 
+static TarnBox box_at(const void *boxes, guint number)
+{
+    return ((const TarnBox *)boxes)[number];
+}
+
 static void the_index_finds_what_a_scan_finds(void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
@@ -50,11 +55,12 @@ static void the_index_finds_what_a_scan_finds(void **state)
         for (guint i = 0; i < counts[c]; i++)
             boxes[i] = tarn_box_around(g_rand_double(random) * 1000, g_rand_double(random) * 1000,
                                        g_rand_double(random) * 30);
-        g_autoptr(TarnBoxIndex) index = tarn_box_index_new(boxes, counts[c]);
-        for (int round = 0; round < 30; round++) {
+        g_autoptr(TarnBoxIndex) eager = tarn_box_index_new(boxes, counts[c]);
+        g_autoptr(TarnBoxIndex) lazy = tarn_box_index_new_lazy(box_at, boxes, counts[c]);
+        for (int round = 0; round < 60; round++) {
             TarnBox box = tarn_box_around(g_rand_double(random) * 1000,
-                                          g_rand_double(random) * 1000, round * 20);
-            tarn_box_index_find(index, box, found);
+                                          g_rand_double(random) * 1000, round * 10);
+            tarn_box_index_find(round % 2 ? lazy : eager, box, found);
             guint next = 0;
             for (guint i = 0; i < counts[c]; i++)
                 if (tarn_box_touches(boxes[i], box))

@@ -32,8 +32,10 @@ static void a_ring_takes_a_column_for_each_node(void **state)
     g_autoptr(TarnGraph) graph = tarn_graph_copy(start);
     tarn_node_put_link(tarn_graph_change(graph, "a"), "in", g_intern_string("c"), NULL);
     g_autofree TarnPlace *places = tarn_layout(graph, NULL, true);
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         assert_true(places[i].x >= 0 && places[i].x <= 2 * TARN_COLUMN_WIDTH);
+        assert_true(fabs(places[i].x - places[(i + 1) % 3].x) >= TARN_COLUMN_WIDTH);
+    }
 }
 
 int main(void)

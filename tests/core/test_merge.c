@@ -1,4 +1,4 @@
-/* Merging projects, and what version 2 of the format adds. */
+/* Merging projects, with their tables and blobs. */
 #include "tests/support/files.h"
 #include "tests/support/programs.h"
 

@@ -384,6 +384,7 @@ static void require_in_slot(const TarnGraph *before, const TarnGraph *after, con
 
 static void test_added_layers_land_in_their_slot(void **state)
 {
+    int cases = 0;
     FOR_EACH_SEED(600)
     {
         bool flat = seed % 3;
@@ -393,6 +394,7 @@ static void test_added_layers_land_in_their_slot(void **state)
         const char *id = tarn_layers_add(draft, seed % 2 ? "blur" : "combine", slot, NULL);
         if (!id)
             continue;
+        cases++;
         require_in_slot(graph, draft, id, slot);
         if (flat && slot.reader && g_str_equal(slot.port, "in")) {
             require_rows_stay(graph, draft, id);
@@ -400,6 +402,7 @@ static void test_added_layers_land_in_their_slot(void **state)
             require_rows_stay(graph, draft, id);
         }
     }
+    assert_in_range(cases, 300, G_MAXINT);
 }
 
 static void test_moved_layers_land_in_their_slot(void **state)
@@ -421,6 +424,7 @@ static void test_moved_layers_land_in_their_slot(void **state)
 
 static void test_a_copy_lands_above_its_original(void **state)
 {
+    int cases = 0;
     FOR_EACH_SEED(300)
     {
         g_autoptr(TarnGraph) graph = random_graph(25, FLAT_EDITS);
@@ -428,13 +432,16 @@ static void test_a_copy_lands_above_its_original(void **state)
         const TarnNode *node = any_node(graph);
         const char *copy =
             tarn_node_is_layer(node) ? tarn_layers_duplicate(draft, node->id, NULL) : NULL;
+        cases += copy != NULL;
         if (copy)
             require_in_slot(graph, draft, node->id, (TarnSlot){copy, "in"});
     }
+    assert_in_range(cases, 100, G_MAXINT);
 }
 
 static void test_a_deleted_layer_leaves_the_others_in_place(void **state)
 {
+    int cases = 0;
     FOR_EACH_SEED(900)
     {
         g_autoptr(TarnGraph) graph = random_graph(35, FLAT_EDITS);
@@ -443,10 +450,12 @@ static void test_a_deleted_layer_leaves_the_others_in_place(void **state)
         g_autoptr(TarnLayers) layers = tarn_layers_new(graph);
         if (!tarn_node_is_layer(node) || !row_above(layers, node->id))
             continue;
+        cases++;
         tarn_layers_delete(draft, node->id);
         assert_null(tarn_graph_find(draft, node->id));
         require_rows_stay(graph, draft, node->id);
     }
+    assert_in_range(cases, 100, G_MAXINT);
 }
 
 static void test_a_new_reader_moves_no_row(void **state)
@@ -474,6 +483,7 @@ static TarnKey result_key(const TarnGraph *sealed, const char *id)
 
 static void test_groups_change_no_result(void **state)
 {
+    int cases = 0;
     FOR_EACH_SEED(300)
     {
         g_autoptr(TarnGraph) graph = random_graph(40, ALL_EDITS);
@@ -484,6 +494,7 @@ static void test_groups_change_no_result(void **state)
             tarn_edit_ungroup(draft, group);
         else if (!tarn_edit_group(draft, ids, NULL))
             continue;
+        cases++;
         tarn_graph_seal(draft);
         for (int i = 0; i < tarn_graph_count(graph); i++) {
             const TarnNode *node = tarn_graph_at(graph, i);
@@ -494,6 +505,7 @@ static void test_groups_change_no_result(void **state)
                     draft);
         }
     }
+    assert_in_range(cases, 100, G_MAXINT);
 }
 
 /* As row_above, but looks past a group's ports. */
@@ -507,6 +519,7 @@ static const char *layer_above(const TarnLayers *layers, const char *id)
 
 static void test_a_group_moves_no_row(void **state)
 {
+    int cases = 0;
     FOR_EACH_SEED(600)
     {
         g_autoptr(TarnGraph) graph = random_graph(35, FLAT_EDITS);
@@ -515,6 +528,7 @@ static void test_a_group_moves_no_row(void **state)
         const char *group = tarn_edit_group(draft, ids, NULL);
         if (!group)
             continue;
+        cases++;
         g_autoptr(TarnLayers) old = tarn_layers_new(graph);
         g_autoptr(TarnLayers) now = tarn_layers_new(draft);
         for (int i = 0; i < tarn_graph_count(graph); i++) {
@@ -525,6 +539,7 @@ static void test_a_group_moves_no_row(void **state)
         tarn_edit_ungroup(draft, group);
         require_rows_stay(graph, draft, group);
     }
+    assert_in_range(cases, 200, G_MAXINT);
 }
 
 static void test_layout_overlaps_nothing(void **state)

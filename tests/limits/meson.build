@@ -1,1 +1,1 @@
-family_suites += ['limits/test_limits', 'limits/test_confinement']
+family_suites += ['limits/test_limits', 'limits/test_mesh_limits', 'limits/test_confinement']

@@ -2,6 +2,7 @@
  * address here is that of the suite's own listener, and each path lies in the suite's own folder.
  */
 #include "tests/files/fixtures.h"
+#include "tests/meshes/gltf_text.h"
 #include "tests/support/files.h"
 
 #include "core/io/vector/drawing.h"
@@ -210,22 +211,10 @@ static void no_entity_is_fetched(void **state)
     }
 }
 
-#define TRIANGLE                                                                                   \
-    "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"
-
 static TarnResource *read_gltf(const char *buffer, const char *image, const char *nodes,
                                GError **error)
 {
-    g_autofree char *text = g_strdup_printf(JSON({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "scene": 0, "nodes": [%s],
-              "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
-              "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
-              "textures": [{"source": 0}], "images": [{"uri": "%s"}],
-              "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
-              "bufferViews": [{"buffer": 0, "byteLength": 36}],
-              "buffers": [{"byteLength": 36, "uri": "%s"}]}),
-                                                                   nodes ? nodes
-                                                                         : JSON({"mesh": 0}), image,
-                                                                                buffer);
+    g_autofree char *text = gltf_text(buffer, image, nodes);
     write_spelled("a.gltf", text);
     TarnResource *mesh = tarn_mesh_read("a.gltf", error);
     assert_no_call(text);

@@ -263,11 +263,6 @@ static void drawings_have_limits(void **state)
     assert_refused_in(16, tarn_drawing_read("far.svg", &error), "far off the page");
 }
 
-static void the_growth_benchmark_runs(void **state)
-{
-    test_run(0, "tarn-cli bench --growth --once");
-}
-
 int main(void)
 {
     test_init();
@@ -283,7 +278,6 @@ int main(void)
         cmocka_unit_test(a_type_of_any_name_can_be_copied),
         cmocka_unit_test(locked_shapes_lie_within_reach),
         cmocka_unit_test(the_most_nodes_can_be_shown),
-        cmocka_unit_test(the_growth_benchmark_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

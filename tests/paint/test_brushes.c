@@ -16,12 +16,12 @@ static void raising_has_its_closed_form_and_follows_the_ground(void **state)
     test_set(&graph, "land.base_m=100");
     g_autoptr(TestField) later = change_of(graph, 257);
     g_autoptr(TestField) drift = test_difference(later, change);
-    assert_near(test_summary(drift).deviation, 0, 1e-4);
+    assert_near(test_summary(drift).rms, 0, 1e-4);
 
     brush.kind = TARN_BRUSH_LOWER;
     stroke(&graph, brush, 200, 512, 800, 512);
     g_autoptr(TestField) undone = change_of(graph, 257);
-    assert_near(test_summary(undone).deviation, 0, 1e-4);
+    assert_near(test_summary(undone).rms, 0, 1e-4);
 }
 
 static double raised_by(TarnBrush brush, double pressure, int events, double north_m)

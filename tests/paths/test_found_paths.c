@@ -107,7 +107,7 @@ static void an_editable_river_keeps_its_bed_and_its_water(void **state)
     g_autoptr(TestField) before = test_evaluate(graph, "river", 201, 201);
     g_autoptr(TestField) after = test_evaluate(edited, "river", 201, 201);
     g_autoptr(TestField) change = test_difference(before, after);
-    assert_between(test_summary(change).deviation, 0, 0.05);
+    assert_between(test_summary(change).rms, 0, 0.05);
     g_autoptr(TestField) wet_before = test_evaluate(graph, "wet", 201, 201);
     g_autoptr(TestField) wet_after = test_evaluate(edited, "wet", 201, 201);
     assert_between(test_correlation(wet_before, wet_after), 0.97, 1);

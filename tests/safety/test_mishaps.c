@@ -313,6 +313,7 @@ static void a_lowered_budget_rises_again_when_it_must(void **state)
     g_autoptr(TestField) global =
         test_try_evaluate(engine, graph, "filled", (TarnGrid){65, 65}, (TarnRequest){0}, &error);
     assert_no_error(error);
+    assert_true(tarn_gpu_budget_bytes(tarn_engine_gpu(engine)) > 4 << 20);
 }
 
 static void a_lost_device_is_opened_again_or_reported(void **state)

@@ -272,6 +272,24 @@ static void a_mesh_is_stretched_to_its_footprint(void **state)
     }
 }
 
+static void a_rewritten_mesh_replaces_the_one_on_the_shelf(void **state)
+{
+    static const char *const files[] = {"v 0 0 0\nv 2 0 0\nv 0 2 2\nf 1 2 3\n",
+                                        "v 0 0 0\nv 2 0 0\nv 0 2 2\nv 2 2 0\nf 1 2 3\nf 2 3 4\n"};
+    g_autoptr(TarnShelf) shelf = tarn_shelf_new();
+    g_autoptr(TarnGraph) graph = town_on(flat, "village", 7);
+    test_set(&graph, "it.catalogue=" JSON([{"id": "hut", "mesh": "hut.obj"}]));
+    for (guint i = 0; i < G_N_ELEMENTS(files); i++) {
+        test_write_file("hut.obj", files[i]);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(TarnSnapshot) snapshot = tarn_snapshot_new(graph, shelf);
+        g_autoptr(TarnResource) placed = tarn_engine_fetch(
+            test_engine(), snapshot, (TarnPortName){"it", "instances"}, &(TarnRequest){0}, &error);
+        assert_no_error(error);
+        assert_int_equal(tarn_mesh_triangles(tarn_shapes_kind(placed->data, 0)->mesh->data), i + 1);
+    }
+}
+
 static void roads_are_joined_and_rivers_and_railways_kept_clear(void **state)
 {
     static const TarnCorner road_ends[] = {{1000, 1420}, {1300, 1000}}; /* outside it, and inside */
@@ -361,6 +379,7 @@ int main(void)
         cmocka_unit_test(the_town_is_the_same_at_any_size_and_stands_on_its_pads),
         cmocka_unit_test(masks_cover_their_areas_and_not_each_other),
         cmocka_unit_test(a_mesh_is_stretched_to_its_footprint),
+        cmocka_unit_test(a_rewritten_mesh_replaces_the_one_on_the_shelf),
         cmocka_unit_test(roads_are_joined_and_rivers_and_railways_kept_clear),
         cmocka_unit_test(a_railway_among_the_roads_is_no_street),
         cmocka_unit_test(sites_are_found_and_settled)};

@@ -223,6 +223,50 @@ static void captured_ground_travels(void **state)
     assert_int_equal(tarn_graph_count(again), 10); /* the sand's layer serves both */
 }
 
+static void captured_ground_follows_its_row(void **state)
+{
+    g_autoptr(TarnGraph) plain = stamped("", "");
+    g_autoptr(GHashTable) selection = tarn_object_selection_new();
+    g_autoptr(TarnGraph) graph = with_capture(plain, selection);
+    GVariant *objects = tarn_node_value(tarn_graph_find(graph, "it"), "objects");
+    const char *asset = g_intern_string(tarn_object_text(tarn_list_get(objects, 0), "prefab"));
+    const TarnNodeType *type = tarn_graph_find(graph, asset)->type;
+    const TarnParam *table = tarn_type_param(type, "behaviours");
+    TarnGraph *draft = tarn_graph_copy(graph);
+    tarn_edit_drop_ground(draft, asset, tarn_type_param(type, "objects"), "it");
+    assert_true(tarn_graph_equal(draft, graph));
+    tarn_edit_copy_ground(draft, asset, table, "it", "copy");
+    assert_int_equal(tarn_blobs_count(tarn_graph_find(draft, asset)->blobs), 2);
+    tarn_edit_drop_ground(draft, asset, table, "it");
+    assert_int_equal(tarn_blobs_count(tarn_graph_find(draft, asset)->blobs), 1);
+    test_replace(&graph, draft);
+    test_set(&graph, "%s.behaviours=%s", asset, JSON([{"id": "copy", "shape": "captured"}]));
+    g_autofree char *warnings = warnings_of(graph, "it");
+    assert_string_equal(warnings, "");
+}
+
+/* Each level holds ten of the one below, and the lowest has three behaviours. */
+static void a_prefab_has_a_limit(void **state)
+{
+    g_autoptr(GString) more =
+        g_string_new(JSON(,
+        {"id": "p0", "type": "asset", "params": {"behaviours": [
+{"id": "a", "shape": "cone"}, {"id": "b", "shape": "cone"}, {"id": "c", "shape": "cone"}]}}));
+    for (int level = 1; level <= 4; level++) {
+        g_string_append_printf(
+            more, ", {\"id\": \"p%d\", \"type\": \"asset\", \"params\": {\"objects\": [", level);
+        for (int i = 0; i < 10; i++)
+            g_string_append_printf(more, JSON({"id": "%d", "prefab": "p%d"}) "%s", i, level - 1,
+                                              i < 9 ? "," : "]}}");
+    }
+    g_autoptr(TarnGraph) graph = stamped(JSON({"id": "a", "prefab": "p4"}), more->str);
+    g_autofree char *warnings = warnings_of(graph, "it");
+    test_assert_contains(warnings, "more than 20000 behaviours");
+    test_set(&graph, "it.objects=%s", JSON([{"id": "a", "prefab": "p3"}]));
+    g_autofree char *none = warnings_of(graph, "it");
+    assert_string_equal(none, "");
+}
+
 static void a_prefab_looks_like_what_it_was_made_of(void **state)
 {
     g_autoptr(TarnGraph) graph = stamped(gates, nest);
@@ -234,7 +278,7 @@ static void a_prefab_looks_like_what_it_was_made_of(void **state)
     g_autoptr(TestField) before = field_of(graph, "it");
     g_autoptr(TestField) after = field_of(tarn_graph_seal(made), "it");
     g_autoptr(TestField) difference = test_difference(before, after);
-    assert_near(test_summary(difference).deviation, 0, 1e-4);
+    assert_near(test_summary(difference).rms, 0, 1e-4);
     assert_int_equal(tarn_value_length(tarn_node_value(tarn_graph_find(made, "it"), "objects")), 2);
 }
 
@@ -286,6 +330,8 @@ int main(void)
         cmocka_unit_test(lost_assets_mark_their_objects_and_keep_them),
         cmocka_unit_test(a_lost_file_is_named_once),
         cmocka_unit_test(captured_ground_travels),
+        cmocka_unit_test(captured_ground_follows_its_row),
+        cmocka_unit_test(a_prefab_has_a_limit),
         cmocka_unit_test(a_prefab_looks_like_what_it_was_made_of),
         cmocka_unit_test(a_moved_object_follows_the_ground),
         cmocka_unit_test(a_selection_turns_and_grows_about_its_pivot),

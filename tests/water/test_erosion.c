@@ -39,7 +39,7 @@ static void assert_previews(const TarnGraph *graph, int preview_side, int build_
     g_autoptr(TestField) error = test_difference(preview, beneath);
     TestSummary heights = test_summary(build);
     TestSummary errors = test_summary(error);
-    double share = hypot(errors.mean, errors.deviation) / (heights.most - heights.least);
+    double share = errors.rms / (heights.most - heights.least);
     g_autoptr(TestField) preview_cut = change_of(graph, preview_side);
     g_autoptr(TestField) build_cut = change_of(graph, build_side);
     g_autoptr(TestField) cut_beneath = thinned(build_cut, preview);

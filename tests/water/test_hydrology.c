@@ -62,7 +62,7 @@ static void a_lake_has_the_volume_of_its_hollow(void **state)
     double full_m3 = G_PI * 400 * 400 * 40 / 2;
     assert_near(summary_of(graph, "it.water_depth", 200).volume, full_m3, 0.005 * full_m3);
     g_autoptr(TestField) unchanged = change_of(graph, 200);
-    assert_near(test_summary(unchanged).deviation, 0, 0);
+    assert_near(test_summary(unchanged).rms, 0, 0);
 
     test_set(&graph, "it.fullness=0.25");
     assert_near(summary_of(graph, "it.water_depth", 200).volume, full_m3 / 16,

@@ -68,7 +68,7 @@ static void thermal_leaves_gentle_slopes_alone(void **state)
 {
     g_autoptr(TarnGraph) graph = on_surface(2000, gentle_cone, "thermal", "{}");
     g_autoptr(TestField) change = change_of(graph, 100);
-    assert_near(test_summary(change).deviation, 0, 0);
+    assert_near(test_summary(change).rms, 0, 0);
 }
 
 static void snow_slides_off_a_cone_and_keeps_its_volume(void **state)

@@ -26,9 +26,12 @@ static void test_type(void **state)
         assert_no_error(error);
         tarn_engine_clear_cache(test_engine());
         g_autoptr(TestField) whole = square(graph, name, grid.width);
-        for (int y = 0; y < middle.height; y++)
-            for (int x = 0; x < middle.width; x++)
-                assert_near(test_at(tile, x, y), test_at(whole, middle.x + x, middle.y + y), 0);
+        for (int plane = 0; plane < whole->planes; plane++)
+            for (int y = 0; y < middle.height; y++)
+                for (int x = 0; x < middle.width; x++)
+                    assert_near(test_at(tile, x, plane * middle.height + y),
+                                test_at(whole, middle.x + x, plane * grid.height + middle.y + y),
+                                0);
     }
 }
 

@@ -81,6 +81,15 @@ static void the_command_lines_page_has_every_command(void **state)
     }
 }
 
+static void spaces_between_words_do_not_count(void **state)
+{
+    TarnTopic topic = {.title = "Lakes", .markdown = "Still water"};
+    assert_true(tarn_topic_match(&topic, "still water") > 0);
+    assert_int_equal(tarn_topic_match(&topic, " still   water"),
+                     tarn_topic_match(&topic, "still water"));
+    assert_int_equal(tarn_topic_match(&topic, "still  air"), 0);
+}
+
 static void markdown_becomes_blocks(void **state)
 {
     g_autoptr(GPtrArray) blocks = tarn_markdown_parse(
@@ -164,6 +173,7 @@ static void f1_opens_the_selected_node_and_leads_on(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(spaces_between_words_do_not_count),
         cmocka_unit_test(markdown_becomes_blocks),
         cmocka_unit_test(every_link_and_picture_leads_somewhere),
         cmocka_unit_test(the_command_lines_page_has_every_command),

@@ -86,11 +86,9 @@ static void draw_wires(const TarnCanvas *self, cairo_t *cr, TarnPlace low, TarnP
     }
 }
 
-static void draw_sockets(const TarnCanvas *self, cairo_t *cr, const Card *card)
+static void draw_sockets(const TarnCanvas *self, cairo_t *cr, const Card *card,
+                         const Socket *hovered)
 {
-    const Socket *hovered = self->pointer_inside && self->drag != DRAG_PAN
-                                ? canvas_socket_at(self, self->pointer)
-                                : NULL;
     TarnPortName viewed = self->session->wish.view.port;
     for (guint i = 0; i < card->socket_count; i++) {
         const Socket *socket = canvas_socket_of(self, card->first_socket + i);
@@ -164,7 +162,7 @@ static void draw_title(const TarnCanvas *self, cairo_t *cr, const Card *card, co
         draw_badge(cr, right, card->place.y, TARN_AMBER, "!");
     else if (busy && tarn_graph_stand_in(session->graph, busy, self->scope) == card->node)
         draw_badge(cr, right, card->place.y, TARN_AMBER, "…");
-    if (session->pin.node == tarn_session_result_of(session, id))
+    if (session->pin.node == result)
         draw_badge(cr, card->place.x, card->place.y, TARN_ACCENT, "•");
 }
 
@@ -229,7 +227,8 @@ static void draw_annotation(const TarnCanvas *self, cairo_t *cr, const Card *car
     cairo_new_path(cr);
 }
 
-static void draw_card(const TarnCanvas *self, cairo_t *cr, const Card *card, const char *busy)
+static void draw_card(const TarnCanvas *self, cairo_t *cr, const Card *card, const char *busy,
+                      const Socket *hovered)
 {
     bool dot = card->structure == TARN_STRUCTURE_DOT;
     if (dot) {
@@ -251,7 +250,7 @@ static void draw_card(const TarnCanvas *self, cairo_t *cr, const Card *card, con
         cairo_stroke(cr);
     }
     if (!dot && self->zoom >= least_zoom_for_titles)
-        draw_sockets(self, cr, card);
+        draw_sockets(self, cr, card, hovered);
 }
 
 static void draw_drag(const TarnCanvas *self, cairo_t *cr)
@@ -285,7 +284,9 @@ static void draw_hint(const TarnCanvas *self, cairo_t *cr, int width, int height
                           : hovered     ? problem_of(self, hovered)
                                         : NULL;
     const TarnNote *warning =
-        hovered ? tarn_session_warning(self->session, hovered->node->id) : NULL;
+        hovered ? tarn_session_warning(self->session,
+                                       tarn_session_result_of(self->session, hovered->node->id))
+                : NULL;
     problem = warning && !(problem && *problem) ? warning->text : problem;
     if (problem && *problem) {
         cairo_rectangle(cr, 0, height - 24, width, 24);
@@ -311,6 +312,9 @@ void canvas_draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void 
     TarnPlace high = canvas_from_widget(self, width + 12, height + 12);
     const char *busy =
         self->session->evaluator ? tarn_evaluator_status(self->session->evaluator).node : NULL;
+    const Socket *hovered = self->pointer_inside && self->drag != DRAG_PAN
+                                ? canvas_socket_at(self, self->pointer)
+                                : NULL;
     cairo_save(cr);
     cairo_scale(cr, self->zoom, self->zoom);
     cairo_translate(cr, -self->origin.x, -self->origin.y);
@@ -322,7 +326,7 @@ void canvas_draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void 
             if ((card->structure == TARN_STRUCTURE_FRAME) == frames && card->place.x < high.x &&
                 card->place.y < high.y && card->place.x + card->width > low.x &&
                 card->place.y + card->height > low.y)
-                draw_card(self, cr, card, busy);
+                draw_card(self, cr, card, busy, hovered);
         }
     }
     draw_drag(self, cr);

@@ -215,7 +215,6 @@ static gboolean on_key(Help *self, guint key, guint code, GdkModifierType modifi
         go_back(self);
     else if (key == GDK_KEY_f && modifiers & GDK_CONTROL_MASK)
         gtk_widget_grab_focus(self->entry);
-
     else
         return FALSE;
     return TRUE;

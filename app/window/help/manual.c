@@ -148,6 +148,8 @@ int tarn_topic_match(const TarnTopic *topic, const char *words)
     g_auto(GStrv) each = g_strsplit(g_strstrip(folded), " ", -1);
     int score = 1 + IN_TITLE * g_str_equal(title, folded);
     for (char **word = each; *word; word++) {
+        if (!**word)
+            continue;
         int mentions = 0;
         for (const char *at = text; mentions < MOST_MENTIONS && (at = strstr(at, *word)); at++)
             mentions++;

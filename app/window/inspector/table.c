@@ -2,6 +2,7 @@
 #include "app/window/inspector/field.h"
 
 #include "app/window/widgets.h"
+#include "core/objects/capture.h"
 
 enum { PAGE_ROWS = 100 };
 
@@ -29,13 +30,13 @@ static bool has_row(GVariant *rows, const char *id)
     return false;
 }
 
-static GVariant *new_id(const TarnParam *table, GVariant *rows, const char *like)
+static char *new_id(const TarnParam *table, GVariant *rows, const char *like)
 {
     for (int number = 2;; number++) {
         g_autofree char *id = table->named_rows ? g_strdup_printf("%s_%d", like, number)
                                                 : g_strdup_printf("%08x", g_random_int());
         if (!has_row(rows, id))
-            return g_variant_new_string(id);
+            return g_steal_pointer(&id);
     }
 }
 
@@ -44,7 +45,7 @@ void tarn_table_add_row(TarnParamField *table)
     GVariant *rows = tarn_field_value(table);
     const double *size_m = table->session->graph->world.size_m;
     GVariantBuilder row = TARN_OBJECT_BUILDER;
-    tarn_object_add(&row, "id", new_id(table->param, rows, "new"));
+    tarn_object_add(&row, "id", g_variant_new_take_string(new_id(table->param, rows, "new")));
     for (const TarnParam *column = table->param->columns; column->key; column++)
         if (column->type == TARN_PARAM_POSITION &&
             tarn_value_length(tarn_param_default(column)) == 2)
@@ -63,17 +64,27 @@ static void on_row_command(void *data, const char *command)
     size_t other = at.row + g_str_equal(command, "down") - g_str_equal(command, "up");
     if (at.row >= count || other >= count)
         return;
+    const char *id = tarn_object_text(tarn_list_get(rows, at.row), "id");
+    g_autofree char *copy =
+        g_str_equal(command, "duplicate") ? new_id(table->param, rows, id) : NULL;
+    bool removes = g_str_equal(command, "remove");
     GVariantBuilder list = TARN_LIST_BUILDER;
     for (size_t i = 0; i < count; i++) {
         GVariant *row = tarn_list_get(rows, i == at.row ? other : i == other ? at.row : i);
-        if (i != at.row || !g_str_equal(command, "remove"))
+        if (i != at.row || !removes)
             tarn_list_add(&list, row);
-        if (i == at.row && g_str_equal(command, "duplicate"))
-            tarn_list_add(
-                &list, tarn_object_with(row, "id",
-                                        new_id(table->param, rows, tarn_object_text(row, "id"))));
+        if (i == at.row && copy)
+            tarn_list_add(&list, tarn_object_with(row, "id", g_variant_new_string(copy)));
     }
-    tarn_field_set(table, g_variant_builder_end(&list));
+    g_autofree char *label = g_strdup_printf(_("Change %s"), _(table->param->label));
+    TarnEdit edit = tarn_session_edit(table->session, label);
+    if (copy)
+        tarn_edit_copy_ground(edit.graph, table->id, table->param, id, copy);
+    if (removes)
+        tarn_edit_drop_ground(edit.graph, table->id, table->param, id);
+    tarn_edit_set_param(edit.graph, table->id, table->param->key, g_variant_builder_end(&list),
+                        &edit.error);
+    tarn_edit_finish(&edit);
 }
 
 static GtkWidget *list_row_commands(void *at)
@@ -192,7 +203,7 @@ static gboolean renew(void *data)
     for (GtkWidget *child = NULL; (child = gtk_widget_get_first_child(self->grid));)
         gtk_grid_remove(GTK_GRID(self->grid), child);
     size_t count = tarn_value_length(rows);
-    self->first_row = self->first_row < count ? self->first_row : 0;
+    self->first_row = MIN(self->first_row, (MAX(count, 1) - 1) / PAGE_ROWS * PAGE_ROWS);
     size_t end = MIN(self->first_row + PAGE_ROWS, count);
     for (size_t row = self->first_row; row < end; row++)
         add_line(self, row);
@@ -218,6 +229,8 @@ static void on_changed(Sheet *self)
 static void next_page(Sheet *self)
 {
     self->first_row += PAGE_ROWS;
+    if (self->first_row >= tarn_value_length(tarn_field_value(&self->whole)))
+        self->first_row = 0;
     on_changed(self);
 }
 
