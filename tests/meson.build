@@ -91,6 +91,7 @@ window_suites = [
   'rescue',
   'settlements',
   'stamps',
+  'tables',
   'window',
 ]
 if not adwaita.found()
