@@ -23,6 +23,19 @@ static void on_open(GtkApplication *application, GFile **files, int count)
     }
 }
 
+static void *draw_details(void *unused)
+{
+    for (TarnDetailKind kind = 0; kind < TARN_BUILT_IN_DETAILS; kind++)
+        tarn_detail_built_in(kind);
+    return NULL;
+}
+
+/* The first picture would otherwise wait half a second for them. */
+static void on_startup(void)
+{
+    g_thread_unref(g_thread_new("details", draw_details, NULL));
+}
+
 static int on_options(GApplication *application, GVariantDict *options)
 {
     enum { GO_ON = -1 };
@@ -44,6 +57,7 @@ int main(int argc, char **argv)
     g_application_add_main_option(G_APPLICATION(application), "version", 0, G_OPTION_FLAG_NONE,
                                   G_OPTION_ARG_NONE, _("Print the version"), NULL);
     g_signal_connect(application, "handle-local-options", G_CALLBACK(on_options), NULL);
+    g_signal_connect(application, "startup", G_CALLBACK(on_startup), NULL);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), NULL);
     g_signal_connect(application, "open", G_CALLBACK(on_open), NULL);
     return g_application_run(G_APPLICATION(application), argc, argv);

@@ -14,6 +14,7 @@ render_sources = files(
   'render/patches.c',
   'render/plan.c',
   'render/programs.c',
+  'render/rehearsal.c',
   'render/renderer.c',
   'render/shadows.c',
 )

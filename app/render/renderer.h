@@ -28,6 +28,11 @@ bool tarn_renderer_is_software(const TarnRenderer *renderer);
 /* Into the framebuffer that is bound. */
 void tarn_renderer_draw(TarnRenderer *renderer, const TarnFrame *frame);
 
+/* Draws a tiny terrain out of sight. Software compiles its shaders only as it first draws with
+ * them, which takes a second or more, and is best done while the first scene is still being made.
+ */
+void tarn_renderer_rehearse(TarnRenderer *renderer);
+
 /* The height between two contour lines. */
 double tarn_contour_interval_m(const TarnScene *scene);
 

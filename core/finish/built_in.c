@@ -33,13 +33,16 @@ float tarn_tiling_noise(float u, float v, int cells, uint32_t seed)
     int row = (int)y;
     x -= (float)column;
     y -= (float)row;
+    const int columns[] = {column % cells, (column + 1) % cells};
+    const int rows[] = {row % cells, (row + 1) % cells};
+    const float across[] = {smooth(1, 0, fabsf(x)), smooth(1, 0, fabsf(x - 1))};
+    const float down[] = {smooth(1, 0, fabsf(y)), smooth(1, 0, fabsf(y - 1))};
     float sum = 0;
+#pragma GCC unroll 4
     for (int k = 0; k < 4; k++) {
-        uint32_t bits = hash((column + (k & 1)) % cells, (row + (k >> 1)) % cells, seed);
-        float dx = x - (float)(k & 1);
-        float dy = y - (float)(k >> 1);
-        sum += smooth(1, 0, fabsf(dx)) * smooth(1, 0, fabsf(dy)) *
-               (part(bits, 0) * dx + part(bits, 1) * dy);
+        uint32_t bits = hash(columns[k & 1], rows[k >> 1], seed);
+        sum += across[k & 1] * down[k >> 1] *
+               (part(bits, 0) * (x - (float)(k & 1)) + part(bits, 1) * (y - (float)(k >> 1)));
     }
     return 1.6f * sum;
 }

@@ -93,6 +93,15 @@ static void frame_all(TarnViewport *self)
     viewport_moved(self);
 }
 
+static gboolean rehearse(GtkWidget *area, GdkFrameClock *clock, void *data)
+{
+    TarnViewport *self = data;
+    gtk_gl_area_make_current(GTK_GL_AREA(area));
+    if (self->renderer && !self->session->scene)
+        tarn_renderer_rehearse(self->renderer);
+    return G_SOURCE_REMOVE;
+}
+
 static gboolean on_render(TarnViewport *self)
 {
     const TarnSession *session = self->session;
@@ -103,6 +112,9 @@ static gboolean on_render(TarnViewport *self)
     if (!self->renderer || !session->scene) {
         glClearColor(0.125f, 0.137f, 0.153f, 1);
         glClear(GL_COLOR_BUFFER_BIT);
+        if (!self->rehearsed) /* once this frame is on the screen */
+            gtk_widget_add_tick_callback(self->gl_area, rehearse, self, NULL);
+        self->rehearsed = true;
         return TRUE;
     }
     tarn_renderer_draw(self->renderer,

@@ -44,6 +44,7 @@ struct TarnViewport {
     GtkWidget *tool_buttons[TOOL_COUNT], *show_button, *look_button, *before_button, *pin_button;
     Pane solid, map;
     TarnRenderer *renderer;
+    bool rehearsed;
     char *gl_problem;
 
     TarnCamera camera;
