@@ -66,7 +66,8 @@ typedef struct {
     TarnResource *points; /* that the members point into */
     TarnUse *uses;        /* by kind */
     guint *counts;        /* likewise */
-    StampMember *members; /* whose kits are their kinds */
+    guint *kinds;         /* by instance */
+    StampMember *members; /* likewise, without their kits */
 } Roll;
 
 static void free_roll(void *data)
@@ -75,6 +76,7 @@ static void free_roll(void *data)
     tarn_resource_unref(roll->points);
     g_free(roll->uses);
     g_free(roll->counts);
+    g_free(roll->kinds);
     g_free(roll->members);
     g_free(roll);
 }
@@ -85,8 +87,7 @@ static StampMember member_of(const TarnInstance *instance)
     return (StampMember){instance,
                          tarn_key_add((TarnKey){0}, instance, offsetof(TarnInstance, tint)).low,
                          {(float)instance->at[0], (float)instance->at[1]},
-                         MAX(MAX(fabsf(scale[0]), fabsf(scale[1])), fabsf(scale[2])),
-                         instance->kind};
+                         MAX(MAX(fabsf(scale[0]), fabsf(scale[1])), fabsf(scale[2]))};
 }
 
 static TarnResource *call_roll(TarnRun *run, int input)
@@ -99,12 +100,13 @@ static TarnResource *call_roll(TarnRun *run, int input)
     guint kinds = points->kinds->len;
     guint count = points->instances->len;
     Roll roll = {tarn_resource_ref(run->inputs[input].product), g_new(TarnUse, kinds),
-                 g_new0(guint, kinds), g_new(StampMember, count)};
+                 g_new0(guint, kinds), g_new(guint, count), g_new(StampMember, count)};
     for (guint i = 0; i < kinds; i++)
         roll.uses[i] = tarn_use_of_attributes(tarn_shapes_kind(points, i)->attributes);
     for (guint i = 0; i < count; i++) {
         roll.members[i] = member_of(tarn_shapes_instance(points, i));
-        roll.counts[roll.members[i].kit]++;
+        roll.kinds[i] = tarn_shapes_instance(points, i)->kind;
+        roll.counts[roll.kinds[i]]++;
     }
     known = tarn_resource_new(digest, g_memdup2(&roll, sizeof roll),
                               count * (sizeof(StampMember) + sizeof(TarnInstance)), free_roll);
@@ -138,18 +140,23 @@ static void add_points(TarnRun *run, Stamps *stamps, int input)
     const Roll *roll = called->data;
     add_kits(run, stamps, roll);
     const StampKit *kits = &g_array_index(stamps->kits, StampKit, first);
-    guint count = stamps->count;
-    for (guint i = 0; i < kinds; i++)
-        count += kits[i].count ? roll->counts[i] : 0;
+    g_autofree bool *drawn = g_new(bool, kinds);
+    guint count = 0;
+    for (guint i = 0; i < kinds; i++) {
+        drawn[i] = kits[i].count > 0;
+        count += drawn[i] ? roll->counts[i] : 0;
+    }
+    /* Without a branch, which the processor could not foresee. */
+    g_autofree guint *chosen = g_new0(guint, count + 1);
+    for (guint i = 0, found = 0; found < count; found += drawn[roll->kinds[i++]])
+        chosen[found] = i;
     g_ptr_array_add(stamps->points, tarn_resource_ref(roll->points));
-    stamps->members = g_renew(StampMember, stamps->members, count + 1);
-    StampMember *next = stamps->members + stamps->count;
-    for (const StampMember *member = roll->members; next < stamps->members + count; member++)
-        if (kits[member->kit].count) {
-            *next = *member;
-            next++->kit += first;
-        }
-    stamps->count = count;
+    stamps->members = g_renew(StampMember, stamps->members, stamps->count + count + 1);
+    for (guint i = 0; i < count; i++) {
+        StampMember *member = &stamps->members[stamps->count++];
+        *member = roll->members[chosen[i]];
+        member->kit = first + roll->kinds[chosen[i]];
+    }
 }
 
 static const StampKit *kit_of(const Stamps *stamps, guint index)

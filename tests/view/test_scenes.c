@@ -85,15 +85,44 @@ static void a_revised_scene_equals_a_fresh_one(void **state)
     }
 }
 
-static GBytes *draw(TarnOffscreen *offscreen, const TarnScene *scene)
+static TarnFrame frame_of(const TarnScene *scene)
 {
     TarnFrame frame = {scene, .camera = TARN_USUAL_CAMERA, .width = 320, .height = 200};
     tarn_camera_frame(&frame.camera, scene, 1.6f);
-    assert_true(tarn_offscreen_draw(offscreen, &frame, NULL));
+    return frame;
+}
+
+static GBytes *read_pixels(TarnFrame frame)
+{
     size_t bytes = 4 * (size_t)frame.width * (size_t)frame.height;
     void *pixels = g_malloc(bytes);
     glReadPixels(0, 0, frame.width, frame.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     return g_bytes_new_take(pixels, bytes);
+}
+
+static GBytes *draw(TarnOffscreen *offscreen, const TarnScene *scene)
+{
+    TarnFrame frame = frame_of(scene);
+    assert_true(tarn_offscreen_draw(offscreen, &frame, NULL));
+    return read_pixels(frame);
+}
+
+static void a_rehearsal_leaves_no_trace(void **state)
+{
+    g_autoptr(TarnOffscreen) offscreen = tarn_offscreen_new(NULL);
+    g_autoptr(TarnGraph) graph = dressed_dab();
+    g_autoptr(TarnScene) scene = scene_of(graph, (TarnPortName){"dab"}, (TarnRect){0}, NULL);
+    g_autoptr(GBytes) expected = draw(offscreen, scene);
+    TarnFrame frame = frame_of(scene);
+    g_autoptr(TarnRenderer) renderer = tarn_renderer_new(NULL);
+    tarn_renderer_rehearse(renderer);
+    g_autoptr(GBytes) untouched = read_pixels(frame);
+    glClear(GL_COLOR_BUFFER_BIT);
+    tarn_renderer_draw(renderer, &frame);
+    g_autoptr(GBytes) drawn = read_pixels(frame);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    assert_true(g_bytes_equal(untouched, expected));
+    assert_true(g_bytes_equal(drawn, expected));
 }
 
 static void a_revised_scene_is_drawn_like_a_fresh_one(void **state)
@@ -156,6 +185,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_revised_scene_equals_a_fresh_one),
         cmocka_unit_test(a_revised_scene_is_drawn_like_a_fresh_one),
+        cmocka_unit_test(a_rehearsal_leaves_no_trace),
         cmocka_unit_test(what_is_on_screen_goes_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
