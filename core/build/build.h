@@ -40,7 +40,8 @@ typedef struct {
     uint64_t device_bytes, host_bytes;
     uint64_t disk_bytes, scratch_bytes; /* the files; and what more is needed on the way */
     int files;
-    char *warnings; /* a line each, or "" */
+    bool has_shapes; /* whose files are not known until they are made */
+    char *warnings;  /* a line each, or "" */
 } TarnEstimate;
 
 /* For a build with nothing cached. It fails where the build would, and evaluates nothing. */

@@ -76,6 +76,7 @@ static void weigh_item(const Contents *contents, const Item *item, Effort *effor
                        TarnEstimate *estimate)
 {
     estimate->files += item->task_count;
+    estimate->has_shapes |= item->kind == ITEM_SHAPES;
     if (item->kind == ITEM_MESH || item->kind == ITEM_BACKDROP) {
         weigh_mesh(contents, item, effort, estimate);
     } else if (item->kind != ITEM_SHAPES) {
@@ -141,7 +142,10 @@ char *tarn_estimate_print(const TarnEstimate *estimate)
     g_autofree char *host = g_format_size_full(estimate->host_bytes, G_FORMAT_SIZE_IEC_UNITS);
     g_autofree char *disk = g_format_size_full(estimate->disk_bytes, G_FORMAT_SIZE_IEC_UNITS);
     g_autofree char *more = g_format_size_full(estimate->scratch_bytes, G_FORMAT_SIZE_IEC_UNITS);
-    return g_strdup_printf(_("About %s, with %s of GPU memory and %s of RAM. %d files of about %s, "
-                             "and %s of scratch."),
-                           time, device, host, estimate->files, disk, more);
+    g_autofree char *text =
+        g_strdup_printf(_("About %s, with %s of GPU memory and %s of RAM. %d files of about %s, "
+                          "and %s of scratch."),
+                        time, device, host, estimate->files, disk, more);
+    return g_strjoin(" ", text,
+                     estimate->has_shapes ? _("Paths and objects add more files.") : NULL, NULL);
 }

@@ -179,6 +179,26 @@ static void print_materials(GString *text, GVariant *materials)
     }
 }
 
+/* A town is dozens of files, of which a first import needs only one. */
+static void print_objects(GString *text, GVariant *outputs)
+{
+    bool any = false;
+    for (size_t i = 0; i < tarn_value_length(outputs); i++) {
+        GVariant *scenes = tarn_object_get(tarn_list_get(outputs, i), "scenes");
+        if (!tarn_value_length(scenes))
+            continue;
+        if (!any)
+            g_string_append_printf(
+                text, "\n%s\n",
+                _("Objects, all in place. To place them yourself, use the .csv list of the same\n"
+                  "name, and the .glb file of each model that it names."));
+        g_string_append_printf(text, "  %s%s\n",
+                               g_variant_get_string(tarn_list_get(scenes, 0), NULL),
+                               tarn_value_length(scenes) > 1 ? ", …" : "");
+        any = true;
+    }
+}
+
 /* Meshes start from the world's south-west corner, which is not where every engine's terrain does.
  */
 static void print_mesh_place(GString *text, GVariant *manifest)
@@ -221,6 +241,7 @@ char *note_print(GVariant *manifest)
         g_string_append_printf(text, "  %-28s %s\n", number->label, number->value);
     }
     print_materials(text, tarn_object_get(manifest, "materials"));
+    print_objects(text, tarn_object_get(manifest, "outputs"));
     print_mesh_place(text, manifest);
     GVariant *warnings = tarn_object_get(manifest, "warnings");
     for (size_t i = 0; i < tarn_value_length(warnings); i++)

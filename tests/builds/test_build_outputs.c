@@ -338,6 +338,8 @@ static void test_shapes_are_written_in_the_engine_s_axes(void **state)
     assert_string_equal(text_at(manifest, "outputs.1.models.0"), "props.crate.glb");
     g_autoptr(GBytes) waypoints = contents_of("shapes/roads.waypoints.json");
     test_assert_contains(g_bytes_get_data(waypoints, NULL), "1000, 4000, 300");
+    g_autoptr(GBytes) note = contents_of("shapes/how-to-import.txt");
+    test_assert_contains(g_bytes_get_data(note, NULL), "\n  props_e");
     g_autoptr(GBytes) list = contents_of("shapes/props_e1_n0.csv");
     test_assert_contains(g_bytes_get_data(list, NULL), ",30000.00,60000.00,700.00,");
     assert_valid_gltf("shapes/props_e1_n0.glb shapes/props.crate.glb");
