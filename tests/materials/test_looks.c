@@ -156,6 +156,20 @@ static void grass_bends_as_time_goes_by(void **state)
     assert_true(share_that_differs(before, after) > 0.2);
 }
 
+static void shallows_go_on_beyond_the_worlds_edge(void **state)
+{
+    test_write_file(
+        "p.tarn.json",
+        JSON({"tarn": 1, "world": {"size_m": [400, 400], "samples": [65, 65]}, "nodes": [
+              {"id": "bed", "type": "constant", "params": {"value": -4}},
+              {"id": "height", "type": "output", "inputs": {"in": "bed"}}]}));
+    g_autoptr(Image) middle = render("", FROM_ABOVE);
+    g_autoptr(Image) edge = render("TARN_GLES=1", "--camera 0,89.9 --at 400,200,15.15");
+    g_autoptr(Image) beyond = render("", "--camera 0,89.9 --at 600,200,15.15");
+    assert_near(mean_of(edge, 1) / mean_of(middle, 1), 1, 0.1);
+    assert_true(mean_of(beyond, 1) < 0.5 * mean_of(middle, 1));
+}
+
 int main(void)
 {
     test_init();
@@ -165,6 +179,7 @@ int main(void)
         cmocka_unit_test(a_cliff_is_not_stretched),
         cmocka_unit_test(the_card_culls_as_the_processor_does),
         cmocka_unit_test(a_far_forest_keeps_its_colour),
+        cmocka_unit_test(shallows_go_on_beyond_the_worlds_edge),
         cmocka_unit_test(grass_bends_as_time_goes_by),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
