@@ -237,6 +237,7 @@ window_sources = files(
   'window/tools/tool.c',
   'window/tools/toolbox.c',
   'window/viewport/handles.c',
+  'window/viewport/map.c',
   'window/viewport/marks.c',
   'window/viewport/navigation.c',
   'window/viewport/outlines.c',

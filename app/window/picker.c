@@ -3,7 +3,7 @@
 #include "app/window/widgets.h"
 #include "core/document/library.h"
 
-enum { GALLERY_COLUMNS = 5, MOST_SHOWN = 200 };
+enum { GALLERY_COLUMNS = 5, MOST_SHOWN = 200, LEAST_LETTERS_FOR_HELP = 4 };
 
 typedef struct {
     GArray *picks;
@@ -75,7 +75,13 @@ static int score_letters(const char *text, const char *typed)
     return score;
 }
 
-/* Above 0, or 0 if it does not match at all. */
+static bool help_mentions(const TarnPick *pick, const char *wanted)
+{
+    g_autofree char *help = g_utf8_casefold(pick->help ? pick->help : "", -1);
+    return strstr(help, wanted) != NULL;
+}
+
+/* Above 0, or 0 if it does not match at all. A word of its help counts least. */
 static int score_pick(const TarnPick *pick, const char *typed)
 {
     g_autofree char *wanted = g_strstrip(g_utf8_casefold(typed, -1));
@@ -87,7 +93,9 @@ static int score_pick(const TarnPick *pick, const char *typed)
     int score = MAX(score_letters(title, wanted), strstr(title, wanted)      ? 7 * letters
                                                   : strstr(keywords, wanted) ? 5 * letters
                                                                              : 0);
-    return score ? 64 * score - MIN((int)strlen(title), 63) : 0;
+    if (score)
+        return 64 * score - MIN((int)strlen(title), 62);
+    return letters >= LEAST_LETTERS_FOR_HELP && help_mentions(pick, wanted);
 }
 
 static const TarnPick *pick_of(GtkWidget *button)

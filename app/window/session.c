@@ -182,6 +182,17 @@ static void on_document_changed(void *data)
         emit(self, "selection-changed");
 }
 
+/* Whoever chose a small preview has a slow machine, and wants it in the next project too. */
+static int first_preview_size(const TarnWorld *world)
+{
+    enum { USUAL = 1025, MOST_AS_BUILT = 1300 };
+    int built = tarn_grid_longer(world->samples);
+    int chosen = tarn_preference_number("preview");
+    if (chosen == 129 || chosen == 257 || chosen == 513)
+        return MIN(built, chosen);
+    return built <= MOST_AS_BUILT ? built : USUAL;
+}
+
 static void empty_table(GHashTable **table)
 {
     g_hash_table_unref(*table);
@@ -214,8 +225,7 @@ void tarn_session_set_document(TarnSession *self, TarnDocument *document)
     self->solo = false;
     self->wish.detail = (TarnRect){0};
     self->wish.lock = NULL;
-    int built_size = tarn_grid_longer(tarn_document_graph(document)->world.samples);
-    self->wish.size = built_size <= 1300 ? built_size : 1025;
+    self->wish.size = first_preview_size(&tarn_document_graph(document)->world);
     forget_results(self);
     tarn_document_watch(document, on_document_changed, self);
     on_document_changed(self);

@@ -4,6 +4,7 @@
 #include "core/document/merge.h"
 #include "core/document/presence.h"
 #include "core/document/project.h"
+#include "core/graph/analysis.h"
 #include "core/graph/edit.h"
 
 enum { MAX_STEPS = 1000 };
@@ -238,6 +239,37 @@ int tarn_document_step_count(const TarnDocument *document)
 const char *tarn_document_step_label(const TarnDocument *document, int step)
 {
     return g_array_index(document->steps, Step, step).label;
+}
+
+/* The last, in the order of evaluation, that the other graph lacks; or NULL. */
+static const TarnNode *last_extra_node(const TarnGraph *graph, const TarnGraph *other)
+{
+    for (int place = tarn_graph_count(graph); place-- > 0;) {
+        const TarnNode *node = tarn_graph_at(graph, graph->analysis->order[place]);
+        if (!tarn_graph_find(other, node->id))
+            return node;
+    }
+    return NULL;
+}
+
+const TarnNode *tarn_document_step_subject(const TarnDocument *document, int step)
+{
+    if (step == 0)
+        return NULL;
+    const TarnGraph *before = g_array_index(document->steps, Step, step - 1).graph;
+    const TarnGraph *after = g_array_index(document->steps, Step, step).graph;
+    const TarnNode *subject = last_extra_node(after, before);
+    if (subject || (subject = last_extra_node(before, after)))
+        return subject;
+    for (int i = 0; i < tarn_graph_count(after); i++) {
+        const TarnNode *node = tarn_graph_at(after, i);
+        if (node == tarn_graph_find(before, node->id))
+            continue;
+        if (subject)
+            return NULL;
+        subject = node;
+    }
+    return subject;
 }
 
 void tarn_document_go_to_step(TarnDocument *document, int step)

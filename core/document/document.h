@@ -42,6 +42,10 @@ bool tarn_document_in_gesture(const TarnDocument *document);
 int tarn_document_step(const TarnDocument *document);
 int tarn_document_step_count(const TarnDocument *document);
 const char *tarn_document_step_label(const TarnDocument *document, int step);
+
+/* The node that a step added or removed, or the only one that it changed; else NULL. */
+const TarnNode *tarn_document_step_subject(const TarnDocument *document, int step);
+
 void tarn_document_go_to_step(TarnDocument *document, int step); /* clamped */
 
 /* Linked files stay linked when path is in another folder. */

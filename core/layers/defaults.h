@@ -25,3 +25,6 @@ void tarn_edit_number_node(TarnGraph *graph, const char *id);
 
 /* Renames a node. A material that has no colour yet gets the one that its name suggests. */
 void tarn_edit_name_node(TarnGraph *graph, const char *id, const char *name);
+
+/* As "Asphalt" and "Road" do. */
+bool tarn_names_suggest_same_ground(const char *a, const char *b);

@@ -68,6 +68,11 @@ static const char *colour_for(const char *name)
     return NULL;
 }
 
+bool tarn_names_suggest_same_ground(const char *a, const char *b)
+{
+    return colour_for(a) && g_strcmp0(colour_for(a), colour_for(b)) == 0;
+}
+
 void tarn_edit_name_node(TarnGraph *graph, const char *id, const char *name)
 {
     tarn_edit_rename_node(graph, id, name);

@@ -143,6 +143,16 @@ static void test_saved_work_needs_no_recovery(void **state)
     assert_near(seed_of(document), 43, 0);
 }
 
+static void test_a_step_knows_its_node(void **state)
+{
+    g_autofree char *path = make_project("steps");
+    g_autoptr(TarnDocument) document = open_document(path);
+    edit_and_undo(document);
+    assert_null(tarn_document_step_subject(document, 0));
+    assert_string_equal(tarn_document_step_subject(document, 1)->id, "base");
+    assert_string_equal(tarn_document_step_subject(document, 3)->id, "dem");
+}
+
 static void test_opening_writes_nothing(void **state)
 {
     g_autofree char *path = make_project("opened");
@@ -307,6 +317,7 @@ int main(void)
         cmocka_unit_test(test_recovery_keeps_a_path_that_is_not_utf8),
         cmocka_unit_test(test_recovered_work_knows_of_a_later_save),
         cmocka_unit_test(test_saved_work_needs_no_recovery),
+        cmocka_unit_test(test_a_step_knows_its_node),
         cmocka_unit_test(test_opening_writes_nothing),
         cmocka_unit_test(test_save_as_keeps_files_linked),
         cmocka_unit_test(test_a_failed_save_changes_nothing),

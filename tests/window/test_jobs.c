@@ -182,13 +182,40 @@ static void two_roads_are_told_apart_and_share_a_material(void **state)
     search("a", "road");
     assert_string_equal(tarn_node_title(node_of(active_id())), "Road 2");
     const char *asphalt = add_material("Asphalt");
+    xdo("key a");
+    WAIT_FOR(is_searching_for(""));
+    xdo("key Return"); /* its name suggests a road's surface */
+    WAIT_FOR(*source_of(asphalt, "in"));
+    assert_string_equal(tarn_node_link(node_of(source_of(asphalt, "in")), "source")->from_port,
+                        "surface");
     search("a", "roadsurface");
-    search("a", "road2surface");
     const char *upper = source_of(asphalt, "in");
     assert_string_equal(tarn_node_text(node_of(upper), "blend"), "max");
     assert_string_not_equal(source_of(upper, "source"),
                             source_of(source_of(upper, "in"), "source"));
     assert_false(tarn_slot_kind_suits(TARN_SLOT_MASK, tarn_registry_find("road", 0)));
+    search("a", "lowered"); /* a word that only the help has */
+    assert_string_equal(tarn_node_link(node_of(active_id()), "source")->from_port, "cut");
+}
+
+static void the_map_shows_rivers(void **state)
+{
+    driver_open(JSON({"id": "land", "type": "noise", "params": {"base_m": 100, "height_m": 200}},
+                     {"id": "stream", "type": "river", "inputs": {"in": "land"}, "params": {"grid": 65, "width_m": 80}},
+                     {"id": "height", "type": "output", "inputs": {"in": "stream"}}));
+    switch_to_map();
+    int width = gtk_widget_get_width(shown_pane()->area);
+    int height = gtk_widget_get_height(shown_pane()->area);
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    cairo_t *cr = cairo_create(surface);
+    pane_draw_map(shown_pane(), cr);
+    cairo_destroy(cr);
+    const uint32_t *pixels = (void *)cairo_image_surface_get_data(surface);
+    int blue = 0;
+    for (int i = 0; i < width * height; i++)
+        blue += (pixels[i] & 255) > (pixels[i] >> 16 & 255) + 40;
+    cairo_surface_destroy(surface);
+    assert_in_range(blue, 200, height * height / 2);
 }
 
 static double slider_end(const TarnGraph *sealed, const char *id, const char *key)
@@ -230,6 +257,7 @@ int main(void)
         WINDOW_TEST(outlines_become_materials_and_relief),
         WINDOW_TEST(a_dropped_wire_of_shapes_offers_every_node_that_takes_it),
         WINDOW_TEST(materials_are_reordered_in_the_list),
+        WINDOW_TEST(the_map_shows_rivers),
         WINDOW_TEST(two_roads_are_told_apart_and_share_a_material),
     };
     return driver_run(tests, G_N_ELEMENTS(tests));

@@ -333,6 +333,17 @@ void canvas_reveal(TarnCanvas *self, const char *id)
     centre_on(self, card->place.x + card->width / 2, card->place.y + card->height / 2);
 }
 
+/* What was in the middle stays there. */
+static void on_resize(TarnCanvas *self, int width, int height)
+{
+    if (self->size[0]) {
+        self->origin.x += (self->size[0] - width) / 2.0 / self->zoom;
+        self->origin.y += (self->size[1] - height) / 2.0 / self->zoom;
+    }
+    self->size[0] = width;
+    self->size[1] = height;
+}
+
 static void clear_canvas(void *data)
 {
     TarnCanvas *self = data;
@@ -363,6 +374,7 @@ TarnCanvas *tarn_canvas_new(TarnSession *session)
                  FALSE, NULL);
     self->widget = g_object_new(GTK_TYPE_OVERLAY, "child", self->area, "vexpand", TRUE, NULL);
     gtk_overlay_add_overlay(GTK_OVERLAY(self->widget), self->trail);
+    on(self->area, "resize", on_resize, self);
     canvas_add_pointer_input(self);
     canvas_add_commands(self);
     tarn_session_listen(session, "graph-changed", rebuild, self);

@@ -53,6 +53,7 @@ typedef struct {
     const char *scope;
     GArray *cards, *sockets, *wires;
 
+    int size[2];      /* of the widget, as it was last laid out */
     TarnPlace origin; /* the canvas point at the widget's top left */
     double zoom;
     bool fit_pending;

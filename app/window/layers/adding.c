@@ -138,7 +138,8 @@ static void add_types(GArray *picks, const TarnSession *session, TarnSlot slot, 
     }
 }
 
-/* A material called Bunker most likely lies on what the project has that is called so too. */
+/* A material called Bunker most likely lies on what the project has that is called so too. Failing
+ * that, a kindred word will do: Cobbles lie on Paving. */
 static void add_namesakes(GArray *picks, const TarnSession *session, TarnSlot slot)
 {
     const TarnNode *raster = tarn_graph_find(session->graph, slot.reader);
@@ -147,13 +148,18 @@ static void add_namesakes(GArray *picks, const TarnSession *session, TarnSlot sl
     g_autofree char *name = g_utf8_casefold(tarn_node_title(raster), -1);
     g_autoptr(GArray) sources = tarn_picks_new();
     tarn_picks_add_sources(sources, session, slot, true, true);
-    for (guint i = 0; i < sources->len; i++) {
-        const TarnPick *pick = &g_array_index(sources, TarnPick, i);
-        g_autofree char *title = g_utf8_casefold(pick->title, -1);
-        if (!pick->unlisted && strstr(title, name))
-            tarn_picks_add(picks, pick->value, pick->title, _("By its name"), pick->help)->picture =
-                pick->picture;
-    }
+    guint before = picks->len;
+    for (int loosely = 0; loosely < 2 && picks->len == before; loosely++)
+        for (guint i = 0; i < sources->len; i++) {
+            const TarnPick *pick = &g_array_index(sources, TarnPick, i);
+            g_autofree char *title = g_utf8_casefold(pick->title, -1);
+            bool is_raster = g_str_equal(pick->picture, raster->type->key);
+            if (!pick->unlisted &&
+                (loosely ? !is_raster && tarn_names_suggest_same_ground(name, title)
+                         : strstr(title, name) != NULL))
+                tarn_picks_add(picks, pick->value, pick->title, _("By its name"), pick->help)
+                    ->picture = pick->picture;
+        }
 }
 
 void tarn_show_gallery(TarnSession *session, GtkWidget *near, TarnSlot slot)

@@ -175,6 +175,21 @@ static GtkWidget *clicking(GtkWidget *button, void (*clicked)(LayerLine *), Laye
     return button;
 }
 
+static const char arrow[] = " › ";
+
+/* A reference called "Road › Shoulder" would be cut off before the word that tells it apart. */
+static const char *row_title(const TarnGraph *graph, const TarnRow *row)
+{
+    const char *title = tarn_node_title(row->node);
+    const char *output = g_strrstr(title, arrow);
+    for (guint i = 0; output && i < row->references->len; i++) {
+        g_autofree char *source = tarn_source_label(graph, *(TarnLink *)row->references->pdata[i]);
+        if (g_str_equal(source, title))
+            return output + strlen(arrow);
+    }
+    return title;
+}
+
 /* What it is to the row that holds it, the group that it lies in, and what it refers to. */
 static char *describe(const TarnGraph *graph, const TarnRow *row)
 {
@@ -195,9 +210,12 @@ static char *describe(const TarnGraph *graph, const TarnRow *row)
         g_strv_builder_add(parts, tarn_node_title(group));
     for (guint i = 0; i < row->references->len; i++) {
         g_autofree char *source = tarn_source_label(graph, *(TarnLink *)row->references->pdata[i]);
+        bool namesake = g_str_equal(source, tarn_node_title(row->node));
+        char *output = namesake ? g_strrstr(source, arrow) : NULL;
+        if (output) /* the title has it */
+            *output = 0;
         g_autofree char *text = g_strconcat("← ", source, NULL);
-        g_strv_builder_add(parts,
-                           g_str_equal(source, tarn_node_title(row->node)) ? _("reference") : text);
+        g_strv_builder_add(parts, namesake && !output ? _("reference") : text);
     }
     g_auto(GStrv) texts = g_strv_builder_end(parts);
     return g_strjoinv(" · ", texts);
@@ -208,7 +226,7 @@ static void add_name(LayerLine *line, const TarnRow *row)
     const TarnSession *session = line->panel->session;
     g_autofree char *about = describe(session->graph, row);
     line->name =
-        tarn_expanding(tarn_column(0, tarn_label(tarn_node_title(row->node), "name"),
+        tarn_expanding(tarn_column(0, tarn_label(row_title(session->graph, row), "name"),
                                    *about ? tarn_label(about, "dim-label about") : NULL, NULL));
     gtk_widget_set_valign(line->name, GTK_ALIGN_CENTER);
     tarn_append(line->widget, line->name);

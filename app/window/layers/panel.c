@@ -124,7 +124,7 @@ static void on_selection_changed(TarnLayerPanel *self)
     while (row && (row = row->stack->owner))
         g_hash_table_remove(self->collapsed, row->node->id);
     on_changed(self);
-    if (gtk_widget_get_mapped(self->widget))
+    if (gtk_widget_get_mapped(self->widget) && !self->selects_by_pointer)
         gtk_widget_add_tick_callback(self->list, reveal_active, self, NULL);
 }
 

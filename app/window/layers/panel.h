@@ -11,6 +11,7 @@ typedef struct {
     TarnKey shape;
     guint rebuilding;
     const char *dragged;     /* the id of the row in hand */
+    bool selects_by_pointer; /* so the list must not scroll from under it */
     GtkWidget *marked;       /* the widget that shows where it would land */
     TarnRasterRole new_role; /* of the raster that is being named */
 } TarnLayerPanel;

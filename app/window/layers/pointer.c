@@ -106,10 +106,12 @@ static void on_drag_begin(GtkGestureDrag *gesture, double x, double y, TarnLayer
         return;
     gtk_widget_grab_focus(self->keys);
     self->dragged = line && down <= 1 ? line->id : NULL;
+    self->selects_by_pointer = true;
     if (self->dragged && tarn_modifiers(gesture))
         tarn_session_toggle_selected(self->session, self->dragged);
     else
         tarn_session_select(self->session, self->dragged);
+    self->selects_by_pointer = false;
 }
 
 static void on_drag_update(GtkGestureDrag *gesture, double dx, double dy, TarnLayerPanel *self)
@@ -144,8 +146,10 @@ static void on_secondary_click(TarnLayerPanel *self, int presses, double x, doub
 {
     double down = 0;
     const LayerLine *line = line_at(self, y, &down);
+    self->selects_by_pointer = true;
     if (line && !tarn_session_is_selected(self->session, line->id))
         tarn_session_select(self->session, line->id);
+    self->selects_by_pointer = false;
     tarn_pop_up(
         tarn_popover(tarn_commands_menu(self->list, tarn_layer_commands, self, line != NULL)),
         self->list, x, y);

@@ -80,6 +80,8 @@ static void add_pick(const Listing *self, const TarnRow *row, const TarnPort *po
     TarnPick *pick =
         tarn_picks_add(self->picks, value, title,
                        self->likely_only ? _("In this project") : tarn_node_title(root), help);
+    g_autofree char *section = pick->keywords;
+    pick->keywords = g_strjoin(" ", section, port == node->type->outputs ? NULL : port->key, NULL);
     pick->picture = node->type->key;
     pick->unlisted = self->likely_only && is_measure(self, node, port);
 }

@@ -1,6 +1,7 @@
 /* The header bar: the title, the history, the preview's size and the main menu. */
 #include "app/window/shell/window.h"
 
+#include "app/window/preferences.h"
 #include "app/window/widgets.h"
 
 void tarn_window_update_header(TarnWindow *self)
@@ -37,8 +38,10 @@ static GtkWidget *list_history(void *data)
     GtkWidget *menu = tarn_column(0, NULL);
     for (int step = tarn_document_step_count(session->document); step-- > 0;) {
         g_autofree char *number = g_strdup_printf("%d", step);
-        GtkWidget *item = tarn_menu_item(tarn_document_step_label(session->document, step),
-                                         go_to_step, data, number);
+        const TarnNode *subject = tarn_document_step_subject(session->document, step);
+        g_autofree char *label = g_strjoin(" · ", tarn_document_step_label(session->document, step),
+                                           subject ? tarn_node_title(subject) : NULL, NULL);
+        GtkWidget *item = tarn_menu_item(label, go_to_step, data, number);
         tarn_set_class(item, "current", step == tarn_document_step(session->document));
         tarn_set_class(item, "dim-label", step > tarn_document_step(session->document));
         tarn_append(menu, item);
@@ -50,6 +53,7 @@ static void choose_preview(void *data, const char *size)
 {
     TarnWindow *self = data;
     self->session->wish.size = (int)g_ascii_strtoll(size, NULL, 10);
+    tarn_preference_set_number("preview", self->session->wish.size);
     tarn_session_refresh(self->session);
     viewport_moved(self->viewport);
     tarn_window_update_header(self);

@@ -1,33 +1,8 @@
-/* What is drawn over the terrain: the map itself, handles, compass, scale, legend and section. */
+/* What is drawn over the terrain: handles, compass, scale, legend and section. */
 #include "app/window/viewport/viewport.h"
 
 #include "app/window/tools/tool.h"
 #include "app/window/widgets.h"
-
-static void draw_map_layer(Pane *pane, cairo_t *cr, const TarnScene *scene, int layer)
-{
-    TarnViewport *self = pane->viewport;
-    const TarnPicture *map = scene ? scene->map : NULL;
-    if (!map)
-        return;
-    if (!self->map_surfaces[layer] || !tarn_key_equal(&self->map_keys[layer], &map->key)) {
-        g_clear_pointer(&self->map_surfaces[layer], cairo_surface_destroy);
-        self->map_surfaces[layer] = tarn_surface_new(map);
-        self->map_keys[layer] = map->key;
-    }
-    double corner[2];
-    pane_from_ground(pane, (double[]){0, scene->world.size_m[1]}, corner);
-    cairo_save(cr);
-    cairo_translate(cr, corner[0], corner[1]);
-    cairo_scale(cr, pane_pixels_per_m(pane) * tarn_world_step_m(&scene->world, map->grid, 0),
-                pane_pixels_per_m(pane) * tarn_world_step_m(&scene->world, map->grid, 1));
-    cairo_rectangle(cr, map->rect.x, map->rect.y, map->rect.width - 1, map->rect.height - 1);
-    cairo_set_source_surface(cr, self->map_surfaces[layer], map->rect.x - 0.5, map->rect.y - 0.5);
-    cairo_pattern_set_filter(cairo_get_source(cr),
-                             self->hurried ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_GOOD);
-    cairo_fill(cr);
-    cairo_restore(cr);
-}
 
 void tarn_stroke_clearly(cairo_t *cr, uint32_t colour)
 {
@@ -243,12 +218,8 @@ void pane_draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *d
     Pane *pane = data;
     const TarnViewport *self = pane->viewport;
     const TarnScene *scene = self->session->scene;
-    if (pane->flat) {
-        tarn_set_colour(cr, 0x202327, 1);
-        cairo_paint(cr);
-        draw_map_layer(pane, cr, scene, 0);
-        draw_map_layer(pane, cr, self->session->detail, 1);
-    }
+    if (pane->flat)
+        pane_draw_map(pane, cr);
     if (!scene)
         return;
     if (self->shows_patches)

@@ -1,4 +1,4 @@
-/* The active node's paths, areas or points, drawn as lines over the terrain. */
+/* Paths, areas or points, drawn as lines over the terrain. */
 #include "app/window/viewport/viewport.h"
 
 #include "app/window/widgets.h"
@@ -73,6 +73,11 @@ static void draw_points(const Pane *pane, cairo_t *cr, const TarnShapes *points,
     tarn_stroke_clearly(cr, TARN_ACCENT);
 }
 
+static double spacing_for(const Pane *pane, const GArray *found)
+{
+    return 4 / pane_pixels_per_m(pane) * (1 + found->len / 500.0);
+}
+
 static void draw_shapes(const Pane *pane, cairo_t *cr, const TarnShapes *shapes)
 {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -83,7 +88,7 @@ static void draw_shapes(const Pane *pane, cairo_t *cr, const TarnShapes *shapes)
     }
     static const double dashes[] = {5, 4};
     static const uint32_t colours[] = {TARN_ACCENT, 0xffffff, 0xb9a2e8};
-    double spacing_m = 4 / pane_pixels_per_m(pane) * (1 + found->len / 500.0);
+    double spacing_m = spacing_for(pane, found);
     bool crowded = found->len > 1500;
     for (TarnFooting footing = TARN_ON_GROUND; footing <= TARN_IN_TUNNEL; footing++) {
         for (guint i = 0; i < found->len; i += found->len * 2 / MOST_VERTICES + 1) {
@@ -104,6 +109,21 @@ static void draw_shapes(const Pane *pane, cairo_t *cr, const TarnShapes *shapes)
             tarn_stroke_clearly(cr, colours[footing]);
         cairo_restore(cr);
     }
+}
+
+void pane_draw_faint_paths(const Pane *pane, cairo_t *cr, const TarnShapes *paths)
+{
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
+    tarn_box_index_find(paths->index, box_in_view(pane), found);
+    for (guint i = 0; i < found->len; i += found->len * 2 / MOST_VERTICES + 1)
+        trace_path(pane, cr, paths, tarn_shapes_feature(paths, g_array_index(found, guint, i)),
+                   spacing_for(pane, found));
+    cairo_save(cr);
+    cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST);
+    cairo_set_line_width(cr, 1.25);
+    tarn_set_colour(cr, 0xf4ead2, 0.8);
+    cairo_stroke(cr);
+    cairo_restore(cr);
 }
 
 /* The output that is viewed; or else a layer's first, or all of any other node's, unless a tool

@@ -399,7 +399,7 @@ static void clear_viewport(void *data)
     TarnViewport *self = data;
     g_clear_handle_id(&self->rest_timer, g_source_remove);
     g_idle_remove_by_data(self);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < MAP_LAYER_COUNT; i++)
         g_clear_pointer(&self->map_surfaces[i], cairo_surface_destroy);
     g_free(self->gl_problem);
 }

@@ -38,6 +38,8 @@ typedef enum {
     MOVE_TOOL
 } Move;
 
+typedef enum { MAP_WHOLE, MAP_DETAIL, MAP_WATER, MAP_LAYER_COUNT } MapLayer;
+
 struct TarnViewport {
     TarnSession *session;
     GtkWidget *widget, *gl_area, *message, *caption, *readout;
@@ -55,8 +57,8 @@ struct TarnViewport {
     ViewportTool tool;
     ViewportShow show;
     double map_centre_m[2], map_pixels_per_m; /* the latter is 0 until the map is fitted */
-    cairo_surface_t *map_surfaces[2];         /* of the scene and of its detail */
-    TarnKey map_keys[2];
+    cairo_surface_t *map_surfaces[MAP_LAYER_COUNT];
+    TarnKey map_keys[MAP_LAYER_COUNT];
     double framed_size_m[2]; /* the world that the camera was placed for */
     bool awaits_land;        /* it was placed for flat ground, and no gesture has begun since */
     bool framed_exactly;     /* nobody has moved the camera since */
@@ -108,6 +110,8 @@ void tarn_stroke_clearly(cairo_t *cr, uint32_t colour);
 void pane_line_to(const Pane *pane, cairo_t *cr, double x_m, double y_m, double z_m);
 
 /* outlines.c */
+void pane_draw_map(const Pane *pane, cairo_t *cr);
+void pane_draw_faint_paths(const Pane *pane, cairo_t *cr, const TarnShapes *paths);
 void pane_draw_outlines(const Pane *pane, cairo_t *cr, bool tool_draws);
 
 /* tool_input.c: offers input to the active node's tools. True if one has taken it. */
