@@ -87,5 +87,5 @@ bool tarn_project_write(const TarnGraph *graph, const char *path, GError **error
         g_prefix_error(error, _("Cannot write %s. "), path);
         return false;
     }
-    return tarn_store_export(store, file, error) && tarn_new_file_commit(file, error);
+    return tarn_store_export(store, file, error);
 }

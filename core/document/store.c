@@ -3,6 +3,9 @@
 #include "core/document/project.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { APPLICATION_ID = 0x5461726E }; /* "Tarn" */
 
@@ -33,6 +36,12 @@ static bool check(TarnStore *store, int code)
                                    : 0;
     }
     return !store->failure;
+}
+
+void store_check_memory(TarnStore *store)
+{
+    if (sqlite3_errcode(store->db) == SQLITE_NOMEM)
+        check(store, SQLITE_NOMEM);
 }
 
 void store_reject(TarnStore *store, const char *cause)
@@ -110,6 +119,18 @@ void store_run(TarnStore *store, const char *sql, const char *kinds, ...)
     store_next_row(store, statement);
 }
 
+/* SQLite takes shorter paths than the system does, and then leaves errno as it happened to be. */
+static void blame_a_long_path(TarnStore *store, const char *path)
+{
+    if (store->failure_code != SQLITE_CANTOPEN)
+        return;
+    char *real = realpath(path, NULL);
+    if (strlen(real ? real : path) + strlen("-journal") >
+        (size_t)sqlite3_vfs_find(NULL)->mxPathname)
+        store->failure_errno = ENAMETOOLONG;
+    free(real);
+}
+
 static TarnStore *connect_to(const char *path, int flags)
 {
     TarnStore *store = g_new0(TarnStore, 1);
@@ -123,6 +144,7 @@ static TarnStore *connect_to(const char *path, int flags)
         sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
         sqlite3_busy_timeout(store->db, 2000);
     }
+    blame_a_long_path(store, absolute);
     return store;
 }
 
@@ -191,9 +213,24 @@ TarnStore *tarn_store_create(const char *path, GError **error)
     return store_check_written(store, path, error) ? g_steal_pointer(&store) : NULL;
 }
 
-bool tarn_store_export(TarnStore *store, const TarnNewFile *file, GError **error)
+/* SQLite pairs a journal with its file by name alone, so it would apply to the new file what
+ * another program left of a change to the old one. */
+static void remove_journals(const char *path)
+{
+    static const char *const endings[] = {"-wal", "-shm", "-journal"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        g_autofree char *journal = g_strconcat(path, endings[i], NULL);
+        g_unlink(journal);
+    }
+}
+
+bool tarn_store_export(TarnStore *store, TarnNewFile *file, GError **error)
 {
     g_autofree char *absolute = g_canonicalize_filename(file->temporary, NULL);
     store_run(store, "VACUUM INTO ?", "t", absolute);
-    return store_check_written(store, file->path, error);
+    blame_a_long_path(store, absolute);
+    if (!store_check_written(store, file->path, error) || !tarn_new_file_commit(file, error))
+        return false;
+    remove_journals(file->path);
+    return true;
 }

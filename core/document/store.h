@@ -22,5 +22,5 @@ TarnGraph *tarn_store_read(TarnStore *store, GError **error); /* not sealed */
 bool tarn_store_write(TarnStore *store, const TarnGraph *stored, const TarnGraph *graph,
                       GError **error);
 
-/* Writes a compact copy to a file that has just been begun. */
-bool tarn_store_export(TarnStore *store, const TarnNewFile *file, GError **error);
+/* Writes a compact copy to a file that has just been begun, and commits it. */
+bool tarn_store_export(TarnStore *store, TarnNewFile *file, GError **error);

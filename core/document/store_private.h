@@ -25,6 +25,9 @@ void store_run(TarnStore *store, const char *sql, const char *kinds, ...);
 
 void store_reject(TarnStore *store, const char *cause); /* as damaged */
 
+/* Call it right after reading a column, which is NULL if memory ran out. */
+void store_check_memory(TarnStore *store);
+
 /* These turn a failure into an error. After one in writing, the store can be used again. */
 bool store_check_read(const TarnStore *store, GError **error);
 bool store_check_written(TarnStore *store, const char *path, GError **error);

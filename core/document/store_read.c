@@ -5,6 +5,7 @@
 static const char *optional_text(TarnStore *store, sqlite3_stmt *row, int column)
 {
     const char *text = (const char *)sqlite3_column_text(row, column);
+    store_check_memory(store);
     if (text && !g_utf8_validate(text, -1, NULL)) {
         store_reject(store, _("it holds text that is not UTF-8"));
         return NULL;
@@ -36,10 +37,11 @@ static GVariant *json(TarnStore *store, sqlite3_stmt *row, int column)
     return value;
 }
 
-static GBytes *bytes(sqlite3_stmt *row, int column)
+static GBytes *bytes(TarnStore *store, sqlite3_stmt *row, int column)
 {
     const void *contents = sqlite3_column_blob(row, column);
-    return g_bytes_new(contents, (gsize)sqlite3_column_bytes(row, column));
+    store_check_memory(store);
+    return g_bytes_new(contents, contents ? (gsize)sqlite3_column_bytes(row, column) : 0);
 }
 
 static void read_world(TarnStore *store, TarnWorld *world)
@@ -117,7 +119,7 @@ static void read_details(TarnStore *store, TarnGraph *graph)
     g_autoptr(sqlite3_stmt) file = store_prepare(store, "SELECT path, contents FROM file");
     while (store_next_row(store, file))
         g_hash_table_insert(graph->files, (char *)g_intern_string(text(store, file, 0)),
-                            bytes(file, 1));
+                            bytes(store, file, 1));
 }
 
 static void read_long_table(TarnStore *store, TarnNode *node, const char *key)
@@ -155,7 +157,7 @@ static void read_blobs(TarnStore *store, TarnNode *node)
     sqlite3_bind_text(row, 1, node->id, -1, NULL);
     g_autoptr(GHashTable) changes = tarn_blob_changes_new();
     while (store_next_row(store, row))
-        tarn_blob_changes_put(changes, text(store, row, 0), bytes(row, 1));
+        tarn_blob_changes_put(changes, text(store, row, 0), bytes(store, row, 1));
     tarn_node_put_blobs(node, changes);
 }
 

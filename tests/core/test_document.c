@@ -308,6 +308,63 @@ static void test_a_file_of_format_version_1_opens(void **state)
         json, JSON({"id": "b", "type": "blur", "inputs": {"in": "a"}, "position": [4, 5]}));
 }
 
+static void save_sea_level(const char *path, int level_m)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *json =
+        g_strdup_printf(JSON({"tarn": 1, "world": {"sea_level_m": %d}, "nodes": []}), level_m);
+    g_autoptr(TarnGraph) graph = tarn_json_form_parse(json, -1, &error);
+    assert_no_error(error);
+    tarn_project_write(tarn_graph_seal(graph), path, &error);
+    assert_no_error(error);
+}
+
+/* As a database browser does that is killed with a change in its journal. */
+static void leave_a_journal(const char *sql, const char *journal)
+{
+    sqlite3 *db = NULL;
+    sqlite3_open("browsed.tarn", &db);
+    assert_int_equal(SQLITE_OK, sqlite3_exec(db, sql, NULL, NULL, NULL));
+    sqlite3_db_cacheflush(db);
+    g_autoptr(GBytes) left = tarn_file_read(journal, NULL);
+    sqlite3_close(db);
+    assert_true(
+        tarn_file_replace(journal, g_bytes_get_data(left, NULL), g_bytes_get_size(left), NULL));
+}
+
+static void test_the_old_files_journal_never_reaches_the_new(void **state)
+{
+    static const char *const cases[][2] = {
+        {"PRAGMA journal_mode = WAL; UPDATE world SET sea_level_m = 77", "browsed.tarn-wal"},
+        {"BEGIN; UPDATE world SET sea_level_m = 77", "browsed.tarn-journal"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        save_sea_level("browsed.tarn", 1);
+        leave_a_journal(cases[i][0], cases[i][1]);
+        save_sea_level("browsed.tarn", 2);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(TarnGraph) graph = tarn_project_read("browsed.tarn", &error);
+        assert_no_error(error);
+        assert_near(graph->world.sea_level_m, 2, 0);
+    }
+}
+
+static void test_a_path_too_long_for_sqlite_is_named(void **state)
+{
+    g_autofree char *name = g_strnfill(200, 'a');
+    g_autofree char *folder = g_build_filename(name, name, name, NULL);
+    g_autofree char *path = g_build_filename(folder, "deep.tarn", NULL);
+    assert_int_equal(0, g_mkdir_with_parents(folder, 0700));
+    save_sea_level("deep.tarn", 1);
+    g_autoptr(TarnGraph) graph = tarn_project_read("deep.tarn", NULL);
+    assert_int_equal(0, rename("deep.tarn", path));
+    g_autoptr(GError) reading = NULL;
+    g_autoptr(GError) writing = NULL;
+    assert_null(tarn_project_read(path, &reading));
+    assert_false(tarn_project_write(graph, path, &writing));
+    test_assert_contains(reading->message, g_strerror(ENAMETOOLONG));
+    test_assert_contains(writing->message, g_strerror(ENAMETOOLONG));
+}
+
 int main(void)
 {
     test_init();
@@ -325,6 +382,8 @@ int main(void)
         cmocka_unit_test(test_a_lock_guards_values_and_existence),
         cmocka_unit_test(test_the_library_keeps_fragments_by_name),
         cmocka_unit_test(test_a_file_of_format_version_1_opens),
+        cmocka_unit_test(test_the_old_files_journal_never_reaches_the_new),
+        cmocka_unit_test(test_a_path_too_long_for_sqlite_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
