@@ -275,6 +275,20 @@ static void a_tiff_whose_zero_is_white_keeps_its_values(void **state)
     assert_near(test_at(heights, 7, 29), land(7.5, 0.5) * 1000 / 65535, 0.01);
 }
 
+static void signed_bytes_keep_their_sign(void **state)
+{
+    static const int8_t stored[] = {-90, -90, -90, 100, -90, -128, -90, -1, -90, -90, -90, 5};
+    write_bytes("shelf.bil", stored, sizeof stored);
+    test_write_file("shelf.hdr", "NROWS 3\nNCOLS 4\nNBITS 8\nPIXELTYPE SIGNEDINT\nNODATA -128\n"
+                                 "ULXMAP 500\nULYMAP 900\nXDIM 30\nYDIM 30\n");
+    g_autoptr(TarnGraph) graph = project_from("shelf.bil");
+    g_autoptr(TestField) heights = on_own_grid(graph, "dem");
+    assert_near(test_at(heights, 0, 0), -90, 0);
+    assert_near(test_at(heights, 3, 0), 100, 0);
+    assert_near(test_at(heights, 3, 1), -1, 0);
+    assert_true(test_at(heights, 1, 1) > -91); /* a gap, filled */
+}
+
 static void raw_layouts_can_be_overruled(void **state)
 {
     write_raw(&(Raw){"any.dat", {60, 41}, 2, .big_endian = true}, land, 20);
@@ -582,6 +596,7 @@ int main(void)
         cmocka_unit_test(signed_raw_is_never_misread_in_silence),
         cmocka_unit_test(half_floats_are_read_or_named),
         cmocka_unit_test(a_tiff_whose_zero_is_white_keeps_its_values),
+        cmocka_unit_test(signed_bytes_keep_their_sign),
         cmocka_unit_test(raw_layouts_can_be_overruled),
         cmocka_unit_test(smoothing_cures_8_bit_steps),
         cmocka_unit_test(no_sentinel_becomes_a_pit),

@@ -117,6 +117,9 @@ static void tagged_feet_and_scales_become_metres(void **state)
     test_run(0, "gdal_translate -q -a_srs EPSG:32611+8228 feet.asc feet.tif");
     g_autoptr(TarnGraph) feet = project_from("feet.tif");
     assert_on_terrain(feet, "dem", 1, 1e-3);
+    test_run(0, "gdalbuildvrt -q feet.vrt feet.tif"); /* whose band has no unit */
+    g_autoptr(TarnGraph) mosaic = project_from("feet.vrt");
+    assert_on_terrain(mosaic, "dem", 1, 1e-3);
     test_run(0, "gdal_translate -q -ot UInt16 -scale 500 2500 0 40000 -a_scale 0.05 -a_offset 500 "
                 "base.tif scaled.tif");
     g_autoptr(TarnGraph) scaled = project_from("scaled.tif");

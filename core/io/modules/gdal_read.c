@@ -113,7 +113,13 @@ static void describe_place(Dataset *dataset, TarnRasterInfo *info)
     }
 }
 
-static double unit_of(GDALRasterBandH band)
+/* Only some drivers copy it to the band. A VRT of tiles in feet has it here alone. */
+static double vertical_unit_of(Crs *crs)
+{
+    return crs && OSRIsVertical(crs) ? OSRGetTargetLinearUnits(crs, "VERT_CS", NULL) : 0;
+}
+
+static double unit_of(Dataset *dataset, GDALRasterBandH band)
 {
     static const struct {
         const char *pattern;
@@ -128,7 +134,18 @@ static double unit_of(GDALRasterBandH band)
         if (g_regex_match_simple(units[i].pattern, GDALGetRasterUnitType(band),
                                  G_REGEX_CASELESS | G_REGEX_RAW, 0))
             return units[i].unit_m;
-    return 0;
+    return vertical_unit_of(GDALGetSpatialRef(dataset));
+}
+
+/* Before 3.7, GDAL hands such bytes over as unsigned, and only says so here. */
+static bool holds_signed_bytes(GDALRasterBandH band)
+{
+#if GDAL_VERSION_NUM < GDAL_COMPUTE_VERSION(3, 7, 0)
+    return GDALGetRasterDataType(band) == GDT_Byte &&
+           !g_strcmp0(GDALGetMetadataItem(band, "PIXELTYPE", "IMAGE_STRUCTURE"), "SIGNEDBYTE");
+#else
+    return false;
+#endif
 }
 
 /* The palette of a map only shows its values, unless the picture is what is wanted. So does the one
@@ -159,9 +176,10 @@ static void describe_bands(Dataset *dataset, const TarnReadOptions *options, Tar
     info->bits = GDALDataTypeIsInteger(type) ? GDALGetDataTypeSizeBits(type) : 0;
     if (packed && info->bits)
         info->bits = (int)CLAMP(g_ascii_strtoll(packed, NULL, 10), 1, info->bits);
-    info->unit_m = unit_of(band);
+    info->unit_m = unit_of(dataset, band);
     bool plain = info->transform[1] == 0 && GDALGetRasterScale(band, NULL) == 1;
-    info->unitless = (plain || info->colours[0]) && (type == GDT_Byte || type == GDT_UInt16);
+    info->unitless = (plain || info->colours[0]) && (type == GDT_Byte || type == GDT_UInt16) &&
+                     !holds_signed_bytes(band);
     if (!palette_of(dataset, options))
         return;
     memcpy(info->colours, (int[]){1, 2, 3}, sizeof info->colours);
@@ -202,6 +220,16 @@ static bool clear_no_data(GDALRasterBandH band, float *samples, size_t count)
     return true;
 }
 
+static void restore_signs(GDALRasterBandH band, float *samples, size_t count)
+{
+    int marked = 0;
+    double mark = GDALGetRasterNoDataValue(band, &marked);
+    for (size_t i = 0; i < count; i++) {
+        float value = samples[i] > INT8_MAX ? samples[i] - 256 : samples[i];
+        samples[i] = marked && value == mark ? NAN : value;
+    }
+}
+
 static bool read_band(GDALRasterBandH band, TarnRect rect, float *samples)
 {
     size_t count = tarn_rect_count(rect);
@@ -210,6 +238,8 @@ static bool read_band(GDALRasterBandH band, TarnRect rect, float *samples)
         return false;
     bool masked =
         GDALGetMaskFlags(band) & (GMF_ALL_VALID | GMF_ALPHA) || clear_no_data(band, samples, count);
+    if (holds_signed_bytes(band))
+        restore_signs(band, samples, count);
     double scale = GDALGetRasterScale(band, NULL);
     double offset = GDALGetRasterOffset(band, NULL);
     for (size_t i = 0; (scale != 1 || offset != 0) && i < count; i++)
