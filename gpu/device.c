@@ -19,6 +19,7 @@ bool gpu_succeeded(VkResult result, const char *call, GError **error)
         return true;
     case VK_ERROR_OUT_OF_HOST_MEMORY:
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+    case VK_ERROR_TOO_MANY_OBJECTS: /* a driver need allow only 4096 allocations */
         g_set_error(error, TARN_GPU_ERROR, TARN_GPU_ERROR_MEMORY,
                     _("The GPU ran out of memory. Close other programs that use it, lower the "
                       "nodes' “grid”, or choose another device in Preferences or with --device."));
@@ -266,6 +267,9 @@ static bool open_device(TarnGpu *gpu, GError **error)
     vkGetPhysicalDeviceProperties(gpu->physical, &properties);
     gpu->limits = properties.limits;
     vkGetPhysicalDeviceMemoryProperties(gpu->physical, &gpu->memory);
+    VkPhysicalDeviceFeatures offered;
+    vkGetPhysicalDeviceFeatures(gpu->physical, &offered);
+    gpu->enabled.shaderFloat64 = offered.shaderFloat64;
 
     float priority = 0.5f;
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -274,7 +278,8 @@ static bool open_device(TarnGpu *gpu, GError **error)
                                      .pQueuePriorities = &priority};
     VkDeviceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                  .queueCreateInfoCount = 1,
-                                 .pQueueCreateInfos = &queue};
+                                 .pQueueCreateInfos = &queue,
+                                 .pEnabledFeatures = &gpu->enabled};
     VkDevice device = VK_NULL_HANDLE;
     if (!gpu_succeeded(vkCreateDevice(gpu->physical, &create, NULL, &device), "vkCreateDevice",
                        error))

@@ -124,6 +124,18 @@ void tarn_gpu_define_kernel(TarnGpu *gpu, const char *name, GBytes *spirv)
         forget_old_kernels(gpu);
 }
 
+/* A module's capabilities come first after its header, in two words each. */
+bool tarn_gpu_lacks_doubles_for(const TarnGpu *gpu, GBytes *spirv)
+{
+    enum { HEADER_WORDS = 5, OP_CAPABILITY = 2 << 16 | 17, FLOAT64 = 10 };
+    const uint32_t *words = g_bytes_get_data(spirv, NULL);
+    size_t count = g_bytes_get_size(spirv) / sizeof *words;
+    for (size_t i = HEADER_WORDS; i + 1 < count && words[i] == OP_CAPABILITY; i += 2)
+        if (words[i + 1] == FLOAT64)
+            return !gpu->enabled.shaderFloat64;
+    return false;
+}
+
 void gpu_kernels_clear(TarnGpu *gpu)
 {
     GHashTableIter iter;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/abilities.h"
 #include "gpu/budget.h"
 
 #include <glib/gi18n-lib.h>
@@ -81,6 +82,7 @@ struct TarnGpu {
     VkPhysicalDevice physical;
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
+    VkPhysicalDeviceFeatures enabled;
     VkDevice device;
     VkQueue queue;
     uint32_t queue_family;

@@ -3,6 +3,7 @@
 #include "core/eval/shelf.h"
 #include "core/glsl/compile.h"
 #include "core/glsl/trust.h"
+#include "gpu/abilities.h"
 #include "nodes/custom/source.h"
 #include "nodes/filters/reach.h"
 
@@ -188,6 +189,12 @@ static float cost_of(const Program *program)
 static void run(TarnRun *run)
 {
     const Program *program = run->resource->data;
+    if (tarn_gpu_lacks_doubles_for(run->gpu, program->spirv)) {
+        tarn_run_fail(run,
+                      _("This GPU cannot compute with “double”. Use “float”, or choose another "
+                        "device in Preferences or with --device."));
+        return;
+    }
     TarnPass pass = {program->name, run->rect, .args = {run->args, sizeof(float)},
                      .cost = cost_of(program)};
     int count = 0;

@@ -136,6 +136,14 @@ static void endless_loops_end_and_results_are_finite(void **state)
     assert_matches(result_of(zero, "position.x > 4000 ? 1 / in : sqrt(in - 1)"), zero, 0, 0);
 }
 
+static void doubles_keep_what_floats_lose(void **state)
+{
+    g_autoptr(TarnGraph) graph =
+        kernel_over(zero, "precise double far = 1e9lf + in + 0.25lf;\nfloat(far - 1e9lf)");
+    g_autoptr(TestField) field = test_evaluate(graph, "it", 3, 3);
+    assert_near(test_at(field, 1, 1), 0.25, 0);
+}
+
 static void a_fault_names_its_line(void **state)
 {
     static const char *const cases[][2] = {
@@ -242,6 +250,7 @@ int main(void)
         cmocka_unit_test(it_reads_within_its_radius_and_no_further),
         cmocka_unit_test(it_makes_and_reads_colour),
         cmocka_unit_test(endless_loops_end_and_results_are_finite),
+        cmocka_unit_test(doubles_keep_what_floats_lose),
         cmocka_unit_test(a_fault_names_its_line),
         cmocka_unit_test(its_presets_run_without_asking),
         cmocka_unit_test(new_code_does_not_run_however_it_arrives),

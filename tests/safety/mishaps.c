@@ -185,6 +185,12 @@ void vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCall
     REAL(vkFreeMemory)(device, memory, callbacks);
 }
 
+void vkGetPhysicalDeviceFeatures(VkPhysicalDevice physical, VkPhysicalDeviceFeatures *features)
+{
+    REAL(vkGetPhysicalDeviceFeatures)(physical, features);
+    features->shaderFloat64 &= !mishaps->lacks_doubles;
+}
+
 static VkFence doomed; /* of the submission that lost the device */
 
 /* A lost device's work is never done, so whoever trusts the wait reads wrong samples. */

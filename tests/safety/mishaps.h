@@ -15,6 +15,7 @@ typedef struct {
 
     _Atomic uint64_t gpu_bytes; /* all that the driver will give; 0 is no limit */
     _Atomic long gpu_refusals;
+    _Atomic bool lacks_doubles;
 
     _Atomic long submissions;
     _Atomic bool holds_gpu;           /* they wait while this is set */

@@ -316,6 +316,18 @@ static void a_lowered_budget_rises_again_when_it_must(void **state)
     assert_true(tarn_gpu_budget_bytes(tarn_engine_gpu(engine)) > 4 << 20);
 }
 
+static void a_gpu_without_doubles_refuses_only_code_that_has_them(void **state)
+{
+    static const char command[] = "tarn-cli eval own.tarn.json %s --size 9 --trust -o own.f32";
+    test_write_file("own.tarn.json",
+                    JSON({"tarn": 1, "nodes": [
+        {"id": "single", "type": "kernel", "params": {"code": "position.x / 3"}},
+        {"id": "wide", "type": "kernel", "params": {"code": "double(position.x) / 3"}}]}));
+    mishaps->lacks_doubles = true;
+    test_run(0, command, "single");
+    test_assert_contains(test_run(1, command, "wide"), "This GPU cannot compute with “double”");
+}
+
 static void a_lost_device_is_opened_again_or_reported(void **state)
 {
     static const char command[] = "tarn-cli build land.tarn --size 65 --tiles 2x1 -o %s";
@@ -348,6 +360,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         MISHAP_TEST(a_gpu_with_little_memory_to_spare_gives_the_same_bytes),
         MISHAP_TEST(a_lowered_budget_rises_again_when_it_must),
+        MISHAP_TEST(a_gpu_without_doubles_refuses_only_code_that_has_them),
         MISHAP_TEST(a_lost_device_is_opened_again_or_reported),
         MISHAP_TEST(a_disk_that_fills_up_at_any_moment_spoils_no_file),
         MISHAP_TEST(a_real_disk_that_is_full_is_reported),
