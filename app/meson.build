@@ -245,6 +245,7 @@ window_sources = files(
   'window/viewport/tool_input.c',
   'window/viewport/viewport.c',
   'window/widgets.c',
+  'window/wrapping.c',
 )
 
 # scripts/pictures renders these, for the gallery and the start page.

@@ -1,6 +1,7 @@
 #include "app/window/tools/bar.h"
 
 #include "app/window/widgets.h"
+#include "app/window/wrapping.h"
 
 static void free_bar(void *bar)
 {
@@ -11,9 +12,14 @@ static void free_bar(void *bar)
 ToolBar *tarn_bar_new(Tool *tool, guint mode_count, BarClicked clicked)
 {
     ToolBar *bar = g_new(ToolBar, 1);
-    *bar = (ToolBar){
-        NULL,   tarn_row(2, NULL), tarn_label("", "hint"), g_ptr_array_new(), mode_count, tool,
-        clicked};
+    *bar = (ToolBar){NULL,
+                     tarn_wrapping_row(),
+                     tarn_paragraph("", "hint"),
+                     g_ptr_array_new(),
+                     mode_count,
+                     tool,
+                     clicked};
+    gtk_label_set_max_width_chars(GTK_LABEL(bar->hint), -1);
     bar->widget = tarn_column(0, bar->row, bar->hint, NULL);
     gtk_widget_set_hexpand(bar->widget, FALSE);
     g_object_set_data_full(G_OBJECT(bar->widget), "bar", bar, free_bar);

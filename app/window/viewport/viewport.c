@@ -380,6 +380,23 @@ static GtkWidget *make_bar(TarnViewport *self)
     return tarn_styled(bar, "floating dense");
 }
 
+/* They wrap short of the compass. An overlay by itself would give them the height of one line. */
+static gboolean place_tool_bars(GtkWidget *overlay, GtkWidget *child, GdkRectangle *box,
+                                GtkWidget *bars)
+{
+    enum { COMPASS_WIDTH = 64 };
+    if (child != bars)
+        return FALSE;
+    int least = 0;
+    *box = (GdkRectangle){0};
+    gtk_widget_measure(bars, GTK_ORIENTATION_HORIZONTAL, -1, &least, &box->width, NULL, NULL);
+    box->width = MAX(least, MIN(box->width, gtk_widget_get_width(overlay) - COMPASS_WIDTH));
+    gtk_widget_measure(bars, GTK_ORIENTATION_VERTICAL, box->width, &least, &box->height, NULL,
+                       NULL);
+    box->height = MAX(least, MIN(box->height, gtk_widget_get_height(overlay)));
+    return TRUE;
+}
+
 static void make_pane(TarnViewport *self, Pane *pane, bool flat)
 {
     *pane = (Pane){self, flat, .area = tarn_drawing(120, 120, pane_draw, pane)};
@@ -425,7 +442,9 @@ TarnViewport *tarn_viewport_new(TarnSession *session)
     g_object_set(self->message, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER,
                  "can-target", FALSE, NULL);
     gtk_overlay_add_overlay(overlay, make_bar(self));
-    gtk_overlay_add_overlay(overlay, tarn_tools_new(self));
+    GtkWidget *tool_bars = tarn_tools_new(self);
+    gtk_overlay_add_overlay(overlay, tool_bars);
+    g_signal_connect(overlay, "get-child-position", G_CALLBACK(place_tool_bars), tool_bars);
     gtk_overlay_add_overlay(overlay, self->message);
     self->widget = tarn_row(0, make_tools(self), overlay, NULL);
 

@@ -134,7 +134,7 @@ static void draw_legend(cairo_t *cr)
     static const char *const names[] = {N_("cut"), N_("fill"), N_("grade"), N_("bridge"),
                                         N_("tunnel")};
     static const uint32_t colours[] = {CUT, FILL, TARN_AMBER, 0xffffff, TUNNEL};
-    double x = LEFT;
+    double x = 8; /* other languages need the whole width */
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         tarn_set_colour(cr, colours[i], 1);
         x += tarn_draw_text(cr, _(names[i]), x, 10, 11, 0, 0) + 10;
