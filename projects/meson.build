@@ -15,11 +15,12 @@ sample_names = [
 
 # The copies let the programs find these from the build folder too.
 project_folder = get_option('datadir') / 'tarn/projects'
+project_copies = []
 foreach name : sample_names
   file = name + '.tarn.json'
-  import('fs').copyfile(file, install: true, install_dir: project_folder)
+  project_copies += import('fs').copyfile(file, install: true, install_dir: project_folder)
 endforeach
 
-import('fs').copyfile('golf-course.geojson', install: true, install_dir: project_folder)
+project_copies += import('fs').copyfile('golf-course.geojson', install: true, install_dir: project_folder)
 
 subdir('biomes')

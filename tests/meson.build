@@ -55,7 +55,7 @@ foreach path : family_suites
   test(
     name,
     executable('test_' + name, path + '.c', dependencies: path.startswith('view/') ? [support, renderer] : support, link_with: libraries.get(name, []), build_by_default: false),
-    depends: [cli, modules, translations],
+    depends: [cli, modules, translations, project_copies],
     env: {'TARN_CLI': cli.full_path(), 'TARN_SOURCE': meson.project_source_root()},
     timeout: 900,
     priority: name in ['every_node', 'bench', 'samples'] ? 1 : 0, # the longest start first
@@ -107,7 +107,7 @@ foreach name : window_suites
   test(
     name,
     executable('test_' + name, 'window/test_@0@.c'.format(name), dependencies: driver, link_with: libraries.get(name, []), build_by_default: false),
-    depends: [cli, program, modules],
+    depends: [cli, program, modules, project_copies],
     env: {'TARN_CLI': cli.full_path(), 'TARN_PROGRAM': program.full_path(), 'TARN_SOURCE': meson.project_source_root()},
     is_parallel: false,
     timeout: 900,

@@ -14,7 +14,8 @@ static const TarnEffort software_efforts[] = {{0, 3.5f, 4, 0.3f, 1.5e6},
 void tarn_pace_init(TarnPace *pace)
 {
     *pace = (TarnPace){0};
-    if (epoxy_is_desktop_gl() && !tarn_gl_is_software())
+    bool has_clock = epoxy_is_desktop_gl() || epoxy_has_gl_extension("GL_EXT_disjoint_timer_query");
+    if (has_clock && !tarn_gl_is_software())
         glGenQueries(1, &pace->query);
 }
 
@@ -44,8 +45,8 @@ const TarnEffort *tarn_pace_choose(TarnPace *pace, bool hurried)
     if (pace->waiting)
         glGetQueryObjectuiv(pace->query, GL_QUERY_RESULT_AVAILABLE, &ready);
     if (ready) {
-        GLuint64 nanoseconds = 0;
-        glGetQueryObjectui64v(pace->query, GL_QUERY_RESULT, &nanoseconds);
+        GLuint nanoseconds = 0;
+        glGetQueryObjectuiv(pace->query, GL_QUERY_RESULT, &nanoseconds);
         learn(pace, (double)nanoseconds / 1e6);
         pace->waiting = false;
     }

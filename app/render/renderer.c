@@ -48,11 +48,23 @@ static void make_grain(TarnRenderer *self)
     gl_texture_repeat();
 }
 
+/* The slopes are drawn as half floats, which OpenGL ES promises only from 3.2. */
+static bool is_able(void)
+{
+    int version = epoxy_gl_version();
+    if (epoxy_is_desktop_gl())
+        return version >= 33;
+    return version >= 32 ||
+           (version >= 30 && (epoxy_has_gl_extension("GL_EXT_color_buffer_half_float") ||
+                              epoxy_has_gl_extension("GL_EXT_color_buffer_float")));
+}
+
 TarnRenderer *tarn_renderer_new(GError **error)
 {
-    if (epoxy_gl_version() < (epoxy_is_desktop_gl() ? 33 : 30)) {
+    if (!is_able()) {
         tarn_fail(error,
-                  _("The 3D view needs OpenGL 3.3 or OpenGL ES 3.0. Update the graphics driver."));
+                  _("The 3D view needs OpenGL 3.3 or OpenGL ES 3.0 with half floats. Update the "
+                    "graphics driver."));
         return NULL;
     }
     g_autoptr(TarnRenderer) self = g_new0(TarnRenderer, 1);

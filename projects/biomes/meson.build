@@ -1,4 +1,4 @@
 foreach name : ['red-desert', 'temperate-forest', 'tundra']
   file = name + '.tarn.json'
-  import('fs').copyfile(file, install: true, install_dir: project_folder / 'biomes')
+  project_copies += import('fs').copyfile(file, install: true, install_dir: project_folder / 'biomes')
 endforeach

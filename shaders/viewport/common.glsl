@@ -11,6 +11,12 @@ const float NATURAL = 0.0, CLAY = 1.0, COLOUR = 2.0, CONTOURS = 3.0;
 const float LAID = 1e5; // as the height above its origin of a mesh that does not stand on one
 const mat2 NEXT = mat2(0.8, 0.6, -0.6, 0.8);
 
+// From 1 down to 0. GLSL leaves a smoothstep with its edges swapped undefined.
+float fading(float low, float high, float x)
+{
+    return 1.0 - smoothstep(low, high, x);
+}
+
 // A place runs from 0 to 1 across the world, from its north-west corner.
 vec2 place_of(vec2 point_m)
 {
@@ -126,7 +132,7 @@ vec3 under_water(vec3 bed, float depth_m, vec3 point, vec2 velocity, float sunli
     vec3 view = normalize(point - eye), mirrored = reflect(view, normal);
     vec3 body = vec3(0.004, 0.026, 0.046) * (skylight() + sunlight() * max(sun.z, 0.0) * sunlit);
     vec3 colour = mix(body, bed, exp(-depth_m * vec3(0.42, 0.11, 0.085)));
-    float glancing = 1.0 - max(dot(-view, normal), 0.0);
+    float glancing = 1.0 - clamp(dot(-view, normal), 0.0, 1.0);
     float glint = pow(max(dot(mirrored, sun), 0.0), 90.0) * sunlit;
     float wet = min(depth_m * 6.0, 1.0);
     return mix(colour, sky_colour(mirrored), wet * (0.04 + 0.7 * pow(glancing, 5.0))) +

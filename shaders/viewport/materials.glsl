@@ -49,7 +49,7 @@ Detail detail_of(int material, vec3 point, vec3 dx, vec3 dy, vec3 facing)
     int sizes = tile.x < 0.0 || pixel_m > 1.13 * tile.y ? 0 : 2;
     for (int large = pixel_m < tile.y / 10.0 ? 0 : 1; large < sizes; large++) {
         float size_m = tile.y * (large == 0 ? 1.0 : 11.3);
-        float shown = smoothstep(0.1, 0.04, pixel_m / size_m);
+        float shown = fading(0.04, 0.1, pixel_m / size_m);
         bool blurred = large == 1 && tile.w == 0.0 && pixel_m < size_m / 60.0; // no giant blades
         vec4 tone = vec4(0.0);
         vec3 left = facing;
@@ -66,7 +66,7 @@ Detail detail_of(int material, vec3 point, vec3 dx, vec3 dy, vec3 facing)
         detail.tone *= 1.0 + tone.rgb * (large == 0 ? 2.0 : 1.3);
         detail.rank = large == 0 ? 0.5 + tone.a
                                  : mix(0.5 + tone.a, detail.rank,
-                                       0.7 * smoothstep(0.1, 0.02, pixel_m / tile.y));
+                                       0.7 * fading(0.02, 0.1, pixel_m / tile.y));
     }
     detail.slope *= 128.0 * tile.z / tile.y; // TARN_DETAIL_SLOPES
     return detail;
@@ -95,9 +95,9 @@ void find_strongest(vec2 place, vec3 colour, vec3 normal, out vec4 best, out ive
     which = ivec4(0);
     vec2 size = vec2(textureSize(weights, 0).xy), at = (place * (size - 1.0) + 0.5) / size;
     // In the order of TarnDetailKind: rock, grass, sand and soil; and then snow.
-    float rock = smoothstep(0.82, 0.66, normal.z), snow = smoothstep(0.35, 0.6, colour.b);
+    float rock = fading(0.66, 0.82, normal.z), snow = smoothstep(0.35, 0.6, colour.b);
     float grass = smoothstep(0.9, 1.1, colour.g / max(colour.r, 1e-4)) *
-                  smoothstep(0.85, 0.6, colour.b / max(colour.g, 1e-4));
+                  fading(0.6, 0.85, colour.b / max(colour.g, 1e-4));
     float sand = smoothstep(0.2, 0.34, colour.r);
     vec4 guess = vec4(rock, (1.0 - rock) * vec3(grass, (1.0 - grass) * vec2(sand, 1.0 - sand))) *
                  (1.0 - snow);
@@ -130,7 +130,7 @@ Detail blend_materials(vec3 point, vec3 normal, vec3 colour, vec3 dx, vec3 dy)
         relief += best[k] * material_tiles[which[k]].z;
         plain += best[k] * material_looks[which[k]].rgb;
     }
-    float sharpness = 1.0 + 5.0 * smoothstep(1.5, 0.1, sqrt(length(dx) * length(dy))), sum = 0.0;
+    float sharpness = 1.0 + 5.0 * fading(0.1, 1.5, sqrt(length(dx) * length(dy))), sum = 0.0;
     Detail mixed = Detail(vec3(0.0), vec3(0.0), 0.5, 0.0);
     for (int k = 0; k < met; k++, best = best.yzwx, which = which.yzwx) {
         Detail one = detail_of(which.x, point, dx, dy, facing);

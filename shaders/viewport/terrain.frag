@@ -19,7 +19,7 @@ vec3 automatic_colour(float z, float slope, float hollow, float sky, vec4 patche
         (z - base) / max(relief, 1150.0) + 0.10 * (patches.x - 0.5) + 0.05 * (specks.x - 0.5);
     vec3 grass = mix(vec3(0.068, 0.105, 0.028), vec3(0.150, 0.140, 0.052),
                      clamp(up * 1.3 + 0.6 * (patches.y - 0.5), 0.0, 1.0));
-    float wooded = smoothstep(0.1, 0.3, slope) * smoothstep(0.5, 0.25, up) *
+    float wooded = smoothstep(0.1, 0.3, slope) * fading(0.25, 0.5, up) *
                    smoothstep(0.3, 0.6, specks.y + 0.6 * (0.85 - sky) + hollow);
     vec3 colour = mix(grass, vec3(0.020, 0.042, 0.017), 0.85 * wooded);
     vec3 rock =
@@ -28,8 +28,8 @@ vec3 automatic_colour(float z, float slope, float hollow, float sky, vec4 patche
     colour = mix(colour, rock, smoothstep(1.1, 1.45, bare));
     float snow = smoothstep(0.64, 0.70, up + 0.3 * hollow - 0.16 * max(slope - 0.55, 0.0));
     colour = mix(colour, vec3(0.80, 0.82, 0.86), snow);
-    float beach = has_sea() ? smoothstep(0.007 * relief + 1.0, 0.0, z - sea_level_m) *
-                                  smoothstep(0.7, 0.3, slope)
+    float beach = has_sea() ? fading(0.0, 0.007 * relief + 1.0, z - sea_level_m) *
+                                  fading(0.3, 0.7, slope)
                             : 0.0;
     return mix(colour, SAND_COLOUR, beach);
 }
@@ -94,7 +94,7 @@ void main()
     float shine = 0.0;
 #ifdef TEXTURED
     vec3 dx = dFdx(point), dy = dFdy(point);
-    float shown = 1.0 - smoothstep(0.5 * detail_m, detail_m, sqrt(length(dx) * length(dy)));
+    float shown = fading(0.5 * detail_m, detail_m, sqrt(length(dx) * length(dy)));
     for (int once = 0; once < int(ceil(shown)); once++) { // a loop, which software skips
         Detail detail = blend_materials(point, normal, colour, dx, dy);
         colour = min(colour * mix(vec3(1.0), detail.tone, shown), 0.95);
@@ -127,7 +127,7 @@ void main()
 
     float depth_m = has_sea() ? sea_level_m - z : 0.0;
     vec2 inland = min(place, 1.0 - place);
-    float edge = chart ? 0.0 : smoothstep(0.02, 0.0, min(inland.x, inland.y));
+    float edge = chart ? 0.0 : fading(0.0, 0.02, min(inland.x, inland.y));
     edge *= clamp(depth_m, 0.0, 1.0);
     for (int once = 0; once < int(ceil(edge)); once++)
         colour = mix(colour, bed_at_edge(place), edge);
