@@ -413,7 +413,8 @@ void answer(const char *text, const char *keys)
             xdo("key ctrl+l");
         xdo("key ctrl+a");
         xdo("type --delay 25 %s", text);
-        pump(600); /* a file chooser looks the name up first */
+        xdo("key shift+End Delete"); /* a newer GTK leaves pieces of its completions there */
+        pump(600);                   /* a file chooser looks the name up first */
     }
     xdo("key %s", keys);
     WAIT_FOR(!gtk_widget_get_mapped(GTK_WIDGET(dialog)) &&
