@@ -178,8 +178,9 @@ void tarn_choice_button_show(GtkWidget *button, const char *choice)
 GtkWidget *tarn_field_label(const char *text, const char *help)
 {
     GtkWidget *label = tarn_label(text, "field-label");
-    g_object_set(label, "width-request", 104, "max-width-chars", 1, "wrap",
-                 strchr(text, ' ') != NULL, "lines", 2, "tooltip-text", help, NULL);
+    g_object_set(label, "width-request", 104, "max-width-chars", 1, "tooltip-text", help, NULL);
+    if (strchr(text, ' ')) /* a single long word would widen the panel */
+        g_object_set(label, "wrap", TRUE, "lines", 2, NULL);
     return label;
 }
 
