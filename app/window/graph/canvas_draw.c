@@ -133,6 +133,18 @@ static const char *problem_of(const TarnCanvas *self, const Card *card)
     return tarn_session_problem(self->session, card->node->id);
 }
 
+static const TarnNote *warning_of(const TarnCanvas *self, const Card *card)
+{
+    const TarnGraph *graph = self->session->graph;
+    for (int i = 0; card->structure == TARN_STRUCTURE_GROUP && i < tarn_graph_count(graph); i++) {
+        const char *id = tarn_graph_at(graph, i)->id;
+        const TarnNote *warning = tarn_session_warning(self->session, id);
+        if (warning && tarn_graph_is_inside(graph, id, card->node->id))
+            return warning;
+    }
+    return tarn_session_warning(self->session, card->node->id);
+}
+
 static void draw_title(const TarnCanvas *self, cairo_t *cr, const Card *card, const char *busy)
 {
     const TarnSession *session = self->session;
@@ -158,7 +170,7 @@ static void draw_title(const TarnCanvas *self, cairo_t *cr, const Card *card, co
     if (problem && *problem)
         draw_badge(cr, right, card->place.y,
                    tarn_graph_facts(session->graph, id)->unfinished ? TARN_AMBER : TARN_ALARM, "!");
-    else if (tarn_session_warning(session, result))
+    else if (warning_of(self, card))
         draw_badge(cr, right, card->place.y, TARN_AMBER, "!");
     else if (busy && tarn_graph_stand_in(session->graph, busy, self->scope) == card->node)
         draw_badge(cr, right, card->place.y, TARN_AMBER, "…");
@@ -283,10 +295,7 @@ static void draw_hint(const TarnCanvas *self, cairo_t *cr, int width, int height
     const char *problem = self->refusal ? self->refusal
                           : hovered     ? problem_of(self, hovered)
                                         : NULL;
-    const TarnNote *warning =
-        hovered ? tarn_session_warning(self->session,
-                                       tarn_session_result_of(self->session, hovered->node->id))
-                : NULL;
+    const TarnNote *warning = hovered ? warning_of(self, hovered) : NULL;
     problem = warning && !(problem && *problem) ? warning->text : problem;
     if (problem && *problem) {
         cairo_rectangle(cr, 0, height - 24, width, 24);

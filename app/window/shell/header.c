@@ -39,8 +39,10 @@ static GtkWidget *list_history(void *data)
     for (int step = tarn_document_step_count(session->document); step-- > 0;) {
         g_autofree char *number = g_strdup_printf("%d", step);
         const TarnNode *subject = tarn_document_step_subject(session->document, step);
-        g_autofree char *label = g_strjoin(" · ", tarn_document_step_label(session->document, step),
-                                           subject ? tarn_node_title(subject) : NULL, NULL);
+        const char *deed = tarn_document_step_label(session->document, step);
+        bool named = subject && !g_str_equal(deed, tarn_node_title(subject));
+        g_autofree char *label =
+            g_strjoin(" · ", deed, named ? tarn_node_title(subject) : NULL, NULL);
         GtkWidget *item = tarn_menu_item(label, go_to_step, data, number);
         tarn_set_class(item, "current", step == tarn_document_step(session->document));
         tarn_set_class(item, "dim-label", step > tarn_document_step(session->document));
