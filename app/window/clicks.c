@@ -21,25 +21,10 @@ static gboolean on_event(GtkEventController *controller, GdkEvent *event)
     return FALSE;
 }
 
-static gboolean on_realise(GSignalInvocationHint *hint, guint count, const GValue *values,
-                           void *unused)
+void tarn_keep_clicks(GtkWidget *native)
 {
-    GObject *widget = g_value_get_object(values);
-    if (GTK_IS_NATIVE(widget) && !g_object_get_data(widget, "keeps-clicks")) {
-        GtkEventController *events = gtk_event_controller_legacy_new();
-        gtk_event_controller_set_propagation_phase(events, GTK_PHASE_CAPTURE);
-        g_signal_connect(events, "event", G_CALLBACK(on_event), NULL);
-        g_object_set_data(widget, "keeps-clicks", tarn_add_controller(GTK_WIDGET(widget), events));
-    }
-    return TRUE;
-}
-
-void tarn_keep_clicks(void)
-{
-    static void *class;
-    if (class)
-        return;
-    class = g_type_class_ref(GTK_TYPE_WIDGET);
-    g_signal_add_emission_hook(g_signal_lookup("realize", GTK_TYPE_WIDGET), 0, on_realise, NULL,
-                               NULL);
+    GtkEventController *events = gtk_event_controller_legacy_new();
+    gtk_event_controller_set_propagation_phase(events, GTK_PHASE_CAPTURE);
+    g_signal_connect(events, "event", G_CALLBACK(on_event), NULL);
+    tarn_add_controller(native, events);
 }

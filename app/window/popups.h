@@ -1,5 +1,6 @@
 /* Keeps tooltips and menus from outliving the window that they were placed for. */
 #pragma once
 
-/* Holds for all that are realised from now on. It may be called again. */
-void tarn_guard_popups(void);
+#include <gtk/gtk.h>
+
+void tarn_guard_popup(GtkWidget *native); /* once for each; it leaves a window as it is */

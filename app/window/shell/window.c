@@ -110,12 +110,34 @@ static void apply_style(GdkDisplay *display)
                                        ADW_COLOR_SCHEME_FORCE_DARK);
 }
 
+static gboolean on_widget_realised(GSignalInvocationHint *hint, guint count, const GValue *values,
+                                   void *unused)
+{
+    GObject *widget = g_value_get_object(values);
+    if (GTK_IS_NATIVE(widget) && !g_object_get_data(widget, "guarded")) {
+        g_object_set_data(widget, "guarded", widget);
+        tarn_keep_clicks(GTK_WIDGET(widget));
+        tarn_guard_popup(GTK_WIDGET(widget));
+    }
+    return TRUE;
+}
+
+/* GTK makes tooltips and some popovers itself, so they are caught as they are realised. */
+static void watch_for_natives(void)
+{
+    static void *class;
+    if (class)
+        return;
+    class = g_type_class_ref(GTK_TYPE_WIDGET);
+    g_signal_add_emission_hook(g_signal_lookup("realize", GTK_TYPE_WIDGET), 0, on_widget_realised,
+                               NULL, NULL);
+}
+
 TarnWindow *tarn_window_new(GtkApplication *application)
 {
     choose_widget_renderer(gdk_display_get_default());
     apply_style(gdk_display_get_default());
-    tarn_keep_clicks();
-    tarn_guard_popups();
+    watch_for_natives();
     g_autoptr(GdkMonitor) monitor =
         g_list_model_get_item(gdk_display_get_monitors(gdk_display_get_default()), 0);
     GdkRectangle screen = {.width = 1600, .height = 900};

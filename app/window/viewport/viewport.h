@@ -109,8 +109,10 @@ void tarn_stroke_clearly(cairo_t *cr, uint32_t colour);
 /* A NaN for z_m means on the ground. The line breaks where it leaves the view. */
 void pane_line_to(const Pane *pane, cairo_t *cr, double x_m, double y_m, double z_m);
 
-/* outlines.c */
+/* map.c */
 void pane_draw_map(const Pane *pane, cairo_t *cr);
+
+/* outlines.c */
 void pane_draw_faint_paths(const Pane *pane, cairo_t *cr, const TarnShapes *paths);
 void pane_draw_outlines(const Pane *pane, cairo_t *cr, bool tool_draws);
 
